@@ -1,0 +1,68 @@
+package transcript
+
+// Transcript is one conversation, whatever format it was read from.
+type Transcript struct {
+	// Format names the format that was recognised, such as "claude-code".
+	Format string
+	// Messages is the live branch in order, history before compactions included.
+	Messages []Message
+	// Warnings describes input that was skipped, such as a torn last line.
+	Warnings []string
+}
+
+// Kind says who a message is from, which its role alone does not: hosts put
+// tool output, reminders and summaries in the user's role.
+type Kind uint8
+
+// The kinds of message.
+const (
+	System    Kind = iota // a system or developer prompt
+	Request               // words that a person typed
+	Injected              // text that the host put in the user's role
+	Summary               // an earlier compaction: a checkpoint or a host's prose
+	Assistant             // the model's text and tool calls
+	Result                // the output of one tool call
+)
+
+// Message is the unit that a checkpoint cites. A record that mixes kinds, such
+// as tool results followed by typed text, becomes several messages.
+type Message struct {
+	// Seq is the citation number. Readers count from 1.
+	Seq  int
+	Kind Kind
+	// Failed reports that the host marked a Result as an error.
+	Failed bool
+	// Text is valid UTF-8. It leaves out the model's reasoning.
+	Text string
+	// Calls are the tool calls of an Assistant message.
+	Calls []Call
+	// CallID names the call that a Result answers.
+	CallID string
+	// Images are the pictures that the message carries.
+	Images []Image
+	// Place is where the host says the agent was working, or nil.
+	Place *Place
+}
+
+// Call is one use of a tool.
+type Call struct {
+	ID, Name string
+	// Args holds the scalar leaves of the arguments, decoded and in order.
+	// Arguments that are not a JSON object are one Arg with the key "input".
+	Args []Arg
+}
+
+// Arg is one leaf of a call's arguments. Key is its dotted path, such as
+// "todos.0.status".
+type Arg struct{ Key, Value string }
+
+// Image is a picture in a message.
+type Image struct {
+	// Key is equal for equal pictures.
+	Key string
+	// Block is the image as a JSON content block of the source format.
+	Block string
+}
+
+// Place is a working directory and a version-control branch; either may be empty.
+type Place struct{ Dir, Branch string }
