@@ -1,0 +1,197 @@
+package kkt
+
+import (
+	"fmt"
+	"math"
+)
+
+// A support is a constraint on one unknown: coefficient · u[node] = d[row].
+type support struct {
+	row, node   int
+	coefficient float64
+}
+
+// reduction eliminates the supports from a problem. With the free unknowns f and
+// the other constraints g, scaled to the size of K, what is left has the matrix
+//
+//	A = [K_ff C_gfᵀ]
+//	    [C_gf   0  ].
+type reduction struct {
+	k, c     csr
+	supports []support
+	index    []int     // row of A for each unknown, or -1 for a supported one
+	general  []int     // the rows of C that are in A
+	scale    []float64 // their factors
+	implied  []int     // the rows of C that hold supported unknowns only
+	a        csr
+	norm     float64 // ‖A‖∞
+}
+
+func reduce(k, c csr) reduction {
+	r := reduction{k: k, c: c, index: make([]int, k.rows()), a: k}
+	others := r.findSupports()
+	var free int
+	for i, mark := range r.index {
+		if mark == 0 {
+			r.index[i] = free
+			free++
+		}
+	}
+	if c.rows() > 0 {
+		r.assemble(r.border(others), free)
+	}
+	r.norm = r.a.norm()
+	return r
+}
+
+// findSupports records the first support of each node, marks the node in index,
+// and returns the other rows of C.
+func (r *reduction) findSupports() (others []int) {
+	for row := range r.c.rows() {
+		s, count := support{row: row}, 0
+		cols, vals := r.c.row(row)
+		for p, v := range vals {
+			if v != 0 {
+				s.node, s.coefficient = cols[p], v
+				count++
+			}
+		}
+		if count != 1 || r.index[s.node] < 0 {
+			others = append(others, row)
+			continue
+		}
+		r.supports = append(r.supports, s)
+		r.index[s.node] = -1
+	}
+	return others
+}
+
+// border sorts the given rows of C into general and implied, and returns C_gf.
+func (r *reduction) border(rows []int) csr {
+	border := csr{ptr: []int{0}}
+	if len(rows) == 0 {
+		return border
+	}
+	size := maxAbs(r.k.val)
+	if size == 0 {
+		size = 1
+	}
+	for _, row := range rows {
+		start := len(border.ind)
+		cols, vals := r.c.row(row)
+		for p, j := range cols {
+			if r.index[j] >= 0 && vals[p] != 0 {
+				border.ind, border.val = append(border.ind, r.index[j]), append(border.val, vals[p])
+			}
+		}
+		kept := border.val[start:]
+		if len(kept) == 0 {
+			r.implied = append(r.implied, row)
+			continue
+		}
+		// Otherwise a norm of the residual would overlook a row in small units.
+		// A power of two adds no rounding.
+		scale := math.Ldexp(1, math.Ilogb(size)-math.Ilogb(maxAbs(kept)))
+		for p := range kept {
+			kept[p] *= scale
+		}
+		r.general, r.scale = append(r.general, row), append(r.scale, scale)
+		border.ptr = append(border.ptr, len(border.ind))
+	}
+	return border
+}
+
+func (r *reduction) assemble(border csr, free int) {
+	var borderT csr
+	if border.rows() > 0 {
+		borderT = border.transpose(free)
+	}
+	room := r.k.nonzeros() + 2*border.nonzeros()
+	ptr, ind, val := make([]int, 1, free+border.rows()+1), make([]int, room), make([]float64, room)
+	var q int
+	for i, row := range r.index {
+		if row < 0 {
+			continue
+		}
+		cols, vals := r.k.row(i)
+		for p, j := range cols {
+			if col := r.index[j]; col >= 0 {
+				ind[q], val[q] = col, vals[p]
+				q++
+			}
+		}
+		if border.rows() > 0 {
+			cols, vals = borderT.row(row)
+			for p, g := range cols {
+				ind[q], val[q] = free+g, vals[p]
+				q++
+			}
+		}
+		ptr = append(ptr, q)
+	}
+	for _, end := range border.ptr[1:] {
+		ptr = append(ptr, q+end)
+	}
+	r.a = csr{ptr, append(ind[:q], border.ind...), append(val[:q], border.val...)}
+}
+
+// rightHandSide returns u with the supported values filled in, and the
+// right-hand side that goes with A.
+func (r *reduction) rightHandSide(f, d []float64) (u, b []float64, err error) {
+	u, b = make([]float64, len(f)), make([]float64, r.a.rows())
+	for i, row := range r.index {
+		if row >= 0 {
+			b[row] = f[i]
+		}
+	}
+	for _, s := range r.supports {
+		u[s.node] = d[s.row] / s.coefficient
+		cols, vals := r.k.row(s.node)
+		for p, j := range cols {
+			if row := r.index[j]; row >= 0 {
+				b[row] -= vals[p] * u[s.node]
+			}
+		}
+	}
+	tail := b[len(b)-len(r.general):]
+	for g, row := range r.general {
+		tail[g] = r.scale[g] * (d[row] - r.c.dot(row, u))
+	}
+	for _, row := range r.implied {
+		size := math.Abs(d[row])
+		cols, vals := r.c.row(row)
+		for p, j := range cols {
+			size += math.Abs(vals[p] * u[j])
+		}
+		if got := r.c.dot(row, u); math.Abs(got-d[row]) > goodResidual*size {
+			return nil, nil, fmt.Errorf("%w: constraint %d asks for %v, and the supports give %v", ErrInconsistent, row, d[row], got)
+		}
+	}
+	return u, b, nil
+}
+
+// expand completes u from the solution x of the reduced system, and returns the
+// multipliers. That of a support is the force left over at its node.
+func (r *reduction) expand(u, x, f []float64) (lambda []float64) {
+	for i, row := range r.index {
+		if row >= 0 {
+			u[i] = x[row]
+		}
+	}
+	lambda = make([]float64, r.c.rows())
+	carried := map[int]float64{} // C_gᵀ λ_g at the supported nodes
+	tail := x[len(x)-len(r.general):]
+	for g, row := range r.general {
+		lambda[row] = r.scale[g] * tail[g]
+		cols, vals := r.c.row(row)
+		for p, j := range cols {
+			if r.index[j] < 0 {
+				carried[j] += vals[p] * lambda[row]
+			}
+		}
+	}
+	for _, s := range r.supports {
+		lambda[s.row] = (f[s.node] - r.k.dot(s.node, u) - carried[s.node]) / s.coefficient
+	}
+	return lambda
+}
