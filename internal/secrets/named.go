@@ -1,0 +1,142 @@
+package secrets
+
+import "strings"
+
+// afterKey handles names that end in "key". Most keys are those of maps and
+// caches, so the word before decides.
+func afterKey(text string, i int) span {
+	end := i + len("key")
+	switch before := qualifier(text, i); {
+	case endsFolded(before, "private") && after(text, end, "-----", " BLOCK") > end:
+		return pemBlock(text, i)
+	case endsFolded(before, "api", "secret", "access", "private", "auth", "signing", "encryption",
+		"master", "license", "account", "subscription", "app", "admin", "service"):
+		return assigned(text, i, end, value.isKey)
+	case at(text, i-1) == '_' && isUpper(text[i]) && !endsFolded(before, "public", "publishable", "cache"),
+		at(text, i-1) == '?', at(text, i-1) == '&':
+		return assigned(text, i, end, value.isOpaque)
+	}
+	return span{}
+}
+
+// afterToken handles names that end in "token", which may also be a lexer's.
+func afterToken(text string, i int) span {
+	end := i + len("token")
+	switch before := qualifier(text, i); {
+	case endsFolded(before, "api", "access", "auth", "refresh", "bearer", "bot", "secret"):
+		return assigned(text, i, end, value.isKey)
+	case endsFolded(before, "page", "next", "continuation"):
+		return span{}
+	}
+	return assigned(text, i, end, func(v value) bool { return v.isOpaque() || v.link == exported && v.isKey() })
+}
+
+func afterSecret(text string, i int) span {
+	if end := after(text, i, "secret"); end > i {
+		return assigned(text, i, end, value.isKey)
+	}
+	return assigned(text, i, after(text, i, "credentials", "credential"), value.isOpaque)
+}
+
+func afterPass(text string, i int) span {
+	if end := after(text, i, "password", "passwd", "passphrase", "passcode", "pwd"); end > i {
+		return assigned(text, i, end, value.isPassword)
+	}
+	if at(text, i-1) != '_' { // DB_PASS, but neither bypass nor a test's PASS
+		return span{}
+	}
+	return assigned(text, i, i+len("pass"), func(v value) bool {
+		return v.isPassword() && (v.isMixed() || v.link == exported)
+	})
+}
+
+// afterCJKName handles the Chinese, Japanese and Korean words for password, key and token.
+func afterCJKName(text string, i int) span {
+	if end := after(text, i, "密码", "密碼", "パスワード", "비밀번호"); end > i {
+		return assigned(text, i, end, value.isPassword)
+	}
+	if strings.HasSuffix(text[:i], "口") {
+		return assigned(text, i, after(text, i, "令"), value.isPassword)
+	}
+	return assigned(text, i, after(text, i, "密钥", "密鑰", "令牌"), value.isKey)
+}
+
+// qualifier returns the text before the last word of a name, less the separator.
+func qualifier(text string, i int) string {
+	if c := at(text, i-1); c == '_' || c == '-' || c == ' ' || c == '.' {
+		i--
+	}
+	return text[:i]
+}
+
+// A link is the way in which a name is given its value.
+type link uint8
+
+const (
+	unlinked link = iota
+	equated       // name = value, as in code
+	labelled      // name: value, or name=value
+	exported      // NAME=value, or --name value
+	told          // the name is value
+)
+
+// assigned finds the value given to the name whose last word is text[i:end],
+// if it passes the test for that kind of name.
+func assigned(text string, i, end int, secret func(value) bool) span {
+	if end == i {
+		return span{}
+	}
+	word := text[i:end]
+	end = after(text, end, "_production", "_prod", "_staging", "_dev", "_test", "_live", "_base", "_value")
+	if digit := after(text, end, "_"); isDigit(at(text, digit)) {
+		end = digit + 1
+	}
+	start, link := skipLink(text, end)
+	if link == unlinked && at(text, end) != ' ' {
+		return span{}
+	}
+	before := text[max(0, i-window):i]
+	isFlag := strings.HasPrefix(before[skipBack(before, len(before), isWord):], "--")
+	switch {
+	case link == unlinked && isFlag:
+		start, link = end+1, exported
+	case link == unlinked:
+		return span{}
+	case link == labelled && text[end] == '=' && (isFlag || isUpper(text[end-1])):
+		link = exported
+	case link == told && endsFolded(before, "my ", "our "):
+		link = labelled // then even a plain word counts
+	}
+	return valueAt(text, start, func(v value) bool {
+		v.name, v.link = word, link
+		return secret(v)
+	})
+}
+
+// skipLink reads what joins the name that ends at i to a value, and returns
+// where the value starts.
+func skipLink(text string, i int) (int, link) {
+	closed := skip(text, i, func(c byte) bool { return isQuote(c) || c == '\\' || c == ']' || c == '*' })
+	j := skip(text, closed, isBlank)
+	if k := after(text, j, ":=", "=>", "===", "=="); k > j {
+		return skip(text, k, isBlank), equated
+	}
+	if k := after(text, j, "=", ":**", ":", "："); k > j {
+		if text[j] == '=' && j > closed {
+			return skip(text, k, isBlank), equated
+		}
+		if text[j] == '=' {
+			return k, labelled
+		}
+		return skip(text, k, isBlank), labelled
+	}
+	if k := after(text, j, "for ", "of ", "on "); k > j && j > closed { // the password for the database is
+		if n := strings.Index(text[k:min(len(text), k+40)], " is"); n >= 0 && !strings.Contains(text[k:k+n], "\n") {
+			j = k + n + 1
+		}
+	}
+	if k := after(text, j, "is now ", "is ", "is:", "was ", "to ", "是", "就是", "为", "為", "改为", "改成", "设为", "は", "는"); k > j {
+		return skip(text, after(text, k, ":", "："), isBlank), told
+	}
+	return i, unlinked
+}

@@ -1,0 +1,101 @@
+package secrets
+
+import "strings"
+
+// minShaped is the shortest word that is recognised by its shape alone.
+const minShaped = 16
+
+// A keyFormat is the prefix that a provider gives its keys, and a test of the rest.
+type keyFormat struct {
+	prefix string
+	fits   func(body string) bool
+}
+
+var keyFormats = []keyFormat{
+	{"sk-", isKeyBody}, {"sk_live_", isKeyBody}, {"sk_test_", isKeyBody}, {"rk_live_", isKeyBody},
+	{"rk_test_", isKeyBody}, {"whsec_", isKeyBody}, {"github_pat_", isKeyBody}, {"ghp_", isKeyBody},
+	{"gho_", isKeyBody}, {"ghu_", isKeyBody}, {"ghs_", isKeyBody}, {"ghr_", isKeyBody},
+	{"glpat-", isKeyBody}, {"xoxa-", isKeyBody}, {"xoxb-", isKeyBody}, {"xoxp-", isKeyBody},
+	{"xoxr-", isKeyBody}, {"xoxs-", isKeyBody}, {"xapp-", isKeyBody}, {"AIza", isKeyBody},
+	{"GOCSPX-", isKeyBody}, {"pypi-AgE", isKeyBody}, {"dckr_pat_", isKeyBody}, {"nvapi-", isKeyBody},
+	{"tvly-", isKeyBody}, {"tskey-", isKeyBody}, {"sb_secret_", isKeyBody}, {"AGE-SECRET-KEY-", isKeyBody},
+	// These also begin ordinary names, as in npm_config_cache.
+	{"sk_", isUnbroken}, {"hf_", isUnbroken}, {"npm_", isUnbroken}, {"gsk_", isUnbroken},
+	{"xai-", isUnbroken}, {"pplx-", isUnbroken}, {"r8_", isUnbroken}, {"sbp_", isUnbroken},
+	{"dop_v1_", isUnbroken}, {"shpat_", isUnbroken}, {"lin_api_", isUnbroken}, {"ntn_", isUnbroken},
+	{"AKIA", isAccessKeyID}, {"ASIA", isAccessKeyID},
+}
+
+func isKeyBody(s string) bool {
+	return len(s) >= 12 && (has(s, isDigit) || has(s, isUpper) || longestRun(s, isAlnum) >= 16)
+}
+
+func isUnbroken(s string) bool { return skip(s, 0, isAlnum) >= 28 }
+
+func isAccessKeyID(s string) bool {
+	return len(s) >= 16 && !has(s, isLower) && skip(s, 0, isAlnum) == len(s)
+}
+
+// appendShaped appends the credentials that their own shape gives away.
+func appendShaped(found []span, text string) []span {
+	// No long word fits before a byte that is not of a word, so the search
+	// reads backwards from the earliest place where one could end.
+	for i := minShaped; i <= len(text); i += minShaped {
+		start := skipBack(text, i, isWord)
+		if i-start < minShaped {
+			i = start
+			continue
+		}
+		i = skip(text, i, isWord)
+		if at(text, start-1) == '\\' && strings.IndexByte("nrt", text[start]) >= 0 {
+			start++ // the letter of an escape
+		}
+		if s := shapedAt(text, start, i); s != (span{}) {
+			found = append(found, s)
+			i = s[1]
+		}
+	}
+	return found
+}
+
+// shapedAt returns the credential that the word text[start:end] is, or is part of.
+func shapedAt(text string, start, end int) span {
+	word := text[start:end]
+	if strings.HasPrefix(word, "eyJ") { // a JSON Web Token: `{"` in base 64
+		if last := skipDotted(text, end); last-end > minShaped {
+			return span{start, last}
+		}
+	}
+	if at(text, start-1) == '.' {
+		for _, prefix := range []string{"SG.", "ya29.", "hvs."} {
+			first := start - len(prefix)
+			if strings.HasSuffix(text[:start], prefix) && !isWord(at(text, first-1)) && isRandom(word) {
+				return span{first, skipDotted(text, end)}
+			}
+		}
+	}
+	for _, f := range keyFormats {
+		if word[0] != f.prefix[0] {
+			continue
+		}
+		if body, ok := strings.CutPrefix(word, f.prefix); ok && f.fits(body) && !isBlankedKey(body) {
+			return span{start, end}
+		}
+	}
+	return span{}
+}
+
+// isBlankedKey reports whether a key's body is a stand-in from a manual. It is
+// stricter than isPlaceholder, as a long random key can spell a short word.
+func isBlankedKey(body string) bool {
+	return after(body, 0, "your-", "your_") > 0 || endsFolded(body, "xxxxxxxx", "-here", "_here")
+}
+
+// skipDotted returns the end of the further words that dots join to the word
+// that ends at i.
+func skipDotted(text string, i int) int {
+	for at(text, i) == '.' && isWord(at(text, i+1)) {
+		i = skip(text, i+1, isWord)
+	}
+	return i
+}
