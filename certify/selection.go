@@ -1,0 +1,130 @@
+package certify
+
+import "math"
+
+// A Rule says how items are scored.
+type Rule int
+
+const (
+	// Threshold scores an item by |u| at its node, or, if it has none, by the
+	// largest |u| among its terms.
+	Threshold Rule = iota
+	// Coverage scores an item by Σ|u| over its node and terms, leaving out those
+	// that a kept item carries already, divided by its cost.
+	Coverage
+	// Energy scores an item by the strain energy that pinning its node releases,
+	// divided by its cost. Computing that needs a solver, so the scores are taken
+	// from [Selection.Scores].
+	Energy
+	// Reported takes the scores of any other selector from [Selection.Scores].
+	Reported
+)
+
+// An Item is a candidate for selection.
+type Item struct {
+	Node    int     // its own node, or −1
+	Terms   []int   // the other nodes that it carries
+	Cost    float64 // positive, or zero for a support
+	Tier    int     // an index into Caps, or len(Caps) for the open tier
+	Support bool    // it must be kept
+}
+
+// A Pick is a kept item.
+type Pick struct {
+	Item int
+	Tier int // the tier that paid for it: its own or the open one; ignored for a support
+}
+
+// A Selection is the claim that Picks follow from the other fields.
+type Selection struct {
+	Rule  Rule
+	Items []Item
+	// Picks lists the kept items in the order taken: the supports, then each tier.
+	Picks []Pick
+	// Scores has, for [Energy] and [Reported], the score of each kept item when it
+	// was taken and the final score of each other item.
+	Scores []float64
+
+	// Budget bounds the total cost, and may be +Inf.
+	Budget float64
+	// Caps are the shares of the budget that the tiers before the open one may
+	// spend, besides what earlier tiers leave of theirs.
+	Caps []float64
+	// Threshold is the cut-off of the open tier, as a share of its first score.
+	Threshold float64
+	// MinKeep is the number of items that the open tier takes whatever they score.
+	MinKeep int
+	// CountSupports makes supports count in the first score and towards MinKeep.
+	CountSupports bool
+}
+
+// A Tier holds the figures of one tier of a selection.
+type Tier struct {
+	Kept      int     `json:"kept"`
+	Spent     float64 `json:"spent"`
+	CutOff    float64 `json:"cutOff"`    // 0 for a capped tier
+	BestUnmet float64 `json:"bestUnmet"` // the best final score of a dropped item that would fit
+	// Consistent reports that the tier passes the checks of [Selection.Check].
+	Consistent bool `json:"consistent"`
+}
+
+// Check reports whether s follows its rule for the displacements u. It returns
+// an error that wraps [ErrFailed] and names the first violation, unless
+//
+//   - every support is kept, and the supports fit the budget;
+//   - no tier spends more than it may;
+//   - no dropped item that fits what its tier left has a positive final score at
+//     or above that tier's cut-off, where every dropped item is also held against
+//     the open tier;
+//   - no item was taken with a score of zero or below the cut-off, except towards
+//     MinKeep;
+//   - the open tier holds MinKeep items, or no other item fits.
+//
+// Comparisons forgive a relative 1e-9, for sums taken in another order.
+func (s Selection) Check(u []float64) error {
+	outcome, err := s.replay(u)
+	if err != nil || outcome.violation == "" {
+		return err
+	}
+	return Certificate{Failures: []string{outcome.violation}}.Err()
+}
+
+func (s Selection) validate(nodes int) error {
+	switch {
+	case s.Rule < Threshold || s.Rule > Reported:
+		return malformed("unknown rule %d", s.Rule)
+	case s.Rule >= Energy && len(s.Scores) != len(s.Items):
+		return malformed("%d scores for %d items", len(s.Scores), len(s.Items))
+	case !(s.Budget >= 0) || !isAmount(s.Threshold):
+		return malformed("budget %v, threshold %v", s.Budget, s.Threshold)
+	}
+	for t, share := range s.Caps {
+		if !isAmount(share) {
+			return malformed("tier %d has cap %v", t, share)
+		}
+	}
+	for i, item := range s.Items {
+		if item.Node < -1 || item.Node >= nodes || item.Tier < 0 || item.Tier > len(s.Caps) {
+			return malformed("item %d has node %d and tier %d", i, item.Node, item.Tier)
+		}
+		if !isAmount(item.Cost) || item.Cost == 0 && !item.Support {
+			return malformed("item %d costs %v", i, item.Cost)
+		}
+		if s.Rule >= Energy && !(s.Scores[i] >= 0) {
+			return malformed("item %d scores %v", i, s.Scores[i])
+		}
+		for _, term := range item.Terms {
+			if term < 0 || term >= nodes {
+				return malformed("item %d has term %d, of %d nodes", i, term, nodes)
+			}
+		}
+	}
+	for _, pick := range s.Picks {
+		if pick.Item < 0 || pick.Item >= len(s.Items) {
+			return malformed("item %d is kept, of %d items", pick.Item, len(s.Items))
+		}
+	}
+	return nil
+}
+
+func isAmount(x float64) bool { return 0 <= x && x <= math.MaxFloat64 }
