@@ -139,7 +139,7 @@ func isVariable(s string) bool {
 
 // isPlaceholder reports whether s stands in for a value.
 func isPlaceholder(s string) bool {
-	if strings.IndexByte("<{[(*&", s[0]) >= 0 || (s[0] == '$' || s[0] == '%') && !isRandom(s) {
+	if strings.IndexByte("<{[(*&", s[0]) >= 0 || strings.IndexByte("$%+", s[0]) >= 0 && !isRandom(s) {
 		return true
 	}
 	s = strings.ToLower(s)
