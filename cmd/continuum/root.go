@@ -8,6 +8,7 @@ func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "continuum",
 		Short:         "Compact agent conversations into cited, certified checkpoints",
+		Version:       version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
