@@ -1,15 +1,5 @@
 package transcript
 
-// Transcript is one conversation, whatever format it was read from.
-type Transcript struct {
-	// Format names the format that was recognised, such as "claude-code".
-	Format string
-	// Messages is the live branch in order, history before compactions included.
-	Messages []Message
-	// Warnings describes input that was skipped, such as a torn last line.
-	Warnings []string
-}
-
 // Kind says who a message is from, which its role alone does not: hosts put
 // tool output, reminders and summaries in the user's role.
 type Kind uint8
@@ -24,6 +14,15 @@ const (
 	Result                // the output of one tool call
 )
 
+// String returns the kind's name in lower case.
+func (k Kind) String() string {
+	names := [...]string{"system", "request", "injected", "summary", "assistant", "result"}
+	if int(k) >= len(names) {
+		return "unknown"
+	}
+	return names[k]
+}
+
 // Message is the unit that a checkpoint cites. A record that mixes kinds, such
 // as tool results followed by typed text, becomes several messages.
 type Message struct {
@@ -32,6 +31,8 @@ type Message struct {
 	Kind Kind
 	// Failed reports that the host marked a Result as an error.
 	Failed bool
+	// ID is the host's name for the record that held the message, or empty.
+	ID string
 	// Text is valid UTF-8. It leaves out the model's reasoning.
 	Text string
 	// Calls are the tool calls of an Assistant message.
@@ -46,6 +47,8 @@ type Message struct {
 
 // Call is one use of a tool.
 type Call struct {
+	// ID is never empty and is unique in the transcript. It is the host's own
+	// unless the host gave none or used it before.
 	ID, Name string
 	// Args holds the scalar leaves of the arguments, decoded and in order.
 	// Arguments that are not a JSON object are one Arg with the key "input".

@@ -1,0 +1,77 @@
+package transcript
+
+import (
+	"errors"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/go-faster/jx"
+)
+
+// newCall makes a call of an object that holds a tool's name and arguments,
+// the latter as JSON or as a string of JSON.
+func newCall(id string, o object) Call {
+	raw := o.get("arguments", "input", "args", "action")
+	text := string(raw)
+	if raw.isString() {
+		text = raw.text()
+	}
+	return Call{ID: id, Name: o.text("name", "toolName"), Args: parseArgs(text)}
+}
+
+// parseArgs flattens a JSON object. A model wrote the text, so it may be anything.
+func parseArgs(text string) []Arg {
+	trimmed := value(strings.TrimSpace(text))
+	if trimmed == "" {
+		return nil
+	}
+	if trimmed.isObject() {
+		f := flattener{allowance: 64<<10 + 2*len(text)}
+		d := trimmed.decoder()
+		if f.walk(d, "", 0) == nil && errors.Is(d.Skip(), io.EOF) {
+			return f.args
+		}
+	}
+	return []Arg{{"input", text}}
+}
+
+// A flattener collects the leaves of a value. Every leaf repeats its path, which
+// could take far more memory than the input, so paths draw on an allowance.
+type flattener struct {
+	args      []Arg
+	allowance int
+}
+
+var errUnflattenable = errors.New("too deep or too many leaves")
+
+func (f *flattener) walk(d *jx.Decoder, path string, depth int) error {
+	const argSize = 32
+	if f.allowance -= argSize + len(path); f.allowance < 0 || depth > MaxDepth {
+		return errUnflattenable
+	}
+	child := func(key string) error {
+		if depth > 0 {
+			key = path + "." + key
+		}
+		return f.walk(d, key, depth+1)
+	}
+	switch d.Next() {
+	case jx.Object:
+		return d.ObjBytes(func(_ *jx.Decoder, key []byte) error { return child(asString(key)) })
+	case jx.Array:
+		index := -1
+		return d.Arr(func(*jx.Decoder) error {
+			index++
+			return child(strconv.Itoa(index))
+		})
+	default:
+		leaf, err := nextValue(d)
+		if leaf.isString() {
+			f.args = append(f.args, Arg{path, leaf.text()})
+		} else if !leaf.isNull() {
+			f.args = append(f.args, Arg{path, string(leaf)})
+		}
+		return err
+	}
+}

@@ -1,0 +1,161 @@
+package transcript
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/go-faster/jx"
+)
+
+const (
+	byteOrderMark = "\uFEFF"
+	whiteSpace    = " \t\r\n" + byteOrderMark
+)
+
+// splitRecords validates the input and cuts it into its top-level values. If
+// that is one array, its elements are the records and it is the source's list.
+func (r *reader) splitRecords() error {
+	document := string(r.source.document)
+	// Growing this slice would cost several times its final size.
+	r.source.records = make([]value, 0, strings.Count(document, `"role"`))
+	oneLineEach := false
+	for rest := document; ; {
+		if rest = strings.TrimLeft(rest, whiteSpace); rest == "" {
+			return nil
+		}
+		line, _, _ := strings.Cut(rest, "\n")
+		if strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//") {
+			r.comments.add(value(line))
+			rest = rest[len(line):]
+			continue
+		}
+		scope := value(rest)
+		if oneLineEach {
+			scope = value(line)
+		}
+		record, err := r.nextRecord(scope)
+		switch _, limit := errors.AsType[*LimitError](err); {
+		case err == nil:
+			oneLineEach = oneLineEach || len(r.source.records) == 1 && len(record) <= len(line)
+			rest = rest[len(record):]
+		case oneLineEach && !limit:
+			r.damaged.add(value(line))
+			rest = rest[len(line):]
+		case !limit:
+			return r.syntaxError(scope)
+		default:
+			return err
+		}
+	}
+}
+
+// nextRecord adds the value that starts text to the records, and returns it.
+func (r *reader) nextRecord(text value) (value, error) {
+	if r.source.list != "" {
+		return "", ErrFormat
+	}
+	if text.isArray() && len(r.source.records) == 0 {
+		return r.splitArray(text)
+	}
+	record, err := r.checkedValue(text.decoder(), text, 0)
+	if err == nil && !record.isObject() {
+		err = ErrFormat
+	}
+	if err == nil {
+		r.source.records = append(r.source.records, record)
+	}
+	return record, err
+}
+
+// splitArray makes records of the elements of the array that starts text.
+func (r *reader) splitArray(text value) (value, error) {
+	d := text.decoder()
+	items, err := d.ArrIter()
+	end := 0
+	for err == nil && items.Next() {
+		var record value
+		if record, err = r.checkedValue(d, text[end:], 1); err == nil {
+			r.source.records = append(r.source.records, record)
+			end = text.offsetOf(record) + len(record)
+		}
+	}
+	if err = errors.Join(err, items.Err()); err != nil {
+		return "", err
+	}
+	r.source.list = text[:end+strings.IndexByte(string(text[end:]), ']')+1]
+	return r.source.list, nil
+}
+
+// checkedValue reads the next value of d, which is at the start of text and
+// inside depth containers, and applies the limit on nesting.
+func (r *reader) checkedValue(d *jx.Decoder, text value, depth int) (value, error) {
+	record, err := nextValue(d)
+	if err == nil {
+		text = record
+	}
+	if offset := pastDepth(text, MaxDepth-depth); offset >= 0 {
+		return "", r.errorAt(text[offset:], tooDeep())
+	}
+	return record, err
+}
+
+// pastDepth returns the offset at which text nests deeper than limit, or -1.
+func pastDepth(text value, limit int) int {
+	if len(text) <= limit || strings.Count(string(text), "[")+strings.Count(string(text), "{") <= limit {
+		return -1
+	}
+	depth, quoted := 0, false
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '"':
+			quoted = !quoted
+		case c == '\\':
+			i++
+		case quoted:
+		case c == '[' || c == '{':
+			if depth++; depth > limit {
+				return i
+			}
+		case c == ']' || c == '}':
+			depth--
+		}
+	}
+	return -1
+}
+
+// syntaxError explains why text does not start with a record. The standard
+// decoder is slower than the one that found the fault, but it says where it is.
+func (r *reader) syntaxError(text value) *Error {
+	start := r.source.document.offsetOf(text)
+	if r.source.list != "" {
+		return r.errorAtOffset(start, errors.New("more text follows the array of messages"))
+	}
+	err := json.NewDecoder(strings.NewReader(string(text))).Decode(new(json.RawMessage))
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		offset := max(int(syntax.Offset)-1, 0)
+		if text[offset] == 0 {
+			err = errors.New("NUL byte; if this is UTF-16, save it with a byte order mark or as UTF-8")
+		}
+		return r.errorAtOffset(start+offset, fmt.Errorf("invalid JSON: %w", err))
+	}
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		end := len(strings.TrimRight(string(text), whiteSpace))
+		return r.errorAtOffset(start+end, errors.New("invalid JSON: it is cut short"))
+	}
+	return r.errorAtOffset(start, fmt.Errorf("%w: expected a JSON object or array", ErrFormat))
+}
+
+// A tally counts skipped parts of the input and remembers the first.
+type tally struct {
+	first value
+	count int
+}
+
+func (t *tally) add(part value) {
+	if t.count++; t.count == 1 {
+		t.first = part
+	}
+}

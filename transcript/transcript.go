@@ -1,0 +1,92 @@
+package transcript
+
+import "slices"
+
+// The values of [Transcript.Format].
+const (
+	ChatCompletions = "chat-completions"
+	Anthropic       = "anthropic"
+	Responses       = "responses"
+	ClaudeCode      = "claude-code"
+	Codex           = "codex"
+	Pi              = "pi"
+	PiPreparation   = "pi-preparation"
+	Harness         = "harness"
+	HarnessInput    = "harness-input"
+)
+
+// Transcript is one conversation, whatever format it was read from. One built
+// from Messages alone is valid too.
+type Transcript struct {
+	// Format names the format that was recognised, such as "claude-code".
+	Format string
+	// Messages is the live branch in order, history before compactions included.
+	Messages []Message
+	// Warnings describes input that was skipped, such as a torn last line.
+	Warnings []string
+
+	source  source
+	history history
+}
+
+// source is the JSON that a transcript was read from.
+type source struct {
+	// document is the whole input and list is its array of messages. The list
+	// is empty for JSON Lines.
+	document, list value
+	// records are the elements of list, or the lines.
+	records []value
+	// origin holds, for each message of a message list, the index of its
+	// record, or -1 for a system prompt that is given beside the list.
+	origin []int32
+	// prompt is a system prompt that no message holds.
+	prompt string
+	tools  value
+}
+
+// Requests returns the number of messages that a person typed.
+func (t *Transcript) Requests() int {
+	n := 0
+	for i := range t.Messages {
+		if t.Messages[i].Kind == Request {
+			n++
+		}
+	}
+	return n
+}
+
+// ToolCalls returns the number of tool calls, answered or not.
+func (t *Transcript) ToolCalls() int {
+	n := 0
+	for i := range t.Messages {
+		n += len(t.Messages[i].Calls)
+	}
+	return n
+}
+
+// Prefix returns the conversation as it stood after its first n messages, or
+// all of it if there are fewer.
+func (t *Transcript) Prefix(n int) *Transcript {
+	prefix := *t
+	prefix.Messages = slices.Clip(t.Messages[:max(0, min(n, len(t.Messages)))])
+	return &prefix
+}
+
+// Through returns the prefix that ends with the message that the host calls id,
+// and whether there is one. A pruned result's ID stands for its original.
+func (t *Transcript) Through(id string) (*Transcript, bool) {
+	if id == "" {
+		return nil, false
+	}
+	for n := len(t.Messages); n > 0; n-- {
+		if t.Messages[n-1].ID == id {
+			return t.Prefix(n), true
+		}
+	}
+	for _, p := range t.history.prunings {
+		if p.result.ID == id && p.result.Seq <= len(t.Messages) {
+			return t.Prefix(p.result.Seq), true
+		}
+	}
+	return nil, false
+}
