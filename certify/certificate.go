@@ -61,8 +61,8 @@ type Certificate struct {
 	// OptimalityBound is a lower bound on the value that the selection adds to
 	// the supports, divided by the most that any selection within the budget
 	// could add. It is reported, not checked. It is nil for [Threshold] and
-	// [Reported], for negative loads, and for [Energy] when K has a positive
-	// entry off its diagonal.
+	// [Reported], for an inconsistent selection, for negative loads, and for
+	// [Energy] when K has a positive entry off its diagonal.
 	OptimalityBound *float64 `json:"optimalityBound,omitempty"`
 
 	// Failures describes the checks that failed.
@@ -104,7 +104,7 @@ func Check(e Evidence) (Certificate, error) {
 		ReconstructionError: reconstruction,
 		LoadRetained:        share(e.Equilibrium.F, outcome.carried),
 	}
-	if hasDiminishingReturns(e.Selection.Rule, e.Equilibrium) {
+	if c.SelectionConsistent && hasDiminishingReturns(e.Selection.Rule, e.Equilibrium) {
 		c.OptimalityBound = new(outcome.optimalityBound())
 	}
 	if residual > Tolerance {
@@ -132,8 +132,11 @@ func share(load []float64, carried []bool) float64 {
 
 // fraction returns part/whole, or 1 when there is nothing to take a part of.
 func fraction(part, whole float64) float64 {
-	if whole == 0 {
+	switch {
+	case whole == 0:
 		return 1
+	case !isAmount(whole):
+		return 0 // JSON cannot hold NaN
 	}
 	return part / whole
 }

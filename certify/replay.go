@@ -41,6 +41,10 @@ func (s Selection) replay(u []float64) (*replay, error) {
 		carried: make([]bool, len(u)), counted: make([]int32, len(u)),
 		tiers: make([]Tier, len(s.Caps)+1), limits: make([]float64, len(s.Caps)+1),
 	}
+	if !isAmount(norm(u)) {
+		r.fail("a displacement is not finite")
+		return r, nil
+	}
 	picks := r.takeSupports(s.Picks)
 	var shares, spent float64
 	for t := range r.tiers {
