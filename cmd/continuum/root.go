@@ -12,7 +12,9 @@ func newRootCommand() *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand()
+	root.AddCommand(
+		newSelectCommand(),
+	)
 	markFailures(root)
 	return root
 }
