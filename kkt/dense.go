@@ -6,6 +6,8 @@ import (
 
 	"github.com/james-bowman/sparse"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/structural-compression/continuum/kkt/internal/csr"
 )
 
 // MaxDense is the most unknowns that Dense accepts.
@@ -18,8 +20,8 @@ type Dense struct{}
 
 // Factor implements Solver.
 func (Dense) Factor(ctx context.Context, a *sparse.CSR) (Factorization, error) {
-	m := view(a)
-	n := m.rows()
+	m := csr.View(a)
+	n := m.Rows()
 	if n > MaxDense {
 		return nil, fmt.Errorf("%w: %d unknowns, and the limit of the dense solver is %d", ErrTooLarge, n, MaxDense)
 	}
@@ -27,10 +29,10 @@ func (Dense) Factor(ctx context.Context, a *sparse.CSR) (Factorization, error) {
 		return nil, err
 	}
 	// Scaling makes the condition number a test of singularity, whatever the units.
-	scale := m.equilibrate()
+	scale := m.Equilibrate()
 	scaled := make([]float64, n*n)
 	for i := range n {
-		cols, vals := m.row(i)
+		cols, vals := m.Row(i)
 		for p, j := range cols {
 			scaled[i*n+j] = scale[i] * vals[p] * scale[j]
 		}

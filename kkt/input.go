@@ -8,6 +8,8 @@ import (
 
 	"github.com/james-bowman/sparse"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/structural-compression/continuum/kkt/internal/csr"
 )
 
 // symmetryTolerance is the relative gap between K[i][j] and K[j][i] that is put
@@ -16,78 +18,67 @@ const symmetryTolerance = 1e-12
 
 // compress returns m in compressed rows, sharing its storage if it has that form
 // already. Repeated entries add up. The name is for messages.
-func compress(name string, m mat.Matrix) (csr, error) {
+func compress(name string, m mat.Matrix) (csr.Matrix, error) {
 	rows, cols := m.Dims()
 	switch m := m.(type) {
 	case *sparse.CSR:
-		return canonical(name, view(m), rows, cols)
+		return canonical(name, csr.View(m), rows, cols)
 	case *sparse.CSC:
 		raw := m.RawMatrix()
-		t, err := canonical(name+"ᵀ", csr{raw.Indptr, raw.Ind, raw.Data}, cols, rows)
+		t, err := canonical(name+"ᵀ", csr.Matrix{Ptr: raw.Indptr, Ind: raw.Ind, Val: raw.Data}, cols, rows)
 		if err != nil {
-			return csr{}, err
+			return csr.Matrix{}, err
 		}
-		return t.transpose(rows), nil
+		return t.Transpose(rows), nil
 	case mat.NonZeroDoer:
 		return gather(name, m, rows, cols)
 	}
-	a := csr{ptr: make([]int, rows+1)}
+	a := csr.Matrix{Ptr: make([]int, rows+1)}
 	for i := range rows {
 		for j := range cols {
 			if v := m.At(i, j); v != 0 {
-				a.ind, a.val = append(a.ind, j), append(a.val, v)
+				a.Ind, a.Val = append(a.Ind, j), append(a.Val, v)
 			}
 		}
-		a.ptr[i+1] = len(a.ind)
+		a.Ptr[i+1] = len(a.Ind)
 	}
 	return canonical(name, a, rows, cols)
 }
 
 // gather compresses a matrix that lists its entries in any order.
-func gather(name string, m mat.NonZeroDoer, rows, cols int) (csr, error) {
+func gather(name string, m mat.NonZeroDoer, rows, cols int) (csr.Matrix, error) {
 	var err error
-	ptr := make([]int, rows+2)
 	m.DoNonZero(func(i, _ int, _ float64) {
 		if i < 0 || i >= rows {
 			err = fmt.Errorf("%w: %s has %d rows and an entry in row %d", ErrShape, name, rows, i)
-			return
 		}
-		ptr[i+2]++
 	})
 	if err != nil {
-		return csr{}, err
+		return csr.Matrix{}, err
 	}
-	for i := range rows {
-		ptr[i+2] += ptr[i+1]
-	}
-	a := csr{ptr[:rows+1], make([]int, ptr[rows+1]), make([]float64, ptr[rows+1])}
-	m.DoNonZero(func(i, j int, v float64) {
-		a.ind[ptr[i+1]], a.val[ptr[i+1]] = j, v
-		ptr[i+1]++
-	})
-	return canonical(name, a, rows, cols)
+	return canonical(name, csr.Gather(rows, m.DoNonZero), rows, cols)
 }
 
 // canonical checks the storage and the values of a. If a row is unsorted or
 // repeats a column, it returns a tidy copy.
-func canonical(name string, a csr, rows, cols int) (csr, error) {
+func canonical(name string, a csr.Matrix, rows, cols int) (csr.Matrix, error) {
 	if rows == 0 {
-		return csr{ptr: []int{0}}, nil
+		return csr.Matrix{Ptr: []int{0}}, nil
 	}
-	if len(a.ptr) != rows+1 || a.ptr[0] != 0 || !slices.IsSorted(a.ptr) || a.ptr[rows] > min(len(a.ind), len(a.val)) {
-		return csr{}, fmt.Errorf("%w: the row pointers of %s do not match its entries", ErrShape, name)
+	if len(a.Ptr) != rows+1 || a.Ptr[0] != 0 || !slices.IsSorted(a.Ptr) || a.Ptr[rows] > min(len(a.Ind), len(a.Val)) {
+		return csr.Matrix{}, fmt.Errorf("%w: the row pointers of %s do not match its entries", ErrShape, name)
 	}
-	a.ind, a.val = a.ind[:a.ptr[rows]], a.val[:a.ptr[rows]]
+	a.Ind, a.Val = a.Ind[:a.Ptr[rows]], a.Val[:a.Ptr[rows]]
 	sorted := true
 	for i := range rows {
 		last := -1
-		ind, val := a.row(i)
+		ind, val := a.Row(i)
 		for p, j := range ind {
 			if uint(j) >= uint(cols) {
-				return csr{}, fmt.Errorf("%w: %s has %d columns and an entry in column %d", ErrShape, name, cols, j)
+				return csr.Matrix{}, fmt.Errorf("%w: %s has %d columns and an entry in column %d", ErrShape, name, cols, j)
 			}
 			if !isFinite(val[p]) {
-				return csr{}, fmt.Errorf("%w: %s[%d][%d] is %v", ErrNonFinite, name, i, j, val[p])
+				return csr.Matrix{}, fmt.Errorf("%w: %s[%d][%d] is %v", ErrNonFinite, name, i, j, val[p])
 			}
 			if j <= last {
 				sorted = false
@@ -98,72 +89,55 @@ func canonical(name string, a csr, rows, cols int) (csr, error) {
 	if sorted {
 		return a, nil
 	}
-	return canonical(name, sumRepeats(a.transpose(cols).transpose(rows)), rows, cols)
-}
-
-// sumRepeats merges neighbouring entries of the same column, in place.
-func sumRepeats(a csr) csr {
-	var p, q int
-	for i := range a.rows() {
-		for start := q; p < a.ptr[i+1]; p++ {
-			if q > start && a.ind[q-1] == a.ind[p] {
-				a.val[q-1] += a.val[p]
-				continue
-			}
-			a.ind[q], a.val[q] = a.ind[p], a.val[p]
-			q++
-		}
-		a.ptr[i+1] = q
-	}
-	return a
+	return canonical(name, a.Tidy(cols), rows, cols)
 }
 
 // symmetric checks that k is symmetric up to rounding, and returns it with a
 // symmetric pattern, which is k itself unless a negligible entry has no mirror.
-func symmetric(k csr) (csr, error) {
+func symmetric(k csr.Matrix) (csr.Matrix, error) {
 	if mirrored(k) {
 		return k, nil
 	}
-	n := k.rows()
-	tidy := csr{ptr: make([]int, n+1)}
+	n := k.Rows()
+	tidy := csr.Matrix{Ptr: make([]int, n+1)}
 	for i := range n {
-		cols, vals := k.row(i)
+		cols, vals := k.Row(i)
 		for p, j := range cols {
-			v, w := vals[p], k.at(j, i)
+			v, w := vals[p], k.At(j, i)
 			// An entry that came from cancellation is only as exact as the diagonal.
-			size := max(math.Abs(v), math.Sqrt(math.Abs(k.at(i, i)))*math.Sqrt(math.Abs(k.at(j, j))))
+			size := max(math.Abs(v), math.Sqrt(math.Abs(k.At(i, i)))*math.Sqrt(math.Abs(k.At(j, j))))
 			if math.Abs(v-w) > symmetryTolerance*size {
-				return csr{}, fmt.Errorf("%w: K[%d][%d] is %v and K[%d][%d] is %v", ErrAsymmetric, i, j, v, j, i, w)
+				return csr.Matrix{}, fmt.Errorf("%w: K[%d][%d] is %v and K[%d][%d] is %v", ErrAsymmetric, i, j, v, j, i, w)
 			}
 			if v != 0 && w != 0 {
-				tidy.ind, tidy.val = append(tidy.ind, j), append(tidy.val, v/2+w/2)
+				tidy.Ind, tidy.Val = append(tidy.Ind, j), append(tidy.Val, v/2+w/2)
 			}
 		}
-		tidy.ptr[i+1] = len(tidy.ind)
+		tidy.Ptr[i+1] = len(tidy.Ind)
 	}
 	return tidy, nil
 }
 
 // mirrored reports whether every entry of k has a mirror of the same value. The
 // rows are sorted, so going down them meets each row's upper part in order.
-func mirrored(k csr) bool {
-	next := make([]int, k.rows())
+func mirrored(k csr.Matrix) bool {
+	next := make([]int, k.Rows())
 	for i := range next {
-		p, end := k.ptr[i], k.ptr[i+1]
-		for ; p < end && k.ind[p] < i; p++ {
-			j := k.ind[p]
+		p, end := k.Ptr[i], k.Ptr[i+1]
+		for ; p < end && k.Ind[p] < i; p++ {
+			j := k.Ind[p]
 			q := next[j]
-			if q == k.ptr[j+1] || k.ind[q] != i || math.Abs(k.val[q]-k.val[p]) > symmetryTolerance*math.Abs(k.val[p]) {
+			if q == k.Ptr[j+1] || k.Ind[q] != i || math.Abs(k.Val[q]-k.Val[p]) > symmetryTolerance*math.Abs(k.Val[p]) {
 				return false
 			}
 			next[j]++
 		}
-		if p < end && k.ind[p] == i {
+		if p < end && k.Ind[p] == i {
 			p++
 		}
 		next[i] = p
 	}
-	return slices.Equal(next, k.ptr[1:])
+	return slices.Equal(next, k.Ptr[1:])
 }
 
 // checkVector checks that v is nil or holds n finite values.

@@ -3,6 +3,8 @@ package kkt
 import (
 	"fmt"
 	"math"
+
+	"github.com/structural-compression/continuum/kkt/internal/csr"
 )
 
 // A support is a constraint on one unknown: coefficient · u[node] = d[row].
@@ -17,18 +19,18 @@ type support struct {
 //	A = [K_ff C_gfᵀ]
 //	    [C_gf   0  ].
 type reduction struct {
-	k, c     csr
+	k, c     csr.Matrix
 	supports []support
 	index    []int     // row of A for each unknown, or -1 for a supported one
 	general  []int     // the rows of C that are in A
 	scale    []float64 // their factors
 	implied  []int     // the rows of C that hold supported unknowns only
-	a        csr
+	a        csr.Matrix
 	norm     float64 // ‖A‖∞
 }
 
-func reduce(k, c csr) reduction {
-	r := reduction{k: k, c: c, index: make([]int, k.rows()), a: k}
+func reduce(k, c csr.Matrix) reduction {
+	r := reduction{k: k, c: c, index: make([]int, k.Rows()), a: k}
 	others := r.findSupports()
 	var free int
 	for i, mark := range r.index {
@@ -37,19 +39,19 @@ func reduce(k, c csr) reduction {
 			free++
 		}
 	}
-	if c.rows() > 0 {
+	if c.Rows() > 0 {
 		r.assemble(r.border(others), free)
 	}
-	r.norm = r.a.norm()
+	r.norm = r.a.Norm()
 	return r
 }
 
 // findSupports records the first support of each node, marks the node in index,
 // and returns the other rows of C.
 func (r *reduction) findSupports() (others []int) {
-	for row := range r.c.rows() {
+	for row := range r.c.Rows() {
 		s, count := support{row: row}, 0
-		cols, vals := r.c.row(row)
+		cols, vals := r.c.Row(row)
 		for p, v := range vals {
 			if v != 0 {
 				s.node, s.coefficient = cols[p], v
@@ -67,24 +69,24 @@ func (r *reduction) findSupports() (others []int) {
 }
 
 // border sorts the given rows of C into general and implied, and returns C_gf.
-func (r *reduction) border(rows []int) csr {
-	border := csr{ptr: []int{0}}
+func (r *reduction) border(rows []int) csr.Matrix {
+	border := csr.Matrix{Ptr: []int{0}}
 	if len(rows) == 0 {
 		return border
 	}
-	size := maxAbs(r.k.val)
+	size := maxAbs(r.k.Val)
 	if size == 0 {
 		size = 1
 	}
 	for _, row := range rows {
-		start := len(border.ind)
-		cols, vals := r.c.row(row)
+		start := len(border.Ind)
+		cols, vals := r.c.Row(row)
 		for p, j := range cols {
 			if r.index[j] >= 0 && vals[p] != 0 {
-				border.ind, border.val = append(border.ind, r.index[j]), append(border.val, vals[p])
+				border.Ind, border.Val = append(border.Ind, r.index[j]), append(border.Val, vals[p])
 			}
 		}
-		kept := border.val[start:]
+		kept := border.Val[start:]
 		if len(kept) == 0 {
 			r.implied = append(r.implied, row)
 			continue
@@ -96,32 +98,32 @@ func (r *reduction) border(rows []int) csr {
 			kept[p] *= scale
 		}
 		r.general, r.scale = append(r.general, row), append(r.scale, scale)
-		border.ptr = append(border.ptr, len(border.ind))
+		border.Ptr = append(border.Ptr, len(border.Ind))
 	}
 	return border
 }
 
-func (r *reduction) assemble(border csr, free int) {
-	var borderT csr
-	if border.rows() > 0 {
-		borderT = border.transpose(free)
+func (r *reduction) assemble(border csr.Matrix, free int) {
+	var borderT csr.Matrix
+	if border.Rows() > 0 {
+		borderT = border.Transpose(free)
 	}
-	room := r.k.nonzeros() + 2*border.nonzeros()
-	ptr, ind, val := make([]int, 1, free+border.rows()+1), make([]int, room), make([]float64, room)
+	room := r.k.Nonzeros() + 2*border.Nonzeros()
+	ptr, ind, val := make([]int, 1, free+border.Rows()+1), make([]int, room), make([]float64, room)
 	var q int
 	for i, row := range r.index {
 		if row < 0 {
 			continue
 		}
-		cols, vals := r.k.row(i)
+		cols, vals := r.k.Row(i)
 		for p, j := range cols {
 			if col := r.index[j]; col >= 0 {
 				ind[q], val[q] = col, vals[p]
 				q++
 			}
 		}
-		if border.rows() > 0 {
-			cols, vals = borderT.row(row)
+		if border.Rows() > 0 {
+			cols, vals = borderT.Row(row)
 			for p, g := range cols {
 				ind[q], val[q] = free+g, vals[p]
 				q++
@@ -129,16 +131,16 @@ func (r *reduction) assemble(border csr, free int) {
 		}
 		ptr = append(ptr, q)
 	}
-	for _, end := range border.ptr[1:] {
+	for _, end := range border.Ptr[1:] {
 		ptr = append(ptr, q+end)
 	}
-	r.a = csr{ptr, append(ind[:q], border.ind...), append(val[:q], border.val...)}
+	r.a = csr.Matrix{Ptr: ptr, Ind: append(ind[:q], border.Ind...), Val: append(val[:q], border.Val...)}
 }
 
 // rightHandSide returns u with the supported values filled in, and the
 // right-hand side that goes with A.
 func (r *reduction) rightHandSide(f, d []float64) (u, b []float64, err error) {
-	u, b = make([]float64, len(f)), make([]float64, r.a.rows())
+	u, b = make([]float64, len(f)), make([]float64, r.a.Rows())
 	for i, row := range r.index {
 		if row >= 0 {
 			b[row] = f[i]
@@ -146,7 +148,7 @@ func (r *reduction) rightHandSide(f, d []float64) (u, b []float64, err error) {
 	}
 	for _, s := range r.supports {
 		u[s.node] = d[s.row] / s.coefficient
-		cols, vals := r.k.row(s.node)
+		cols, vals := r.k.Row(s.node)
 		for p, j := range cols {
 			if row := r.index[j]; row >= 0 {
 				b[row] -= vals[p] * u[s.node]
@@ -155,15 +157,15 @@ func (r *reduction) rightHandSide(f, d []float64) (u, b []float64, err error) {
 	}
 	tail := b[len(b)-len(r.general):]
 	for g, row := range r.general {
-		tail[g] = r.scale[g] * (d[row] - r.c.dot(row, u))
+		tail[g] = r.scale[g] * (d[row] - r.c.Dot(row, u))
 	}
 	for _, row := range r.implied {
 		size := math.Abs(d[row])
-		cols, vals := r.c.row(row)
+		cols, vals := r.c.Row(row)
 		for p, j := range cols {
 			size += math.Abs(vals[p] * u[j])
 		}
-		if got := r.c.dot(row, u); math.Abs(got-d[row]) > goodResidual*size {
+		if got := r.c.Dot(row, u); math.Abs(got-d[row]) > goodResidual*size {
 			return nil, nil, fmt.Errorf("%w: constraint %d asks for %v, and the supports give %v", ErrInconsistent, row, d[row], got)
 		}
 	}
@@ -173,17 +175,13 @@ func (r *reduction) rightHandSide(f, d []float64) (u, b []float64, err error) {
 // expand completes u from the solution x of the reduced system, and returns the
 // multipliers. That of a support is the force left over at its node.
 func (r *reduction) expand(u, x, f []float64) (lambda []float64) {
-	for i, row := range r.index {
-		if row >= 0 {
-			u[i] = x[row]
-		}
-	}
-	lambda = make([]float64, r.c.rows())
+	r.scatter(u, x)
+	lambda = make([]float64, r.c.Rows())
 	carried := map[int]float64{} // C_gᵀ λ_g at the supported nodes
 	tail := x[len(x)-len(r.general):]
 	for g, row := range r.general {
 		lambda[row] = r.scale[g] * tail[g]
-		cols, vals := r.c.row(row)
+		cols, vals := r.c.Row(row)
 		for p, j := range cols {
 			if r.index[j] < 0 {
 				carried[j] += vals[p] * lambda[row]
@@ -191,7 +189,16 @@ func (r *reduction) expand(u, x, f []float64) (lambda []float64) {
 		}
 	}
 	for _, s := range r.supports {
-		lambda[s.row] = (f[s.node] - r.k.dot(s.node, u) - carried[s.node]) / s.coefficient
+		lambda[s.row] = (f[s.node] - r.k.Dot(s.node, u) - carried[s.node]) / s.coefficient
 	}
 	return lambda
+}
+
+// scatter copies the free unknowns from x, which is ordered as A, to u.
+func (r *reduction) scatter(u, x []float64) {
+	for i, row := range r.index {
+		if row >= 0 {
+			u[i] = x[row]
+		}
+	}
 }

@@ -33,9 +33,7 @@ func (s *System) solveChecked(ctx context.Context, x, b []float64) (Stats, float
 	residual := s.backwardError(x, b)
 	for step := 0; residual > goodResidual && step < maxRefinements; step++ {
 		r, next := make([]float64, len(b)), make([]float64, len(b))
-		for i := range r {
-			r[i] = b[i] - s.a.dot(i, x)
-		}
+		s.a.ResidualTo(r, x, b)
 		work, err := s.factors.SolveTo(ctx, next, r)
 		if err != nil {
 			return Stats{}, 0, err
@@ -63,7 +61,7 @@ func (s *System) solveChecked(ctx context.Context, x, b []float64) (Stats, float
 func (s *System) backwardError(x, b []float64) float64 {
 	var worst float64
 	for i, v := range b {
-		worst = max(worst, math.Abs(v-s.a.dot(i, x)))
+		worst = max(worst, math.Abs(v-s.a.Dot(i, x)))
 	}
 	if worst == 0 {
 		return 0

@@ -25,15 +25,15 @@ type Problem struct {
 // Solution is the checked answer to a Problem.
 type Solution struct {
 	// U holds the n displacements.
-	U []float64
+	U []float64 `json:"u"`
 	// Lambda holds the m multipliers, in the order of the rows of C. A constraint
 	// that only repeats what earlier supports say has the multiplier 0.
-	Lambda []float64
+	Lambda []float64 `json:"lambda"`
 	// Residual is the backward error ‖b − A x‖ / (‖A‖ ‖x‖ + ‖b‖), in the maximum
 	// norm, of the system that is left once the supports are eliminated.
-	Residual float64
+	Residual float64 `json:"residual"`
 	// Stats describes the work done.
-	Stats Stats
+	Stats Stats `json:"stats"`
 }
 
 // Supports returns the constraints that fix the given nodes among n unknowns:
@@ -118,23 +118,28 @@ func newSystem(k, c mat.Matrix) (*System, error) {
 }
 
 func (s *System) checkVectors(f, d []float64) error {
-	if err := checkVector("F", f, s.k.rows()); err != nil {
+	if err := checkVector("F", f, s.k.Rows()); err != nil {
 		return err
 	}
-	return checkVector("D", d, s.c.rows())
+	return checkVector("D", d, s.c.Rows())
 }
 
 func (s *System) factor(ctx context.Context, solver Solver) (err error) {
-	if err := ctx.Err(); err != nil || s.a.rows() == 0 {
+	if err := ctx.Err(); err != nil || s.a.Rows() == 0 {
 		return err
 	}
 	if !isFinite(s.norm) {
 		return fmt.Errorf("%w: the norm of the matrix overflows", ErrNonFinite)
 	}
+	for i, row := range s.index {
+		if row >= 0 && s.a.Ptr[row] == s.a.Ptr[row+1] {
+			return fmt.Errorf("%w: nothing holds unknown %d", ErrSingular, i)
+		}
+	}
 	if solver == nil {
 		solver = Auto{}
 	}
-	s.factors, err = solver.Factor(ctx, s.a.square())
+	s.factors, err = solver.Factor(ctx, s.a.Square())
 	return err
 }
 
@@ -143,10 +148,10 @@ func (s *System) solve(ctx context.Context, f, d []float64) (*Solution, error) {
 		return nil, err
 	}
 	if f == nil {
-		f = make([]float64, s.k.rows())
+		f = make([]float64, s.k.Rows())
 	}
 	if d == nil {
-		d = make([]float64, s.c.rows())
+		d = make([]float64, s.c.Rows())
 	}
 	u, b, err := s.rightHandSide(f, d)
 	if err != nil {
@@ -159,7 +164,7 @@ func (s *System) solve(ctx context.Context, f, d []float64) (*Solution, error) {
 			return nil, err
 		}
 	}
-	solution.Stats.Unknowns, solution.Stats.Nonzeros = s.a.rows(), s.a.nonzeros()
+	solution.Stats.Unknowns, solution.Stats.Nonzeros = s.a.Rows(), s.a.Nonzeros()
 	solution.Lambda = s.expand(u, x, f)
 	if !isFinite(maxAbs(u)) || !isFinite(maxAbs(solution.Lambda)) {
 		return nil, errOverflow()

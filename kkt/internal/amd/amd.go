@@ -1,0 +1,298 @@
+// Package amd orders a sparse symmetric matrix by approximate minimum degree
+// (Amestoy, Davis and Duff, 1996), so that its factor stays sparse.
+//
+// Elimination is simulated on a quotient graph. An eliminated variable becomes an
+// element, which stands for the clique on its neighbours without listing its
+// edges. Variables with the same neighbours merge, and are eliminated together.
+package amd
+
+import (
+	"context"
+	"math"
+
+	"github.com/structural-compression/continuum/kkt/internal/csr"
+)
+
+const none = -1
+
+// A node starts as a variable, and may later be an element.
+type node struct {
+	// The node's list is pool[start:start+length]. A variable lists its elements
+	// first, then its neighbouring variables. An element lists its variables.
+	start            int
+	length, elements int32
+	// weight is the number of rows that a variable stands for. It is negated while
+	// the variable belongs to the current pivot, and 0 once it is gone.
+	weight int32
+	// degree bounds a variable's external degree. An element's is its total weight.
+	degree int32
+	// outside is the weight of an element's variables that the pivot lacks. It is
+	// valid if visited is the current step.
+	outside, visited int32
+	// next and prev link the variables of one degree. Those of the current pivot
+	// are in no such list, and next links those of one hash, which prev holds.
+	next, prev int32
+	absorbed   bool // the element is part of a later one
+}
+
+type graph struct {
+	nodes     []node
+	pool      []int32
+	byDegree  []int32 // first variable of each degree
+	byHash    []int32 // first variable of each hash
+	follower  []int32 // circular lists of the rows that are eliminated together
+	marks     []int   // scratch for comparing lists
+	mark      int
+	step      int32
+	minDegree int32
+	remaining int32 // total weight of the variables
+	order     []int32
+}
+
+// Order returns the rows of a in elimination order. The pattern of a must be
+// symmetric. Dense rows are set aside and come last: they would make every step
+// slow, and minimum degree would leave them to the end anyway.
+func Order(ctx context.Context, a csr.Matrix) ([]int32, error) {
+	g, dense := newGraph(a)
+	for g.remaining > 0 {
+		if g.step++; g.step%256 == 0 && ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		pivot := g.popMinimum()
+		members := g.formElement(pivot)
+		g.measureElements(members)
+		g.updateVariables(pivot, members)
+		g.mergeTwins(members)
+		g.finishElement(pivot, members)
+	}
+	return append(g.order, dense...), nil
+}
+
+func newGraph(a csr.Matrix) (g *graph, dense []int32) {
+	n := a.Rows()
+	g = &graph{
+		nodes:    make([]node, n),
+		pool:     make([]int32, 0, 2*a.Nonzeros()),
+		byDegree: make([]int32, n+1),
+		byHash:   make([]int32, n),
+		follower: make([]int32, n),
+		marks:    make([]int, n),
+		order:    make([]int32, 0, n),
+	}
+	g.byDegree[n] = none
+	limit := max(16, int(10*math.Sqrt(float64(n))))
+	isDense := func(i int) bool { return a.Ptr[i+1]-a.Ptr[i] > limit }
+	for i := range n {
+		g.byDegree[i], g.byHash[i], g.follower[i] = none, none, int32(i)
+	}
+	for i := range n {
+		if isDense(i) {
+			dense = append(dense, int32(i))
+			continue
+		}
+		start := len(g.pool)
+		cols, _ := a.Row(i)
+		for _, j := range cols {
+			if j != i && !isDense(j) {
+				g.pool = append(g.pool, int32(j))
+			}
+		}
+		degree := int32(len(g.pool) - start)
+		g.nodes[i] = node{start: start, length: degree, weight: 1, degree: degree}
+		g.link(int32(i))
+		g.remaining++
+	}
+	return g, dense
+}
+
+func (g *graph) list(v *node) []int32 { return g.pool[v.start : v.start+int(v.length)] }
+
+// link puts variable i at the head of the list for its degree.
+func (g *graph) link(i int32) {
+	v := &g.nodes[i]
+	v.prev, v.next = none, g.byDegree[v.degree]
+	if v.next != none {
+		g.nodes[v.next].prev = i
+	}
+	g.byDegree[v.degree] = i
+	g.minDegree = min(g.minDegree, v.degree)
+}
+
+func (g *graph) unlink(v *node) {
+	if v.next != none {
+		g.nodes[v.next].prev = v.prev
+	}
+	if v.prev != none {
+		g.nodes[v.prev].next = v.next
+	} else {
+		g.byDegree[v.degree] = v.next
+	}
+}
+
+func (g *graph) popMinimum() int32 {
+	for g.byDegree[g.minDegree] == none {
+		g.minDegree++
+	}
+	pivot := g.byDegree[g.minDegree]
+	g.unlink(&g.nodes[pivot])
+	g.emit(pivot, g.nodes[pivot].weight)
+	return pivot
+}
+
+// emit appends to the order the rows that variable i stands for.
+func (g *graph) emit(i, weight int32) {
+	g.nodes[i].weight = 0
+	g.remaining -= weight
+	for range weight {
+		g.order = append(g.order, i)
+		i = g.follower[i]
+	}
+}
+
+// formElement turns the pivot into an element on all the variables that it
+// reaches, and returns them. The elements that it touched are absorbed.
+func (g *graph) formElement(pivot int32) []int32 {
+	p := &g.nodes[pivot]
+	start, list := len(g.pool), g.list(p)
+	for _, e := range list[:p.elements] {
+		g.claim(g.list(&g.nodes[e]))
+		g.nodes[e].absorbed = true
+	}
+	g.claim(list[p.elements:])
+	p.start = start
+	return g.pool[start:]
+}
+
+// claim adds to the new element those of the variables that it lacks.
+func (g *graph) claim(variables []int32) {
+	for _, i := range variables {
+		if v := &g.nodes[i]; v.weight > 0 {
+			v.weight = -v.weight
+			g.unlink(v)
+			g.pool = append(g.pool, i)
+		}
+	}
+}
+
+// measureElements sets outside for each element that shares one of the members.
+func (g *graph) measureElements(members []int32) {
+	for _, i := range members {
+		v := &g.nodes[i]
+		for _, e := range g.list(v)[:v.elements] {
+			element := &g.nodes[e]
+			if element.visited != g.step {
+				element.visited, element.outside = g.step, element.degree
+			}
+			element.outside += v.weight
+		}
+	}
+}
+
+// updateVariables drops from each member's list what the new element covers,
+// bounds the member's degree outside that element, and files it by hash.
+func (g *graph) updateVariables(pivot int32, members []int32) {
+	for _, i := range members {
+		v := &g.nodes[i]
+		list := g.list(v)
+		var kept int32
+		var degree int
+		var hash uint32
+		for _, e := range list[:v.elements] {
+			element := &g.nodes[e]
+			if element.absorbed || element.outside == 0 {
+				element.absorbed = true
+				continue
+			}
+			degree += int(element.outside)
+			hash += uint32(e)
+			list[kept] = e
+			kept++
+		}
+		elements := kept
+		for _, j := range list[v.elements:] {
+			if weight := g.nodes[j].weight; weight > 0 {
+				degree += int(weight)
+				hash += uint32(j)
+				list[kept] = j
+				kept++
+			}
+		}
+		if kept == 0 {
+			// With no neighbour outside the element, it goes now at no cost in fill.
+			g.emit(i, -v.weight)
+			continue
+		}
+		// The pivot or an absorbed element has left the list, so there is room.
+		list[kept] = list[elements]
+		list[elements] = list[0]
+		list[0] = pivot
+		v.elements, v.length = elements+1, kept+1
+		v.degree = int32(min(int(v.degree), degree))
+		v.prev = int32(hash % uint32(len(g.byHash)))
+		v.next, g.byHash[v.prev] = g.byHash[v.prev], i
+	}
+}
+
+// mergeTwins merges the members that have the same list.
+func (g *graph) mergeTwins(members []int32) {
+	for _, member := range members {
+		if g.nodes[member].weight == 0 {
+			continue
+		}
+		bucket := &g.byHash[g.nodes[member].prev]
+		for i := *bucket; i != none && g.nodes[i].next != none; i = g.nodes[i].next {
+			g.absorbTwins(i)
+		}
+		*bucket = none
+	}
+}
+
+// absorbTwins merges into variable i its twins further down its hash list.
+func (g *graph) absorbTwins(i int32) {
+	v := &g.nodes[i]
+	g.mark++
+	for _, k := range g.list(v) {
+		g.marks[k] = g.mark
+	}
+	for link := &v.next; *link != none; {
+		j := *link
+		twin := &g.nodes[j]
+		if twin.length != v.length || twin.elements != v.elements || !g.allMarked(g.list(twin)) {
+			link = &twin.next
+			continue
+		}
+		v.weight, twin.weight = v.weight+twin.weight, 0
+		g.follower[i], g.follower[j] = g.follower[j], g.follower[i]
+		*link = twin.next
+	}
+}
+
+func (g *graph) allMarked(list []int32) bool {
+	for _, k := range list {
+		if g.marks[k] != g.mark {
+			return false
+		}
+	}
+	return true
+}
+
+// finishElement keeps the members that are left, and files them by their new degree.
+func (g *graph) finishElement(pivot int32, members []int32) {
+	var size, kept int32
+	for _, i := range members {
+		if v := &g.nodes[i]; v.weight != 0 {
+			v.weight = -v.weight
+			size += v.weight
+			members[kept] = i
+			kept++
+		}
+	}
+	for _, i := range members[:kept] {
+		v := &g.nodes[i]
+		v.degree = min(v.degree+size, g.remaining) - v.weight
+		g.link(i)
+	}
+	p := &g.nodes[pivot]
+	p.length, p.degree = kept, size
+	g.pool = g.pool[:p.start+int(kept)]
+}

@@ -1,0 +1,105 @@
+// Package csr holds the sparse matrix that the solvers work on.
+package csr
+
+import (
+	"math"
+	"slices"
+
+	"github.com/james-bowman/sparse"
+)
+
+// Matrix is a matrix in compressed rows whose column indices strictly increase.
+type Matrix struct {
+	Ptr, Ind []int
+	Val      []float64
+}
+
+// View shares the storage of a.
+func View(a *sparse.CSR) Matrix {
+	raw := a.RawMatrix()
+	return Matrix{raw.Indptr, raw.Ind, raw.Data}
+}
+
+// Square shares the storage of a square matrix.
+func (a Matrix) Square() *sparse.CSR { return sparse.NewCSR(a.Rows(), a.Rows(), a.Ptr, a.Ind, a.Val) }
+
+// Rows returns the number of rows.
+func (a Matrix) Rows() int { return len(a.Ptr) - 1 }
+
+// Nonzeros returns the number of stored entries.
+func (a Matrix) Nonzeros() int { return a.Ptr[a.Rows()] }
+
+// Row returns the storage of row i.
+func (a Matrix) Row(i int) (cols []int, vals []float64) {
+	lo, hi := a.Ptr[i], a.Ptr[i+1]
+	return a.Ind[lo:hi], a.Val[lo:hi]
+}
+
+// At returns the entry in row i and column j.
+func (a Matrix) At(i, j int) float64 {
+	cols, vals := a.Row(i)
+	if p, ok := slices.BinarySearch(cols, j); ok {
+		return vals[p]
+	}
+	return 0
+}
+
+// Dot returns the product of row i and x.
+func (a Matrix) Dot(i int, x []float64) (sum float64) {
+	cols, vals := a.Row(i)
+	for p, j := range cols {
+		sum += vals[p] * x[j]
+	}
+	return sum
+}
+
+// MulTo overwrites y with A x.
+func (a Matrix) MulTo(y, x []float64) {
+	for i := range y {
+		y[i] = a.Dot(i, x)
+	}
+}
+
+// ResidualTo overwrites r with b − A x.
+func (a Matrix) ResidualTo(r, x, b []float64) {
+	for i := range r {
+		r[i] = b[i] - a.Dot(i, x)
+	}
+}
+
+// Norm returns the largest absolute row sum.
+func (a Matrix) Norm() (norm float64) {
+	for i := range a.Rows() {
+		var sum float64
+		for _, v := range a.Val[a.Ptr[i]:a.Ptr[i+1]] {
+			sum += math.Abs(v)
+		}
+		if sum > norm {
+			norm = sum
+		}
+	}
+	return norm
+}
+
+// Equilibrate returns the diagonal of S for which the largest entry in each row
+// of the symmetric S A S is near 1 (Ruiz's iteration).
+func (a Matrix) Equilibrate() []float64 {
+	const sweeps = 8
+	scale := slices.Repeat([]float64{1}, a.Rows())
+	next := make([]float64, a.Rows())
+	for range sweeps {
+		for i, s := range scale {
+			var largest float64
+			cols, vals := a.Row(i)
+			for p, j := range cols {
+				largest = max(largest, math.Abs(s*vals[p]*scale[j]))
+			}
+			next[i] = s
+			if largest > 0 {
+				next[i] /= math.Sqrt(largest)
+			}
+		}
+		scale, next = next, scale
+	}
+	return scale
+}

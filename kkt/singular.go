@@ -1,0 +1,101 @@
+package kkt
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/structural-compression/continuum/kkt/internal/csr"
+)
+
+// epsilon is the spacing of float64 at 1.
+const epsilon = 0x1p-52
+
+// probe tests a for singularity by asking f to recover a known solution from its
+// image: the part that lies in a null space cannot come back. The solution is
+// pseudo-random with a fixed seed, in the units that scale gives.
+func probe(ctx context.Context, a csr.Matrix, scale []float64, f Factorization) error {
+	const tolerance = 1e-3
+	n := a.Rows()
+	want, b, x := make([]float64, n), make([]float64, n), make([]float64, n)
+	random := rand.New(rand.NewPCG(1, 1))
+	for i, s := range scale {
+		want[i] = s * (1 + 4*random.Float64())
+	}
+	a.MulTo(b, want)
+	if _, err := f.SolveTo(ctx, x, b); err != nil {
+		return err
+	}
+	floats.Sub(x, want)
+	floats.Div(x, scale)
+	if !(floats.Norm(x, 2) <= tolerance) {
+		return fmt.Errorf("%w: a part is free to move, or constraints depend on each other", ErrSingular)
+	}
+	return nil
+}
+
+// dominance measures by how much the diagonal of a outweighs the rest of its rows.
+type dominance struct {
+	diagonal []float64
+	// grounded reports that no row falls short and that every row is joined to one
+	// with an excess, which proves a positive definite.
+	grounded bool
+	// share is the mean over the rows of their excess as a share of their diagonal.
+	// For springs, it is the part of the stiffness that comes from the ground.
+	share float64
+}
+
+func measureDominance(a csr.Matrix) dominance {
+	const clearExcess = 1e-9
+	n := a.Rows()
+	d := dominance{diagonal: make([]float64, n), grounded: true}
+	loose := make([]bool, n) // not known to be joined to a row with an excess
+	var balanced []int
+	for i := range n {
+		var sum float64
+		cols, vals := a.Row(i)
+		for p, j := range cols {
+			sum += math.Abs(vals[p])
+			if j == i {
+				d.diagonal[i] = vals[p]
+			}
+		}
+		switch excess := 2 - sum/d.diagonal[i]; {
+		case d.diagonal[i] <= 0 || excess < -4*epsilon*float64(len(cols)):
+			d.grounded = false
+		case excess > clearExcess:
+			d.share += excess / float64(n)
+		default:
+			loose[i], balanced = true, append(balanced, i)
+		}
+	}
+	d.grounded = d.grounded && allJoined(a, balanced, loose)
+	return d
+}
+
+// allJoined reports whether each of the balanced rows, which are those marked as
+// loose, has a path to some other row. It clears the marks as it goes.
+func allJoined(a csr.Matrix, balanced []int, loose []bool) bool {
+	var reached []int
+	for _, i := range balanced {
+		cols, vals := a.Row(i)
+		for p, j := range cols {
+			if vals[p] != 0 && !loose[j] {
+				loose[i], reached = false, append(reached, i)
+				break
+			}
+		}
+	}
+	for next := 0; next < len(reached) && len(reached) < len(balanced); next++ {
+		cols, vals := a.Row(reached[next])
+		for p, j := range cols {
+			if vals[p] != 0 && loose[j] {
+				loose[j], reached = false, append(reached, j)
+			}
+		}
+	}
+	return len(reached) == len(balanced)
+}
