@@ -14,6 +14,7 @@ func newRootCommand() *cobra.Command {
 	}
 	root.AddCommand(
 		newSelectCommand(),
+		newSolveCommand(),
 	)
 	markFailures(root)
 	return root
