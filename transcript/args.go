@@ -17,7 +17,7 @@ func newCall(id string, o object) Call {
 	if raw.isString() {
 		text = raw.text()
 	}
-	return Call{ID: id, Name: o.text("name", "toolName"), Args: parseArgs(text)}
+	return Call{ID: id, Name: o.text("name", "toolName"), Args: parseArgs(text), JSON: string(raw)}
 }
 
 // parseArgs flattens a JSON object. A model wrote the text, so it may be anything.

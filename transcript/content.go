@@ -49,6 +49,9 @@ func (r *reader) addBlock(c *content, block value, outermost bool) {
 			r.suggest(Anthropic)
 		}
 	case o.get("text", "refusal").isString():
+		if kind == "input_text" || kind == "output_text" {
+			r.suggest(Responses)
+		}
 		c.texts = append(c.texts, o.text("text", "refusal"))
 	case kind == "image" || kind == "image_url" || kind == "input_image":
 		if o.get("source") != "" {
@@ -82,7 +85,7 @@ func (r *reader) suggestByBlock(kind string) {
 	case strings.Contains(kind, "_"):
 		r.suggest(Anthropic)
 	case kind == "toolCall":
-		r.suggest(Pi)
+		r.suggest(PiPreparation)
 	default:
 		r.suggest(HarnessInput)
 	}

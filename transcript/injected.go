@@ -49,8 +49,11 @@ var contextTags = []string{
 // anything, the closing tag included.
 var outputTags = []string{
 	"local-command-stdout", "local-command-stderr", "bash-stdout", "bash-stderr",
-	"teammate-message", "user_shell_command", "subagent_notification",
+	"teammate-message", "user_shell_command", "subagent_notification", hostTag,
 }
+
+// hostTag is our own, for converted text that would otherwise pass as a request.
+const hostTag = "host-message"
 
 // splitUserContent emits the summary, the injected text and the request that
 // content in the user's role holds.

@@ -7,8 +7,9 @@ import (
 )
 
 // readWrapper reads a request body, trajectory or hook argument. It reports
-// false if o holds no list of messages.
-func (r *reader) readWrapper(o object) (bool, error) {
+// false if wrapper holds no list of messages.
+func (r *reader) readWrapper(wrapper value) (bool, error) {
+	o := wrapper.object()
 	if preparation := o.get("preparation"); preparation.isObject() {
 		o = preparation.object()
 	}
@@ -20,7 +21,7 @@ func (r *reader) readWrapper(o object) (bool, error) {
 	if !list.isArray() {
 		return false, nil
 	}
-	r.source.list, r.source.tools = list, o.get("tools")
+	r.source.wrapper, r.source.list, r.source.tools = wrapper, list, o.get("tools")
 	r.source.records = slices.AppendSeq(r.source.records[:0], list.elements())
 	if o.get("system") != "" {
 		r.Format = Anthropic

@@ -53,6 +53,8 @@ type Call struct {
 	// Args holds the scalar leaves of the arguments, decoded and in order.
 	// Arguments that are not a JSON object are one Arg with the key "input".
 	Args []Arg
+	// JSON is the arguments as the source has them, an object or a string, or empty.
+	JSON string
 }
 
 // Arg is one leaf of a call's arguments. Key is its dotted path, such as

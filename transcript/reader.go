@@ -51,7 +51,7 @@ func (r *reader) readDocument(text value) error {
 		return &Error{Name: r.name, Err: fmt.Errorf("%w: the input is empty", ErrFormat)}
 	}
 	if len(records) == 1 && r.source.list == "" {
-		if wrapped, err := r.readWrapper(records[0].object()); wrapped {
+		if wrapped, err := r.readWrapper(records[0]); wrapped {
 			return err
 		}
 	}

@@ -55,9 +55,9 @@ func (r *reader) decode(o object) ([]Message, error) {
 func (r *reader) emit(messages ...Message) { r.decoded = append(r.decoded, messages...) }
 
 // suggest names the dialect of a message list from something only it has.
-// Harness input may have been taken for Anthropic's by its "system" key.
+// Anthropic's signs, a "system" key and thinking blocks, are the least sure.
 func (r *reader) suggest(format string) {
-	if r.Format == "" || r.Format == Anthropic && format == HarnessInput {
+	if r.Format == "" || r.Format == Anthropic {
 		r.Format = format
 	}
 }
@@ -89,6 +89,7 @@ func (r *reader) decodeAssistant(c content, o object) {
 		m.Text = o.text("refusal")
 	}
 	for item := range o.get("tool_calls").elements() {
+		r.suggest(ChatCompletions)
 		call := item.object()
 		if function := call.get("function", "custom"); function != "" {
 			m.Calls = append(m.Calls, newCall(call.text("id"), function.object()))

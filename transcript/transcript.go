@@ -31,9 +31,9 @@ type Transcript struct {
 
 // source is the JSON that a transcript was read from.
 type source struct {
-	// document is the whole input and list is its array of messages. The list
-	// is empty for JSON Lines.
-	document, list value
+	// document is the whole input, list its array of messages, and wrapper the
+	// object around that. JSON Lines has neither of the last two.
+	document, list, wrapper value
 	// records are the elements of list, or the lines.
 	records []value
 	// origin holds, for each message of a message list, the index of its
