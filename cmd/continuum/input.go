@@ -33,7 +33,11 @@ func readTranscript(cmd *cobra.Command, path string) (*transcript.Transcript, er
 		return nil, err
 	}
 	for _, warning := range t.Warnings {
-		fmt.Fprintln(cmd.ErrOrStderr(), "continuum: warning:", warning)
+		warn(cmd, warning)
 	}
 	return t, nil
+}
+
+func warn(cmd *cobra.Command, text string) {
+	fmt.Fprintln(cmd.ErrOrStderr(), "continuum: warning:", text)
 }

@@ -13,6 +13,9 @@ func newRootCommand() *cobra.Command {
 		SilenceErrors: true,
 	}
 	root.AddCommand(
+		newRecallCommand(),
+		newReportCommand(),
+		newMCPCommand(),
 		newSelectCommand(),
 		newSolveCommand(),
 	)
