@@ -48,7 +48,15 @@ func (Energy) Start(ctx context.Context, r *Response, items []Item) (Scorer, err
 	if err := e.factor(ctx); err != nil {
 		return nil, err
 	}
-	return e, e.findDiagonal(ctx)
+	diagonal, err := e.factored.InverseDiagonal(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if a := slices.IndexFunc(diagonal, func(g float64) bool { return g < 0 }); a >= 0 {
+		return nil, indefiniteAt(a)
+	}
+	e.diagonal = diagonal
+	return e, nil
 }
 
 // factor starts afresh from the nodes pinned so far.
@@ -66,21 +74,6 @@ func (e *energy) factor(ctx context.Context) (err error) {
 	return nil
 }
 
-func (e *energy) findDiagonal(ctx context.Context) error {
-	e.diagonal = make([]float64, len(e.v))
-	for _, item := range e.items {
-		if item.Node == NoNode || slices.Contains(e.pinned, item.Node) {
-			continue
-		}
-		column, err := e.column(ctx, item.Node)
-		if err != nil {
-			return err
-		}
-		e.diagonal[item.Node] = column[item.Node]
-	}
-	return nil
-}
-
 // column returns G eₐ.
 func (e *energy) column(ctx context.Context, a int) ([]float64, error) {
 	unit := make([]float64, len(e.v))
@@ -93,9 +86,13 @@ func (e *energy) column(ctx context.Context, a int) ([]float64, error) {
 		floats.AddScaled(solution.U, -u.column[a]/u.pivot, u.column)
 	}
 	if !(solution.U[a] > 0) {
-		return nil, invalid("the stiffness is not positive definite at node %d", a)
+		return nil, indefiniteAt(a)
 	}
 	return solution.U, nil
+}
+
+func indefiniteAt(node int) error {
+	return invalid("the stiffness is not positive definite at node %d", node)
 }
 
 func (e *energy) Score(i int) float64 {
