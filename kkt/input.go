@@ -20,6 +20,9 @@ const symmetryTolerance = 1e-12
 // already. Repeated entries add up. The name is for messages.
 func compress(name string, m mat.Matrix) (csr.Matrix, error) {
 	rows, cols := m.Dims()
+	if max(rows, cols) >= math.MaxInt32 {
+		return csr.Matrix{}, fmt.Errorf("%w: %s is %d×%d, past the limit of 32-bit indices", ErrTooLarge, name, rows, cols)
+	}
 	switch m := m.(type) {
 	case *sparse.CSR:
 		return canonical(name, csr.View(m), rows, cols)
@@ -121,23 +124,30 @@ func symmetric(k csr.Matrix) (csr.Matrix, error) {
 // mirrored reports whether every entry of k has a mirror of the same value. The
 // rows are sorted, so going down them meets each row's upper part in order.
 func mirrored(k csr.Matrix) bool {
-	next := make([]int, k.Rows())
-	for i := range next {
-		p, end := k.Ptr[i], k.Ptr[i+1]
-		for ; p < end && k.Ind[p] < i; p++ {
-			j := k.Ind[p]
-			q := next[j]
-			if q == k.Ptr[j+1] || k.Ind[q] != i || math.Abs(k.Val[q]-k.Val[p]) > symmetryTolerance*math.Abs(k.Val[p]) {
+	ptr, ind, val := k.Ptr, k.Ind, k.Val
+	unmatched := make([]int32, k.Rows()) // entries at the end of each row
+	var total int
+	for i := range unmatched {
+		p, end := ptr[i], ptr[i+1]
+		for ; p < end && ind[p] < i; p++ {
+			j := ind[p]
+			q := ptr[j+1] - int(unmatched[j])
+			if unmatched[j] == 0 || ind[q] != i {
 				return false
 			}
-			next[j]++
+			if v, w := val[p], val[q]; v != w && math.Abs(v-w) > symmetryTolerance*math.Abs(v) {
+				return false
+			}
+			unmatched[j]--
+			total--
 		}
-		if p < end && k.Ind[p] == i {
+		if p < end && ind[p] == i {
 			p++
 		}
-		next[i] = p
+		unmatched[i] = int32(end - p)
+		total += end - p
 	}
-	return slices.Equal(next, k.Ptr[1:])
+	return total == 0
 }
 
 // checkVector checks that v is nil or holds n finite values.

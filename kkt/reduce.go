@@ -21,28 +21,26 @@ type support struct {
 type reduction struct {
 	k, c     csr.Matrix
 	supports []support
-	index    []int     // row of A for each unknown, or -1 for a supported one
+	index    []int32   // row of A for each unknown, or -1 for a supported one
 	general  []int     // the rows of C that are in A
 	scale    []float64 // their factors
 	implied  []int     // the rows of C that hold supported unknowns only
 	a        csr.Matrix
-	norm     float64 // ‖A‖∞
 }
 
 func reduce(k, c csr.Matrix) reduction {
-	r := reduction{k: k, c: c, index: make([]int, k.Rows()), a: k}
+	r := reduction{k: k, c: c, index: make([]int32, k.Rows()), a: k}
 	others := r.findSupports()
 	var free int
 	for i, mark := range r.index {
 		if mark == 0 {
-			r.index[i] = free
+			r.index[i] = int32(free)
 			free++
 		}
 	}
 	if c.Rows() > 0 {
 		r.assemble(r.border(others), free)
 	}
-	r.norm = r.a.Norm()
 	return r
 }
 
@@ -83,7 +81,7 @@ func (r *reduction) border(rows []int) csr.Matrix {
 		cols, vals := r.c.Row(row)
 		for p, j := range cols {
 			if r.index[j] >= 0 && vals[p] != 0 {
-				border.Ind, border.Val = append(border.Ind, r.index[j]), append(border.Val, vals[p])
+				border.Ind, border.Val = append(border.Ind, int(r.index[j])), append(border.Val, vals[p])
 			}
 		}
 		kept := border.Val[start:]
@@ -110,20 +108,20 @@ func (r *reduction) assemble(border csr.Matrix, free int) {
 	}
 	room := r.k.Nonzeros() + 2*border.Nonzeros()
 	ptr, ind, val := make([]int, 1, free+border.Rows()+1), make([]int, room), make([]float64, room)
-	var q int
-	for i, row := range r.index {
+	k, index, q := r.k, r.index, 0
+	for i, row := range index {
 		if row < 0 {
 			continue
 		}
-		cols, vals := r.k.Row(i)
+		cols, vals := k.Row(i)
 		for p, j := range cols {
-			if col := r.index[j]; col >= 0 {
-				ind[q], val[q] = col, vals[p]
+			if col := index[j]; col >= 0 {
+				ind[q], val[q] = int(col), vals[p]
 				q++
 			}
 		}
 		if border.Rows() > 0 {
-			cols, vals = borderT.Row(row)
+			cols, vals = borderT.Row(int(row))
 			for p, g := range cols {
 				ind[q], val[q] = free+g, vals[p]
 				q++

@@ -57,16 +57,26 @@ func (s *System) solveChecked(ctx context.Context, x, b []float64) (Stats, float
 	return stats, residual, nil
 }
 
-// backwardError returns ‖b − A x‖ / (‖A‖ ‖x‖ + ‖b‖), or NaN if x is not finite.
+// backwardError returns ‖b − A x‖ / (‖A‖ ‖x‖ + ‖b‖), or NaN if a term is not finite.
 func (s *System) backwardError(x, b []float64) float64 {
-	var worst float64
-	for i, v := range b {
-		worst = max(worst, math.Abs(v-s.a.Dot(i, x)))
+	var residual, norm float64
+	for i, r := range b {
+		var sum float64
+		cols, vals := s.a.Row(i)
+		for p, j := range cols {
+			r -= vals[p] * x[j]
+			sum += math.Abs(vals[p])
+		}
+		residual, norm = larger(residual, r), larger(norm, sum)
 	}
-	if worst == 0 {
+	if residual == 0 {
 		return 0
 	}
-	return worst / (s.norm*maxAbs(x) + maxAbs(b))
+	size := norm*maxAbs(x) + maxAbs(b)
+	if !isFinite(size) {
+		return math.NaN()
+	}
+	return residual / size
 }
 
 func errOverflow() error {

@@ -128,9 +128,6 @@ func (s *System) factor(ctx context.Context, solver Solver) (err error) {
 	if err := ctx.Err(); err != nil || s.a.Rows() == 0 {
 		return err
 	}
-	if !isFinite(s.norm) {
-		return fmt.Errorf("%w: the norm of the matrix overflows", ErrNonFinite)
-	}
 	for i, row := range s.index {
 		if row >= 0 && s.a.Ptr[row] == s.a.Ptr[row+1] {
 			return fmt.Errorf("%w: nothing holds unknown %d", ErrSingular, i)

@@ -3,13 +3,19 @@ package kkt
 import "math"
 
 // maxAbs returns ‖x‖∞, or NaN if x holds one.
-func maxAbs(x []float64) float64 {
-	// Without their signs, floats order as their bits do, and NaNs come last.
-	var largest uint64
+func maxAbs(x []float64) (largest float64) {
 	for _, v := range x {
-		largest = max(largest, math.Float64bits(v)&^(1<<63))
+		largest = larger(largest, v)
 	}
-	return math.Float64frombits(largest)
+	return largest
+}
+
+// larger is max(largest, |v|), but faster when v is rarely the larger.
+func larger(largest, v float64) float64 {
+	if v <= largest && -v <= largest {
+		return largest
+	}
+	return max(largest, math.Abs(v))
 }
 
 func isFinite(v float64) bool { return v-v == 0 }

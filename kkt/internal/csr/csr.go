@@ -67,20 +67,6 @@ func (a Matrix) ResidualTo(r, x, b []float64) {
 	}
 }
 
-// Norm returns the largest absolute row sum.
-func (a Matrix) Norm() (norm float64) {
-	for i := range a.Rows() {
-		var sum float64
-		for _, v := range a.Val[a.Ptr[i]:a.Ptr[i+1]] {
-			sum += math.Abs(v)
-		}
-		if sum > norm {
-			norm = sum
-		}
-	}
-	return norm
-}
-
 // Equilibrate returns the diagonal of S for which the largest entry in each row
 // of the symmetric S A S is near 1 (Ruiz's iteration).
 func (a Matrix) Equilibrate() []float64 {

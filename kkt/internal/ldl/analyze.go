@@ -35,11 +35,13 @@ const (
 type Analysis struct {
 	// Fill is the number of entries in L and D.
 	Fill int
-	// Flops is about the number of operations of the factorization.
+	// Flops is about the number of operations of the factorization. It is not
+	// counted for the given order.
 	Flops float64
 
-	order []int32 // row of A at each position, or nil for the given order
-	tree  []column
+	order []int32  // row of A at each position, or nil for the given order
+	tree  []column // of a new order
+	given pattern  // of the given order
 }
 
 // A column of L has count entries below the diagonal, the first in row parent.
@@ -51,11 +53,14 @@ func (s *Analysis) Reordered() bool { return s.order != nil }
 // AnalyzeGiven analyses a in its own order. It returns nil if that order has
 // much fill or meets an empty diagonal too early, in time linear in the size of a.
 func AnalyzeGiven(ctx context.Context, a csr.Matrix) (*Analysis, error) {
-	s, err := count(ctx, a, min(lowFillRatio*(a.Nonzeros()+a.Rows())/2, MaxFill), lowFillColumn)
+	given, err := findPattern(ctx, a, min(lowFillRatio*(a.Nonzeros()+a.Rows())/2, MaxFill), lowFillColumn, true)
 	if errors.Is(err, ErrFill) {
 		return nil, nil
 	}
-	return s, err
+	if err != nil {
+		return nil, err
+	}
+	return &Analysis{Fill: len(given.ind) + a.Rows(), given: given}, nil
 }
 
 // Analyze analyses a in a fill-reducing order.
@@ -64,12 +69,10 @@ func Analyze(ctx context.Context, a csr.Matrix) (*Analysis, error) {
 	if err != nil {
 		return nil, err
 	}
-	order = postponeConstraints(a, order)
-	s, err := count(ctx, permuteLower(a, order), MaxFill, MaxFill)
+	s, err := count(ctx, a, postponeConstraints(a, order))
 	if err != nil {
 		return nil, err
 	}
-	s.order = order
 	if s.frontal() {
 		s.postorder()
 	}
@@ -77,46 +80,38 @@ func Analyze(ctx context.Context, a csr.Matrix) (*Analysis, error) {
 }
 
 func (s *Analysis) frontal() bool {
-	return s.Reordered() && s.Flops > frontalDensity*float64(s.Fill)
+	return s.Flops > frontalDensity*float64(s.Fill)
 }
 
-// count finds the elimination tree and the length of each column, or gives up
-// with ErrFill. Row k of L is the union of the tree's paths from the entries of
-// row k of A up to k. In each row of a, the entries left of the diagonal come first.
-func count(ctx context.Context, a csr.Matrix, maxFill int, maxColumn int32) (*Analysis, error) {
-	tree := make([]column, a.Rows())
+// count finds the elimination tree and the length of each column. Row k of L is
+// the union of the tree's paths from the entries of row k of P A Pᵀ up to k.
+func count(ctx context.Context, a csr.Matrix, order []int32) (*Analysis, error) {
+	tree, position := make([]column, len(order)), invert(order)
 	fill := len(tree)
 	for k := range int32(len(tree)) {
 		if k&pollMask == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 		tree[k] = column{parent: none, visited: k}
-		cols, vals := a.Row(int(k))
-		for p, j := range cols {
-			if j >= int(k) {
-				// A constraint that comes before one of its unknowns needs a new order.
-				if cols[len(cols)-1] > int(k) && (j > int(k) || vals[p] == 0) {
-					return nil, ErrFill
-				}
-				break
+		cols, _ := a.Row(int(order[k]))
+		for _, j := range cols {
+			if position[j] >= k {
+				continue
 			}
-			for c := &tree[j]; c.visited != k; c = &tree[c.parent] {
+			for c := &tree[position[j]]; c.visited != k; c = &tree[c.parent] {
 				if c.parent == none {
 					c.parent = k
 				}
 				c.visited = k
 				c.count++
 				fill++
-				if c.count > maxColumn {
-					return nil, ErrFill
-				}
 			}
 		}
-		if fill > maxFill {
+		if fill > MaxFill {
 			return nil, ErrFill
 		}
 	}
-	s := &Analysis{Fill: fill, tree: tree}
+	s := &Analysis{Fill: fill, order: order, tree: tree}
 	for _, c := range tree {
 		s.Flops += float64(c.count+1) * float64(c.count+1)
 	}
@@ -203,24 +198,17 @@ func invert(order []int32) []int32 {
 	return position
 }
 
-// permuteLower returns the lower triangle of P A Pᵀ. Its rows are not sorted,
-// but the diagonal comes last.
-func permuteLower(a csr.Matrix, order []int32) csr.Matrix {
+// permuteUpper returns the upper triangle of P A Pᵀ.
+func permuteUpper(a csr.Matrix, order []int32) csr.Matrix {
 	position := invert(order)
-	room := a.Nonzeros()/2 + len(order)
-	ptr, ind, val := make([]int, 1, len(order)+1), make([]int, 0, room), make([]float64, 0, room)
-	for k, i := range order {
-		var diagonal float64
-		cols, vals := a.Row(int(i))
-		for p, j := range cols {
-			if col := int(position[j]); col < k {
-				ind, val = append(ind, col), append(val, vals[p])
-			} else if col == k {
-				diagonal = vals[p]
+	return csr.Gather(len(order), func(visit func(i, j int, v float64)) {
+		for k, i := range order {
+			cols, vals := a.Row(int(i))
+			for p, j := range cols {
+				if row := int(position[j]); row <= k {
+					visit(row, k, vals[p])
+				}
 			}
 		}
-		ind, val = append(ind, k), append(val, diagonal)
-		ptr = append(ptr, len(ind))
-	}
-	return csr.Matrix{Ptr: ptr, Ind: ind, Val: val}
+	})
 }

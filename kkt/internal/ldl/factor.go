@@ -33,15 +33,19 @@ type Factor struct {
 
 // Factor factors a, the matrix that was analysed.
 func (s *Analysis) Factor(ctx context.Context, a csr.Matrix) (*Factor, error) {
-	f := &Factor{a: a, order: s.order, d: make([]float64, a.Rows()), ptr: make([]int32, a.Rows()+1)}
+	f := &Factor{a: a, order: s.order, d: make([]float64, a.Rows())}
 	var err error
 	switch {
 	case s.frontal():
 		err = f.byFronts(ctx, s.tree)
 	case s.Reordered():
-		err = f.byRows(ctx, s.tree, permuteLower(a, s.order))
+		permuted := permuteUpper(a, s.order)
+		var shape pattern
+		if shape, err = findPattern(ctx, permuted, MaxFill, MaxFill, false); err == nil {
+			err = f.byColumns(ctx, permuted, shape)
+		}
 	default:
-		err = f.byRows(ctx, s.tree, a)
+		err = f.byColumns(ctx, a, s.given)
 	}
 	if err != nil {
 		return nil, err

@@ -47,27 +47,21 @@ func (p panel) subtractFrom(c []float64, stride, n, width int) {
 	}
 }
 
-// subtractTile subtracts the product of two strips from a 4×4 tile. It makes two
-// passes, because sixteen sums would not fit in registers.
+// subtractTile subtracts the product of two strips from a 4×4 tile. It goes a
+// column at a time, because with more sums the compiler runs out of registers.
 func subtractTile(c []float64, stride int, left, right [][4]float64) {
 	right = right[:len(left)]
-	for col := 0; col < 4; col += 2 {
-		var s0, s1, s2, s3, t0, t1, t2, t3 float64
+	for col := range 4 {
+		var s0, s1, s2, s3 float64
 		for p := range left {
-			a := &left[p]
-			x, y := right[p][col&2], right[p][col&2+1]
+			a, x := &left[p], right[p][col]
 			s0 += a[0] * x
-			t0 += a[0] * y
 			s1 += a[1] * x
-			t1 += a[1] * y
 			s2 += a[2] * x
-			t2 += a[2] * y
 			s3 += a[3] * x
-			t3 += a[3] * y
 		}
-		s, t := (*[4]float64)(c[col*stride:]), (*[4]float64)(c[(col+1)*stride:])
+		s := (*[4]float64)(c[col*stride:])
 		s[0], s[1], s[2], s[3] = s[0]-s0, s[1]-s1, s[2]-s2, s[3]-s3
-		t[0], t[1], t[2], t[3] = t[0]-t0, t[1]-t1, t[2]-t2, t[3]-t3
 	}
 }
 

@@ -62,7 +62,7 @@ func merge(child, parent supernode) (merged supernode, pays bool) {
 // largest front and the most entries that pending updates ever take.
 func (f *Factor) layOut(nodes []supernode, position []int32) (maxHeight, maxStack int) {
 	var indices int
-	f.start = make([]int32, len(f.d))
+	f.ptr, f.start = make([]int32, len(f.d)+1), make([]int32, len(f.d))
 	for _, s := range nodes {
 		for c := range s.width {
 			j := s.first + c

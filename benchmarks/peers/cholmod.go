@@ -1,0 +1,153 @@
+//go:build cholmod
+
+package peers
+
+/*
+#cgo CFLAGS: -I/usr/include/suitesparse
+#cgo LDFLAGS: -lcholmod
+#include <stdlib.h>
+#include <cholmod.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#else
+static int malloc_trim(size_t pad) { return 0; }
+#endif
+*/
+import "C"
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"sync"
+	"time"
+	"unsafe"
+
+	"github.com/james-bowman/sparse"
+
+	"github.com/structural-compression/continuum/kkt"
+)
+
+// Cholmod is SuiteSparse's CHOLMOD at its default settings, with 32-bit indices.
+// Its factorizations hold C memory until their Close method is called.
+type Cholmod struct {
+	// Now is the clock for the factorizations' Cost. Nil leaves the time at zero.
+	Now func() time.Duration
+}
+
+// Factor implements kkt.Solver.
+func (c Cholmod) Factor(ctx context.Context, a *sparse.CSR) (kkt.Factorization, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if a.NNZ() > math.MaxInt32 {
+		return nil, fmt.Errorf("%w for 32-bit indices", kkt.ErrTooLarge)
+	}
+	f := &cholmodFactor{now: c.Now, common: (*C.cholmod_common)(C.malloc(C.sizeof_cholmod_common))}
+	C.cholmod_start(f.common)
+	f.common.print = 0
+	if upper := f.copyUpper(a); upper != nil {
+		f.inputBytes = uint64(f.common.memory_inuse)
+		f.timed(func() {
+			if f.factor = C.cholmod_analyze(upper, f.common); f.factor != nil {
+				C.cholmod_factorize(upper, f.factor, f.common)
+			}
+		})
+		C.cholmod_free_sparse(&upper, f.common)
+	}
+	if err := f.status(); err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
+	return f, nil
+}
+
+type cholmodFactor struct {
+	mutex      sync.Mutex // common is a workspace
+	common     *C.cholmod_common
+	factor     *C.cholmod_factor
+	now        func() time.Duration
+	elapsed    time.Duration
+	inputBytes uint64
+}
+
+// copyUpper returns the upper triangle by columns, the form that CHOLMOD reads fastest.
+func (f *cholmodFactor) copyUpper(a *sparse.CSR) *C.cholmod_sparse {
+	n, _ := a.Dims()
+	room := (a.NNZ() + n) / 2
+	upper := C.cholmod_allocate_sparse(C.size_t(n), C.size_t(n), C.size_t(room), 1, 1, 1, C.CHOLMOD_REAL, f.common)
+	if upper == nil {
+		return nil
+	}
+	ptr, ind := unsafe.Slice((*int32)(upper.p), n+1), unsafe.Slice((*int32)(upper.i), room)
+	val := unsafe.Slice((*float64)(upper.x), room)
+	var q int32
+	for col := range n {
+		a.DoRowNonZero(col, func(_, row int, v float64) {
+			if row <= col {
+				ind[q], val[q] = int32(row), v
+				q++
+			}
+		})
+		ptr[col+1] = q
+	}
+	return upper
+}
+
+func (f *cholmodFactor) timed(work func()) {
+	if f.now == nil {
+		work()
+		return
+	}
+	start := f.now()
+	work()
+	f.elapsed += f.now() - start
+}
+
+func (f *cholmodFactor) status() error {
+	switch status := f.common.status; status {
+	case C.CHOLMOD_OK:
+		return nil
+	case C.CHOLMOD_NOT_POSDEF:
+		return fmt.Errorf("%w or, for CHOLMOD, not positive definite", kkt.ErrSingular)
+	default:
+		return fmt.Errorf("CHOLMOD failed with status %d", status)
+	}
+}
+
+func (f *cholmodFactor) SolveTo(_ context.Context, x, b []float64) (kkt.Stats, error) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	n := C.size_t(len(b))
+	rhs := C.cholmod_allocate_dense(n, 1, n, C.CHOLMOD_REAL, f.common)
+	if rhs == nil {
+		return kkt.Stats{}, f.status()
+	}
+	defer C.cholmod_free_dense(&rhs, f.common)
+	copy(unsafe.Slice((*float64)(rhs.x), len(b)), b)
+	var solution *C.cholmod_dense
+	f.timed(func() { solution = C.cholmod_solve(C.CHOLMOD_A, f.factor, rhs, f.common) })
+	if solution == nil {
+		return kkt.Stats{}, f.status()
+	}
+	defer C.cholmod_free_dense(&solution, f.common)
+	copy(x, unsafe.Slice((*float64)(solution.x), len(x)))
+	return kkt.Stats{Solver: "cholmod", Fill: int(f.common.lnz)}, nil
+}
+
+// Cost returns the time spent inside CHOLMOD and the most memory that it has held.
+// Both leave out the copy of the matrix into its format.
+func (f *cholmodFactor) Cost() (time.Duration, uint64) {
+	return f.elapsed, uint64(f.common.memory_usage) - f.inputBytes
+}
+
+// Close returns the factorization's memory to the operating system.
+func (f *cholmodFactor) Close() error {
+	factor := f.factor
+	C.cholmod_free_factor(&factor, f.common)
+	C.cholmod_finish(f.common)
+	C.free(unsafe.Pointer(f.common))
+	f.common, f.factor = nil, nil
+	C.malloc_trim(0)
+	return nil
+}

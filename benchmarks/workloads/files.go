@@ -1,0 +1,38 @@
+package workloads
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/structural-compression/continuum/kkt"
+	"github.com/structural-compression/continuum/kkt/mtx"
+)
+
+// Matrix reads a Matrix Market file. The right-hand side is in the file of the
+// same name with the extension .rhs, or is all ones if there is none.
+func Matrix(path string) (kkt.Problem, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return kkt.Problem{}, err
+	}
+	defer file.Close()
+	k, err := mtx.Read(file, path)
+	if err != nil {
+		return kkt.Problem{}, err
+	}
+	rhs, err := os.Open(strings.TrimSuffix(path, filepath.Ext(path)) + ".rhs")
+	if errors.Is(err, fs.ErrNotExist) {
+		n, _ := k.Dims()
+		return kkt.Problem{K: k, F: slices.Repeat([]float64{1}, n)}, nil
+	}
+	if err != nil {
+		return kkt.Problem{}, err
+	}
+	defer rhs.Close()
+	f, err := mtx.ReadVector(rhs, rhs.Name())
+	return kkt.Problem{K: k, F: f}, err
+}
