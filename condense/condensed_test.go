@@ -10,6 +10,7 @@ import (
 
 	"github.com/structural-compression/continuum/condense"
 	"github.com/structural-compression/continuum/fem"
+	"github.com/structural-compression/continuum/kkt"
 )
 
 // eliminate returns the Schur complement onto the retained nodes, by Gaussian
@@ -70,6 +71,16 @@ func TestALongChainCondensesToAChain(t *testing.T) {
 	stiffness := must(condensed.Stiffness(t.Context()))(t)
 	if row := mat.Row(nil, 7, stiffness)[5:10]; stiffness.NNZ() != 3*len(retained)-2 || !floats.EqualApprox(row, []float64{0, -1, 2, -1, 0}, 1e-12) {
 		t.Errorf("%d entries, and row 7 has %v", stiffness.NNZ(), row)
+	}
+}
+
+func TestADenseStiffnessPastTheLimitIsRefused(t *testing.T) {
+	members := rand.New(rand.NewPCG(1, 1)).Perm(10_001)
+	s := fem.New(len(members))
+	s.Group(1, members...)
+	condensed := must(condense.Onto(t.Context(), must(s.Assemble())(t), members, nil))(t)
+	if _, err := condensed.Stiffness(t.Context()); !errors.Is(err, kkt.ErrTooLarge) {
+		t.Error(err)
 	}
 }
 

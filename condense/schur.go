@@ -2,12 +2,19 @@ package condense
 
 import (
 	"context"
+	"fmt"
 	"runtime"
 	"slices"
 
 	"github.com/james-bowman/sparse"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/structural-compression/continuum/kkt"
 )
+
+// MaxStiffness is the most entries that [Condensed.Stiffness] computes: those of a
+// dense matrix of order 10,000.
+const MaxStiffness = 100_000_000
 
 // Stiffness returns the reduced stiffness S = K_RR − K_RE K_EE⁻¹ K_ER, exactly
 // symmetric and with sorted rows.
@@ -15,9 +22,13 @@ import (
 // The eliminated nodes fall into connected regions, and each adds a dense block
 // over the retained nodes on its rim. One solve gives a column of every block, so
 // the number of solves is about the size of the largest rim, however many nodes
-// are retained. They run in parallel. Memory is the sum of the squares of the rims.
+// are retained. They run in parallel. Blocks of more than [MaxStiffness] entries
+// in all are refused with [kkt.ErrTooLarge]; [Condensed.Extend] has no such limit.
 func (c *Condensed) Stiffness(ctx context.Context) (*sparse.CSR, error) {
 	p := c.partition()
+	if err := p.allocateBlocks(); err != nil {
+		return nil, err
+	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, batch := range p.batches() {
@@ -108,8 +119,20 @@ func (p *partition) explore(start int) {
 			}
 		})
 	}
-	r.block = make([]float64, len(r.rim)*len(r.rim))
 	p.regions = append(p.regions, r)
+}
+
+func (p *partition) allocateBlocks() error {
+	entries := 0
+	for _, r := range p.regions {
+		if entries += len(r.rim) * len(r.rim); entries > MaxStiffness {
+			return fmt.Errorf("%w: the reduced stiffness is over the limit of %d entries", kkt.ErrTooLarge, MaxStiffness)
+		}
+	}
+	for i, r := range p.regions {
+		p.regions[i].block = make([]float64, len(r.rim)*len(r.rim))
+	}
+	return nil
 }
 
 // batches groups the retained nodes that touch a region, by greedy colouring, so
