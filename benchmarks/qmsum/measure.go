@@ -64,7 +64,7 @@ func crossValidate(ctx context.Context, questions []question, share float64) ([]
 	var grid [][]float64
 	for _, reach := range []float64{0.1, 0.2, 0.4, 0.8} {
 		for _, lead := range []float64{0, 0.5, 1} {
-			for _, direct := range []float64{0, 4, 8, 16} {
+			for _, direct := range []float64{0, 4, 8, 16, 32} {
 				r, err := recalls(ctx, questions, share, structural(passages.Model{Reach: reach, Lead: lead, Direct: direct}))
 				if err != nil {
 					return nil, err

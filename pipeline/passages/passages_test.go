@@ -76,6 +76,15 @@ func TestSelectKeepsTheDiscussionAndTheLoneAnswer(t *testing.T) {
 	}
 }
 
+func TestSelectPrefersTheWordsAsWritten(t *testing.T) {
+	ix := NewIndex([]string{"Restart it after updates.", "Restart it before updates", "To be or not to be, then."})
+	for query, want := range map[string]int{"restart before updates": 1, "restart after updates": 0, "to be or not": 2} {
+		if kept, err := ix.Select(t.Context(), query, 7, Model{Direct: 1}); err != nil || !slices.Equal(kept, []int{want}) {
+			t.Errorf("%s: got %v, %v", query, kept, err)
+		}
+	}
+}
+
 func TestSelectAtTheEdges(t *testing.T) {
 	ix := NewIndex([]string{"", "a long passage about owls", "no"})
 	if kept, err := ix.Select(t.Context(), "owl", math.Inf(1), DefaultModel()); err != nil || len(kept) != 3 {

@@ -31,7 +31,7 @@ type Model struct {
 }
 
 // DefaultModel returns the weights measured by benchmarks/qmsum.
-func DefaultModel() Model { return Model{Reach: 0.4, Lead: 0.5, Direct: 8} }
+func DefaultModel() Model { return Model{Reach: 0.4, Lead: 0.5, Direct: 14} }
 
 // Validate reports a weight that is out of range.
 func (m Model) Validate() error {
