@@ -1,0 +1,169 @@
+package atoms
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/structural-compression/continuum/transcript"
+)
+
+// Earlier is a checkpoint whose own messages are no longer at hand. Its entries
+// compete again, under their first citations.
+type Earlier struct {
+	// Last is the number of the last message that it covers.
+	Last    int
+	Entries []Entry
+}
+
+// carriedState is what an earlier checkpoint passes on to the extractors.
+type carriedState struct {
+	// entries[i] is the entry behind passage i.
+	entries []Entry
+	todos   []todo
+	files   []fileRecord
+	// shortened reports that it had cut some requests short.
+	shortened bool
+}
+
+// readEarlier turns the entries of an earlier checkpoint into passages, and seeds
+// the state that later messages update.
+func (x *extraction) readEarlier(earlier *Earlier) {
+	if earlier == nil {
+		return
+	}
+	x.Last, x.totals.checked = earlier.Last, true
+	type placed struct {
+		Entry
+		order int // an output keeps its place after its call
+	}
+	var entries []placed
+	for i, e := range earlier.Entries {
+		switch order := e.Seq; {
+		case e.Section == CarriedAnchors: // carried once, and now released
+		case e.Speaker == Remark:
+			x.readRemark(e.Text)
+		case e.Speaker == Directory || e.Speaker == Branch || e.Speaker == Root:
+			x.readPlace(e)
+		default:
+			if i > 0 && answers(e, earlier.Entries[i-1]) {
+				order = earlier.Entries[i-1].Seq
+			}
+			entries = append(entries, placed{e, order})
+		}
+	}
+	slices.SortStableFunc(entries, func(a, b placed) int { return a.order - b.order })
+	for i, e := range entries {
+		x.earlier.entries = append(x.earlier.entries, e.Entry)
+		x.Passages = append(x.Passages, e.Passage)
+		x.readEntry(i)
+	}
+	x.firstPassage = len(x.Passages)
+}
+
+// answers reports whether an entry is the output of the call in the entry before.
+func answers(e, before Entry) bool {
+	const mostParallel = 20
+	return e.Speaker == Output && before.Speaker == Call && e.Section == before.Section && e.Seq-before.Seq <= mostParallel
+}
+
+func (x *extraction) readRemark(text string) {
+	x.totals.requests += countIn(text, omittedRequest)
+	x.totals.todos += countIn(text, omittedTodo)
+	x.totals.files += countIn(text, omittedFile)
+	x.earlier.shortened = x.earlier.shortened || countIn(text, shortenedRequest) > 0
+	x.totals.checked = x.totals.checked && text != remarkUnchecked
+}
+
+func (x *extraction) readPlace(e Entry) {
+	switch e.Speaker {
+	case Directory:
+		x.notePlace(e.Seq, e.Text, "")
+	case Branch:
+		x.notePlace(e.Seq, "", e.Text)
+	default:
+	}
+	if e.Speaker == Root || e.Note == noteRoot {
+		x.place.root = Passage{Seq: e.Seq, Text: view(e.Text)}
+	}
+}
+
+// readEntry seeds the state for carried passage i.
+func (x *extraction) readEntry(i int) {
+	e, todos := x.earlier.entries[i], x.earlier.todos
+	switch {
+	case e.Speaker == Todo && e.Note != "":
+		x.earlier.todos = append(todos, todo{id: e.Tag, state: e.Note, title: i, details: none})
+	case e.Speaker == Todo:
+		if at := slices.IndexFunc(todos, func(item todo) bool { return item.id == e.Tag }); at >= 0 {
+			todos[at].details = i
+		}
+	case e.Speaker == File && e.Note != "":
+		r := fileRecord{seq: e.Seq, applied: countIn(e.Note, "edit")}
+		r.path, _, _ = strings.Cut(view(e.Text), NamesMark)
+		r.last = strings.TrimPrefix(strings.TrimPrefix(e.Note, count(r.applied, "edit")), ", ")
+		x.earlier.files = append(x.earlier.files, r)
+	case e.Speaker == Call:
+		x.steps = append(x.steps, carriedStep(e, i))
+	case i > 0 && answers(e, x.earlier.entries[i-1]):
+		x.steps[len(x.steps)-1].result = i
+	}
+}
+
+// carriedStep rebuilds a step from its entry. Only a check needs its outcome back,
+// so that a later run can replace it.
+func carriedStep(e Entry, passage int) step {
+	st := step{action: Other, args: []transcript.Arg{{Key: "command"}}, first: passage, result: none, exit: none, state: finished}
+	if !strings.HasPrefix(e.Note, noteLatestRun) {
+		return st
+	}
+	st.action, st.shell, st.editsSince = Run, parseScript(e.Text), countIn(e.Note, "edit")
+	for fact := range strings.SplitSeq(e.Note, ", ") {
+		if code, ok := strings.CutPrefix(fact, "exit "); ok {
+			st.exit, _ = strconv.Atoi(code)
+		}
+		for _, state := range []outcome{noResult, failed, running} {
+			if fact == (&step{state: state, exit: none}).status() {
+				st.state = state
+			}
+		}
+	}
+	if st.exit > 0 {
+		st.state = failed
+	}
+	return st
+}
+
+// extractCarried adds the calls, outputs and anchors of an earlier checkpoint.
+// Its other entries go through the extractors of their kind.
+func (x *extraction) extractCarried() {
+	checks := map[int]bool{}
+	for _, st := range x.steps[:x.firstStep] {
+		if st.action == Run { // shown by now, or replaced by a later run
+			checks[st.first], checks[st.result] = true, true
+		}
+	}
+	entries := x.earlier.entries
+	for i, e := range entries {
+		quoted := e.Speaker == Call || e.Speaker == Output
+		if x.taken[i] || checks[i] || !quoted && e.Section != Anchors && (!e.Pinned || e.Section != PendingJobs || e.Speaker != Assistant) {
+			continue
+		}
+		spans := []Span{x.head(i, 4*blockTokens)}
+		if i+1 < len(entries) && answers(entries[i+1], e) {
+			spans = append(spans, x.head(i+1, 4*blockTokens))
+		}
+		switch recency := x.recency(e.Seq); e.Section {
+		case Anchors:
+			x.addQuote(CarriedAnchors, TierWorkspace, PinAnchor, x.w.State, spans...)
+		case Intent:
+			x.addQuote(Intent, TierUser, Unpinned, x.w.Request*x.turnRecency(e.Seq), spans...)
+		case PendingJobs:
+			x.addQuote(PendingJobs, TierOpenWork, Unpinned, x.w.State*recency, spans...)
+		case CriticalContext:
+			x.addQuote(CriticalContext, TierOpen, Unpinned, x.w.State*recency, spans...)
+		default:
+			x.addQuote(CurrentWork, TierOpen, Unpinned, x.w.Step*recency/x.w.Cue, spans...)
+		}
+	}
+}

@@ -1,0 +1,160 @@
+package atoms
+
+import (
+	"slices"
+	"sort"
+	"strconv"
+	"strings"
+)
+
+// noteLatestRun opens the note on the latest run of a check.
+const noteLatestRun = "latest run"
+
+// A check is a command that tests, builds or lints.
+type check struct {
+	// kind is the words that say what is run, such as "go test".
+	kind string
+	// targets narrow it to some files or tests; none means all.
+	targets []string
+}
+
+// covers reports whether running c also runs other.
+func (c check) covers(other check) bool {
+	if c.kind != other.kind || len(c.targets) > 0 && len(other.targets) == 0 {
+		return false
+	}
+	return len(c.targets) == 0 || !slices.ContainsFunc(other.targets, func(target string) bool {
+		return !slices.ContainsFunc(c.targets, func(own string) bool { return strings.HasPrefix(target, own) })
+	})
+}
+
+var (
+	checkWords = []string{
+		"test", "tests", "pytest", "unittest", "jest", "vitest", "mocha", "rspec", "phpunit", "ctest", "tox", "nextest",
+		"lint", "eslint", "golangci-lint", "ruff", "flake8", "clippy", "vet", "check", "verify", "validate",
+		"typecheck", "tsc", "mypy", "pyright", "build", "compile", "make",
+	}
+	interpreters = []string{"python", "python3", "node", "bash", "sh", "ruby", "tsx"}
+	// Programs whose operands are never the name of a check.
+	notCheckers = []string{"git", "gh", "mkdir", "rm", "cp", "mv", "touch", "chmod", "curl", "tmux", "pip", "source", "export", "for", "if"}
+)
+
+// checksOf returns the checks that a script runs.
+func checksOf(s script) []check {
+	var checks []check
+	for _, c := range s {
+		if c.onlyLooks() || len(c.writes()) > 0 || slices.Contains(notCheckers, c.program()) {
+			continue
+		}
+		words := append([]string{c.program()}, c.operands()...)
+		const deepest = 4 // as in "uv run python -m pytest"
+		at := slices.IndexFunc(words[:min(len(words), deepest)], func(word string) bool {
+			task, _, _ := strings.Cut(word, ":")
+			return slices.Contains(checkWords, task)
+		})
+		switch {
+		case at >= 0:
+			var targets []string
+			for _, target := range words[at+1:] {
+				if target = strings.TrimPrefix(strings.TrimRight(target, "./"), "./"); target != "" {
+					targets = append(targets, target)
+				}
+			}
+			checks = append(checks, check{strings.Join(words[max(0, at-1):at+1], " "), targets})
+		case len(words) == 1 && strings.HasPrefix(c[0], "./"), len(words) == 2 && slices.Contains(interpreters, words[0]) && isPath(words[1]):
+			checks = append(checks, check{kind: words[len(words)-1]}) // a script that reproduces something
+		}
+	}
+	return checks
+}
+
+// extractChecks adds the latest run of each check. A failure stays open, as a
+// support, until a later run covers it.
+func (x *extraction) extractChecks() {
+	const most, mostPinned = 16, 2
+	var later []check
+	shown, pinned := 0, 0
+	for i := len(x.steps) - 1; i >= 0 && shown < most; i-- {
+		st := &x.steps[i]
+		if st.action != Run || st.state == declined {
+			continue
+		}
+		checks := checksOf(st.shell)
+		fresh := slices.ContainsFunc(checks, func(c check) bool {
+			return !slices.ContainsFunc(later, func(l check) bool { return l.covers(c) })
+		})
+		if !fresh {
+			continue
+		}
+		if st.state == finished || st.state == failed { // a run without a verdict settles nothing
+			later = append(later, checks...)
+		}
+		shown++
+		style := x.noteCheck(i)
+		if style.pin == PinOpenLoop {
+			if pinned++; pinned > mostPinned {
+				style.pin = Unpinned
+			}
+		}
+		if i == len(x.steps)-1 {
+			style.pin = PinState
+		}
+		x.addStep(i, style)
+	}
+	x.totals.checked = x.totals.checked || shown > 0
+}
+
+// noteCheck notes the outcome of the latest run of a check, and returns the style
+// in which to show it.
+func (x *extraction) noteCheck(index int) stepStyle {
+	st := &x.steps[index]
+	call := &x.Passages[st.mainArg()]
+	_, failing := x.excerpt(st)
+	call.Note = noteLatestRun
+	call.addNote(st.status())
+	if failing && st.state != failed {
+		call.addNote("output shows errors")
+	}
+	if n := st.editsSince + x.editsAfter(index); n > 0 {
+		call.addNote(count(n, "edit") + " since")
+	}
+	style := stepStyle{section: CurrentWork, tier: TierChecks, importance: x.w.State * x.recency(call.Seq)}
+	if failing {
+		style.pin, style.importance = PinOpenLoop, style.importance*x.w.Cue
+		x.lastFailure = max(x.lastFailure, call.Seq)
+		if len(x.steps)-index > nowSteps {
+			style.section = ErrorsAndFixes
+		}
+	}
+	return style
+}
+
+// editsAfter counts the changes to files that were applied after a step.
+func (x *extraction) editsAfter(step int) int {
+	first := sort.Search(len(x.changes), func(i int) bool { return x.changes[i].step > step })
+	n := 0
+	for _, c := range x.changes[first:] {
+		if x.steps[c.step].state == finished {
+			n++
+		}
+	}
+	return n
+}
+
+// count returns a phrase such as "1 edit" or "3 edits".
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
+
+// countIn returns the number that stands before noun in text, or 0.
+func countIn(text, noun string) int {
+	before, _, found := strings.Cut(text, " "+noun)
+	if !found {
+		return 0
+	}
+	n, _ := strconv.Atoi(before[strings.LastIndexByte(before, ' ')+1:])
+	return n
+}

@@ -1,0 +1,102 @@
+package atoms
+
+import (
+	"slices"
+	"strings"
+)
+
+// The marks in a file's entry: its names follow NamesMark, and AddedMark precedes
+// each that an edit declared.
+const (
+	NamesMark = " — "
+	AddedMark = "+"
+)
+
+// A fileRecord sums up the changes to one file.
+type fileRecord struct {
+	path    string
+	seq     int // of the last attempt
+	applied int
+	// last says what became of the last attempt, unless it was simply applied.
+	last string
+}
+
+const noteDeleted = "deleted"
+
+// extractFiles adds a fact for each file that the agent changed or tried to.
+func (x *extraction) extractFiles() {
+	const mostShown = 2000
+	records := x.earlier.files
+	indexOf := map[string]int{}
+	for i, r := range records {
+		indexOf[r.path] = i
+	}
+	for _, c := range x.changes {
+		path := strings.Join(strings.Fields(strings.ReplaceAll(x.relative(c.path), NamesMark, " ")), " ")
+		i, ok := indexOf[path]
+		if !ok {
+			i, indexOf[path] = len(records), len(records)
+			records = append(records, fileRecord{path: path})
+		}
+		records[i].update(&x.steps[c.step], c, x.Passages[x.steps[c.step].first].Seq)
+	}
+	records = slices.DeleteFunc(records, func(r fileRecord) bool { return r.path == "" })
+	slices.SortStableFunc(records, func(a, b fileRecord) int { return a.seq - b.seq })
+	x.totals.files += len(records)
+	for _, r := range records[max(0, len(records)-mostShown):] {
+		fact := Passage{Seq: r.seq, Speaker: File, Text: r.path}
+		if r.applied > 0 && r.last != noteDeleted {
+			fact.addNote(count(r.applied, "edit"))
+		}
+		fact.addNote(r.last)
+		importance := x.w.State * x.recency(r.seq)
+		if r.last == noteDeleted || isAbsolute(r.path) { // gone, or scratch outside the project
+			importance /= x.w.Cue
+		}
+		x.addFact(fact, FilesAndCode, TierFiles, Unpinned, importance)
+		if term, ok := x.Lookup(r.path); ok {
+			term.listed = true
+		}
+	}
+}
+
+func (r *fileRecord) update(st *step, c change, seq int) {
+	r.seq, r.last = seq, ""
+	switch {
+	case st.state == finished && c.deletes:
+		r.last = noteDeleted
+	case st.state == finished:
+		r.applied++
+	case st.state == failed && st.action == Run: // any part of the command may have failed
+		r.last = "last written by a command that failed"
+	default:
+		r.last = "last edit: " + st.status()
+	}
+}
+
+// markAdded marks the names that applied edits declared.
+func (x *extraction) markAdded() {
+	for _, c := range x.changes {
+		if c.text.Passage == none || x.steps[c.step].state != finished {
+			continue
+		}
+		home, known := x.termOf[x.relative(c.path)]
+		if !known {
+			continue
+		}
+		text := Head(x.Text(c.text), proseBytes)
+		isPatch := x.steps[c.step].path == ""
+		for m := range mentions(text) {
+			name := text[m.start:m.end]
+			if m.kind != SymbolTerm || !isDeclared(text[:m.start]) || strings.Contains(c.old, name) {
+				continue
+			}
+			if isPatch && text[strings.LastIndexByte(text[:m.start], '\n')+1] != '+' {
+				continue
+			}
+			if term, ok := x.Lookup(name); ok {
+				term.Added, term.Home = true, home
+			}
+		}
+	}
+}

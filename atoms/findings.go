@@ -1,0 +1,72 @@
+package atoms
+
+import (
+	"slices"
+	"strings"
+)
+
+// currentWindow is the number of latest messages that count as current work.
+const currentWindow = 40
+
+// extractFindings adds the prose that no other extractor took: what the assistant
+// said between calls, other agents' reports, notes written to files, and what the
+// host injected.
+func (x *extraction) extractFindings() {
+	afterFailure := map[int]bool{}
+	reports := map[int]bool{}
+	for i := x.firstStep; i < len(x.steps); i++ {
+		st := &x.steps[i]
+		switch {
+		case st.state == failed:
+			afterFailure[x.Passages[st.result].Seq+1] = true
+		case st.state == finished && st.action == Delegate:
+			reports[st.result] = true
+		case st.state == finished && st.action == Edit && strings.HasSuffix(st.path, ".md"):
+			reports[st.arg(newTextKeys)] = true
+		}
+	}
+	for i := range slices.Backward(x.taken) {
+		if len(x.Atoms) >= mostAtoms {
+			return
+		}
+		p := &x.Passages[i]
+		if x.taken[i] || p.Speaker != Assistant && p.Speaker != Summary && p.Speaker != Host && !reports[i] {
+			continue
+		}
+		style := proseStyle{section: CriticalContext, tier: TierOpen, importance: x.w.Report * x.recency(p.Seq), adjust: x.dropDisproved(p.Seq)}
+		switch p.Speaker {
+		case Assistant:
+			style.importance = x.w.Prose * x.recency(p.Seq)
+			if x.isCurrent(p.Seq) {
+				style.section = CurrentWork
+			} else if afterFailure[p.Seq] {
+				style.section = ErrorsAndFixes
+			}
+		case Summary: // it stands for a whole span, so it does not age
+			style.importance = x.w.Reply
+		case Host:
+			if !x.isHostReport(p) {
+				continue
+			}
+		default:
+		}
+		first, end := x.addProse(i, style)
+		x.linkFix(p.Seq, first, end)
+	}
+}
+
+// isCurrent reports whether message seq is a recent part of the live turn.
+func (x *extraction) isCurrent(seq int) bool {
+	return x.Last-seq <= currentWindow && x.turnAt(seq) == len(x.turns)-1
+}
+
+// isHostReport reports whether injected text brings news, such as a background
+// agent's result, or belongs to the live request, as the body of a skill does.
+// The rest is boilerplate that the host will inject again.
+func (x *extraction) isHostReport(p *Passage) bool {
+	text := strings.TrimSpace(p.Text)
+	if strings.HasPrefix(text, "<") {
+		return strings.HasPrefix(text, "<task-") || strings.HasPrefix(text, "<teammate") || strings.HasPrefix(text, "<subagent")
+	}
+	return x.turnAt(p.Seq) == len(x.turns)-1 && len(x.turns) > 0
+}

@@ -1,0 +1,42 @@
+package atoms
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/structural-compression/continuum/internal/tokens"
+)
+
+// extractNames adds an atom for each of the most loaded names, so that a name can
+// be kept for a few tokens when no sentence that mentions it is.
+func (x *extraction) extractNames() {
+	const most = 2500
+	type name struct {
+		term int
+		load float64
+	}
+	var names []name
+	for t := range x.Terms {
+		if term := &x.Terms[t]; term.Kind != WordTerm && !term.listed && !isClutter(term.Text) {
+			names = append(names, name{t, x.TermLoad(t)})
+		}
+	}
+	slices.SortFunc(names, func(a, b name) int { return cmp.Or(cmp.Compare(b.load, a.load), a.term-b.term) })
+	for _, n := range names[:min(len(names), most)] {
+		term := &x.Terms[n.term]
+		a := Atom{Terms: append([]int{n.term}, term.suffixes...), Size: tokens.Estimate(term.Text), Section: Concepts, Tier: TierOpen}
+		if term.Kind == PathTerm {
+			a.Section = FilesAndCode
+		}
+		x.Atoms = append(x.Atoms, a)
+	}
+}
+
+// isClutter reports whether name is the tail of a URL or a file of a dependency
+// or a cache.
+func isClutter(name string) bool {
+	return strings.HasPrefix(name, "//") || slices.ContainsFunc(
+		[]string{"node_modules/", "site-packages/", "__pycache__", ".cache/"},
+		func(folder string) bool { return strings.Contains(name, folder) })
+}

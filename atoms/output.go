@@ -1,0 +1,138 @@
+package atoms
+
+import (
+	"slices"
+	"strings"
+)
+
+// outputBytes is how much of one result is searched for error lines.
+const outputBytes = 64 << 10
+
+// excerpt returns the parts of a step's result that are worth showing, the most
+// telling first, and whether they show a failure.
+func (x *extraction) excerpt(st *step) (spans []Span, failing bool) {
+	if st.result == none || st.state == declined || st.action == Edit && st.state != failed {
+		return nil, st.state == failed
+	}
+	text, body := x.Passages[st.result].Text, x.body(st)
+	chunks := x.chunks(body)
+	acts := st.action == Run && !st.shell.onlyLooks()
+	if !acts && st.state != failed {
+		return chunks, false
+	}
+	errors, fatal := x.errorLines(st)
+	failing = st.state == failed || fatal && st.state != running
+	switch {
+	case len(chunks) <= 1:
+		return chunks, failing
+	case failing && len(errors) > 0:
+		return errors, true
+	}
+	// A command's verdict is at the end of its output.
+	const verdictBytes = 160
+	verdict := body
+	verdict.Start, verdict.End = trim(text, max(body.Start, TailStart(text[:body.End], verdictBytes)), body.End)
+	chunks = slices.DeleteFunc(chunks, func(chunk Span) bool { return chunk.End > verdict.Start })
+	return slices.Insert(chunks, 0, verdict), failing
+}
+
+// body returns a step's output without the host's wrapping.
+func (x *extraction) body(st *step) Span {
+	if st.result == none {
+		return Span{}
+	}
+	text := x.Passages[st.result].Text
+	start, end := trim(text, st.body, len(text))
+	start, end = trim(text, start, start+len(strings.TrimSuffix(text[start:end], "</output>")))
+	return Span{st.result, start, end}
+}
+
+// errorLines returns the lines of a result that speak of errors: the first fatal
+// one, the last, and then the others. It reports whether any is fatal.
+func (x *extraction) errorLines(st *step) (lines []Span, fatal bool) {
+	const most = 12
+	text := x.Passages[st.result].Text
+	seen := map[string]bool{}
+	var mild []Span
+	for _, window := range x.windows(st.result, outputBytes) {
+		for at := max(window.Start, st.body); at < window.End; {
+			line := lineAt(text[:window.End], at)
+			span := x.clip(Span{st.result, at, at + len(line)}, blockTokens*1.5)
+			at += len(line)
+			severity := severityOf(x.Text(span))
+			if severity == harmless || seen[x.Text(span)] {
+				continue
+			}
+			seen[x.Text(span)] = true
+			// A short error is often a title, with its cause on the next line.
+			if next := lineAt(text, at); len(line) < 2*blockTokens && strings.TrimSpace(next) != "" && next[0] <= ' ' && severityOf(next) == harmless {
+				span = x.clip(Span{st.result, span.Start, at + len(next)}, blockTokens*1.5)
+			}
+			if severity == fatalLine {
+				lines = append(lines, span)
+			} else {
+				mild = append(mild, span)
+			}
+		}
+	}
+	fatal = len(lines) > 0
+	if !fatal {
+		lines, mild = mild, nil
+	}
+	if last := len(lines) - 1; last > 1 {
+		lines = slices.Insert(lines[:last], 1, lines[last])
+	}
+	lines = append(lines[:min(len(lines), most*2/3)], mild...)
+	return lines[:min(len(lines), most)], fatal
+}
+
+type severity uint8
+
+const (
+	harmless  severity = iota
+	mildLine           // mentions trouble, as a passing test's name may
+	fatalLine          // is how a compiler or a test runner reports failure
+)
+
+var (
+	fatalOpenings = []string{
+		"FAIL", "--- FAIL", "(fail)", "✗", "✘", "×", "not ok ", "E   ", "ERROR", "error:", "error[", "Error:",
+		"panic:", "fatal:", "npm ERR!", "npm error", "make: ***",
+	}
+	fatalPhrases = []string{"error TS", ": error:", "Error: ", "Exception: ", "command not found"}
+	mildPhrases  = []string{"error", "fail", "expected", "received", "assert", "undefined", "cannot ", "not found", "denied", "timed out", "错误", "失败", "錯誤", "失敗"}
+	passOpenings = []string{"(pass)", "✓", "✔", "ok ", "--- PASS", "=== RUN", "PASS"}
+)
+
+func severityOf(line string) severity {
+	line = strings.TrimSpace(line)
+	opens := func(prefix string) bool { return strings.HasPrefix(line, prefix) }
+	if slices.ContainsFunc(passOpenings, opens) || strings.Contains(line, " PASSED") {
+		return harmless
+	}
+	lower := strings.ToLower(line)
+	switch count := failureCount(lower); {
+	case count == "0":
+		return harmless
+	case count != "", slices.ContainsFunc(fatalOpenings, opens),
+		slices.ContainsFunc(fatalPhrases, func(phrase string) bool { return strings.Contains(line, phrase) }):
+		return fatalLine
+	case slices.ContainsFunc(mildPhrases, func(phrase string) bool { return strings.Contains(lower, phrase) }):
+		return mildLine
+	}
+	return harmless
+}
+
+// failureCount returns the number in a tally such as "3 failed" or "0 errors",
+// preferring one that is not zero, or "" if line has none.
+func failureCount(line string) string {
+	count := ""
+	for _, word := range []string{" fail", " error"} {
+		before, _, found := strings.Cut(line, word)
+		rest := strings.TrimRight(before, "0123456789")
+		if found && rest != before && (rest == "" || strings.HasSuffix(rest, " ")) && (count == "" || count == "0") {
+			count = before[len(rest):]
+		}
+	}
+	return count
+}

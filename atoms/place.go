@@ -1,0 +1,139 @@
+package atoms
+
+import (
+	"slices"
+	"strings"
+)
+
+// place is where the agent was last seen working.
+type place struct{ dir, branch, root Passage }
+
+// notePlace records a sighting of the directory or the branch in message seq.
+func (x *extraction) notePlace(seq int, dir, branch string) {
+	note := func(latest *Passage, speaker Speaker, text string) {
+		if text != "" && seq >= latest.Seq {
+			*latest = Passage{Seq: seq, Speaker: speaker, Text: text}
+		}
+	}
+	note(&x.place.dir, Directory, dir)
+	note(&x.place.branch, Branch, branch)
+}
+
+// findPlace works out the latest directory and branch, and the root of the paths.
+func (x *extraction) findPlace() {
+	var folders []string
+	var paths []Passage
+	for i := x.firstStep; i < len(x.steps); i++ {
+		st := &x.steps[i]
+		seq := x.Passages[st.first].Seq
+		if isAbsolute(st.path) {
+			paths = append(paths, Passage{Seq: seq, Text: st.path})
+		}
+		if st.action != Run || st.state == declined {
+			continue
+		}
+		output := ""
+		if st.result != none {
+			output = Head(x.Passages[st.result].Text[st.body:], 10*blockTokens)
+		}
+		dir := st.shell.folder()
+		if p := st.arg(folderKeys); dir == "" && p != none && isAbsolute(x.Passages[p].Text) {
+			dir = x.Passages[p].Text
+		}
+		if dir != "" && !strings.Contains(output, "cd: ") {
+			x.notePlace(seq, dir, "")
+			folders = append(folders, dir)
+		}
+		x.notePlace(seq, "", branchOf(st, output))
+	}
+	for _, fact := range []*Passage{&x.place.dir, &x.place.branch} {
+		fact.Text, _, _ = strings.Cut(strings.TrimSpace(view(fact.Text)), "\n")
+	}
+	x.findRoot(append(folders, x.place.dir.Text), paths)
+}
+
+// branchOf returns the branch that a command reports or switches to, or "".
+func branchOf(st *step, output string) string {
+	if !st.shell.runs("git") {
+		return ""
+	}
+	branch := ""
+	for line := range strings.Lines(output) {
+		line = strings.TrimSpace(line)
+		for _, opening := range []string{"On branch ", "Switched to branch ", "Switched to a new branch "} {
+			if name, ok := strings.CutPrefix(line, opening); ok {
+				branch = strings.Trim(name, "'")
+			}
+		}
+		if name, ok := strings.CutPrefix(line, "## "); ok && st.shell.runs("git", "status") && !strings.Contains(strings.Split(name, "...")[0], " ") {
+			branch, _, _ = strings.Cut(name, "...")
+		}
+		if isCommitLine(line) {
+			branch, _, _ = strings.Cut(line[1:], " ")
+		}
+	}
+	return branch
+}
+
+// isCommitLine reports whether line is git's "[branch 1a2b3c4] subject".
+func isCommitLine(line string) bool {
+	const shortestHash = 7
+	inside, _, closed := strings.Cut(line, "] ")
+	hash := inside[strings.LastIndexByte(inside, ' ')+1:]
+	return closed && strings.HasPrefix(inside, "[") && len(hash) >= shortestHash && strings.Trim(hash, "0123456789abcdef") == ""
+}
+
+// findRoot chooses the folder that paths are shown relative to: the outermost
+// working directory around the latest one, or else the folder that holds most of
+// the latest paths.
+func (x *extraction) findRoot(folders []string, paths []Passage) {
+	const sample = 40
+	paths = paths[max(0, len(paths)-sample):]
+	holdsMost := func(folder string) bool {
+		n := 0
+		for _, p := range paths {
+			if isBelow(p.Text, folder) {
+				n++
+			}
+		}
+		return 3*n >= 2*len(paths)
+	}
+	root := x.place.dir
+	for _, folder := range append(folders, x.place.root.Text) {
+		if strings.Count(folder, "/") > 1 && isBelow(root.Text, folder) {
+			root.Text = folder
+		}
+	}
+	if root.Text == "" && (len(paths) == 0 || x.place.root.Text != "" && holdsMost(x.place.root.Text)) {
+		root = x.place.root
+	}
+	if len(paths) > 0 && (root.Text == "" || !holdsMost(root.Text)) {
+		for _, p := range slices.Backward(paths) {
+			if folder := projectFolder(p.Text, holdsMost); len(folder) > len(root.Text)/2 && !strings.Contains(folder, "\n") {
+				root = Passage{Seq: p.Seq, Text: folder}
+				break
+			}
+		}
+	}
+	root.Speaker, root.Text = Root, strings.TrimRight(root.Text, `/\`)
+	x.place.root, x.Root = root, root.Text
+}
+
+// projectFolder returns the deepest folder of path that holds most paths, and is
+// not one of the folders that projects conventionally have inside them.
+func projectFolder(path string, holdsMost func(folder string) bool) string {
+	inner := []string{"src", "lib", "pkg", "cmd", "app", "apps", "packages", "internal", "test", "tests", "docs"}
+	folder := ""
+	for at := 1; ; {
+		n := strings.IndexAny(path[at:], `/\`)
+		if n < 0 || folder != "" && slices.Contains(inner, path[at:at+n]) || !holdsMost(path[:at+n]) {
+			return folder
+		}
+		folder, at = path[:at+n], at+n+1
+	}
+}
+
+func isBelow(path, folder string) bool {
+	rest, ok := strings.CutPrefix(path, folder)
+	return ok && rest != "" && (rest[0] == '/' || rest[0] == '\\')
+}

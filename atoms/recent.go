@@ -1,0 +1,118 @@
+package atoms
+
+import (
+	"math"
+	"slices"
+)
+
+// nowSteps is the number of latest calls in the first tier, and recentSteps the
+// number that can be shown at all on account of being recent.
+const nowSteps, recentSteps = 5, 30
+
+// extractRecentSteps adds the last few calls with what they showed.
+func (x *extraction) extractRecentSteps() {
+	rank := 0
+	shown := map[string]bool{}
+	for i := len(x.steps) - 1; i >= x.firstStep && rank < recentSteps; i-- {
+		st := &x.steps[i]
+		call := &x.Passages[st.mainArg()]
+		if st.action == Poll || st.action == Track {
+			continue
+		}
+		rank++
+		repeated := st.action != Edit && shown[call.Text]
+		shown[call.Text] = true
+		if x.taken[st.mainArg()] || repeated {
+			continue
+		}
+		style := stepStyle{section: CurrentWork, tier: TierOpen, importance: x.w.Step * x.recency(call.Seq)}
+		if x.turnAt(call.Seq) != len(x.turns)-1 || x.isAnswered() {
+			style.importance /= x.w.Cue // its turn's reply sums it up
+		} else if rank <= nowSteps {
+			style.tier, style.importance = TierNow, style.importance*x.w.Cue
+		}
+		if rank == 1 {
+			style.pin = PinState
+		}
+		style.brief = rank > nowSteps || rank > 2 && st.path != "" && st.action != Edit
+		x.addStep(i, style)
+	}
+}
+
+func (x *extraction) isAnswered() bool {
+	return len(x.turns) > 0 && x.turns[len(x.turns)-1].answeredIn > 0
+}
+
+// A stepStyle says how to show a step.
+type stepStyle struct {
+	section    Section
+	tier       Tier
+	pin        Pin
+	importance float64
+	// brief leaves the output of a step that went well out of its first atom.
+	brief bool
+}
+
+// addStep adds an atom for a call with the gist of what it showed, and further
+// atoms for the details.
+func (x *extraction) addStep(index int, style stepStyle) {
+	st := &x.steps[index]
+	calls, details := x.callSpans(index)
+	excerpt, failing := x.excerpt(st)
+	gist := calls
+	if len(excerpt) > 0 && (failing || !style.brief) {
+		n := 1
+		if failing {
+			n = min(len(excerpt), 2)
+		}
+		gist, excerpt = slices.Concat(calls, excerpt[:n]), excerpt[n:]
+	}
+	lead := x.addQuote(style.section, style.tier, style.pin, style.importance, gist...)
+	if failing && st.result != none {
+		x.failures[x.Passages[st.result].Seq] = lead
+	}
+	detailTier := style.tier
+	if !failing && style.pin == Unpinned {
+		detailTier = TierOpen
+	}
+	for _, spans := range [][]Span{excerpt, details} {
+		const most, mostWhenBrief = 24, 2
+		if spans = spans[:min(len(spans), most)]; style.brief {
+			spans = spans[:min(len(spans), mostWhenBrief)]
+		}
+		for i, span := range spans {
+			a, _ := x.draft(style.section, detailTier, span)
+			a.Context = calls[:1]
+			x.link(ResultSprings, lead, x.add(a, style.importance/x.w.Cue/math.Sqrt(float64(i+1))))
+		}
+	}
+	x.takeStep(st)
+}
+
+// callSpans returns the spans that identify a call, and those that show the rest
+// of its command or change.
+func (x *extraction) callSpans(index int) (calls, details []Span) {
+	st := &x.steps[index]
+	main := x.Whole(st.mainArg())
+	for _, c := range x.changesOf(index) {
+		if st.action == Edit && c.text.Passage != none {
+			details = append(details, x.chunks(c.text)...)
+		}
+	}
+	if len(details) > 0 {
+		return details[:1], details[1:]
+	}
+	first := x.clip(main, blockTokens)
+	return []Span{first}, x.chunks(Span{main.Passage, first.End, main.End})
+}
+
+// chunks divides the start of span into runs of whole lines.
+func (x *extraction) chunks(span Span) []Span {
+	const most = 1500 // tokens
+	span = x.clip(span, most)
+	var spans []Span
+	for _, piece := range group(x.Passages[span.Passage].Text, span.Start, span.End, lineEnds) {
+		spans = append(spans, Span{span.Passage, piece[0], piece[1]})
+	}
+	return spans
+}

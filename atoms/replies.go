@@ -1,0 +1,122 @@
+package atoms
+
+import (
+	"math"
+	"slices"
+)
+
+// extractReplies adds the message that ended each turn, beside its request, and
+// the assistant's latest words.
+func (x *extraction) extractReplies() {
+	live := len(x.turns) - 1
+	for i, t := range slices.Backward(x.turns) {
+		if t.reply == none || len(x.Atoms) >= mostAtoms {
+			continue
+		}
+		seq := x.Passages[t.reply].Seq
+		// A reply sums up its turn, so it ages more slowly than the work around it.
+		importance := x.w.Reply * math.Sqrt(x.recency(seq)*x.turnRecency(seq))
+		style := proseStyle{section: Intent, tier: TierOpen, importance: importance, adjust: x.dropDisproved(seq)}
+		latest := i == live || i == live-1 && !x.turns[live].worked
+		proposal := i == live-1 && x.isGoAhead(x.turns[live])
+		if latest || proposal {
+			style.tier, style.importance = TierNow, x.w.Request
+		}
+		if i == live || proposal {
+			style.section = NextStep
+		}
+		if i < live && x.isRefusal(x.turns[i+1]) {
+			style.importance /= x.w.Cue
+		}
+		first, end := x.addProse(t.reply, style)
+		if first == end {
+			continue
+		}
+		// The opening gives the verdict, and the close asks or offers what comes next.
+		x.Atoms[first].Load *= x.w.Cue
+		if style.section == NextStep {
+			x.Atoms[end-1].Pin = PinState
+		}
+		for a := first; a < end; a++ {
+			x.link(AnswerSprings, t.atom, a)
+			if i < live && !x.isRefusal(x.turns[i+1]) {
+				x.link(ProposalSprings, x.turns[i+1].atom, a)
+			}
+		}
+	}
+	x.extractLatestWords()
+}
+
+// dropDisproved returns an adjustment that drops the claims of success in message
+// seq, if a check has failed since.
+func (x *extraction) dropDisproved(seq int) func(*Atom, block, cue) float64 {
+	if seq >= x.lastFailure {
+		return nil
+	}
+	return func(_ *Atom, _ block, cues cue) float64 {
+		if cues&cueSuccess != 0 {
+			return 0
+		}
+		return 1
+	}
+}
+
+// extractLatestWords adds what the assistant last said in a turn that has not
+// ended. Narration is kept here: it tells what was about to happen.
+func (x *extraction) extractLatestWords() {
+	const most, window = 3, 12 // messages
+	found := 0
+	for i := len(x.taken) - 1; i >= 0 && found < most; i-- {
+		p := x.Passages[i]
+		if p.Speaker == User || p.Speaker == Assistant && (x.taken[i] || found > 0 && x.Last-p.Seq > window) {
+			break
+		}
+		if p.Speaker != Assistant {
+			continue
+		}
+		style := proseStyle{section: CurrentWork, tier: TierNow, importance: x.w.Request * x.recency(p.Seq), literal: true, adjust: x.dropDisproved(p.Seq)}
+		if len(x.turns) == 0 && found == 0 {
+			style.section = NextStep
+		}
+		first, end := x.addProse(i, style)
+		if first < end && found == 0 {
+			x.Atoms[end-1].Pin = PinState
+		}
+		x.linkFix(p.Seq, first, end)
+		found++
+	}
+	x.ensureNextStep()
+}
+
+// ensureNextStep gives a span without a request its next step: the assistant's
+// latest state, or failing that a host's summary.
+func (x *extraction) ensureNextStep() {
+	if len(x.turns) > 0 {
+		return
+	}
+	for i := range slices.Backward(x.Atoms) {
+		if x.Atoms[i].Section == NextStep {
+			x.Atoms[i].Pin = PinNextStep
+			return
+		}
+	}
+	for _, speaker := range []Speaker{Assistant, Call, Summary} {
+		for i := len(x.taken) - 1; i >= 0; i-- {
+			if x.Passages[i].Speaker == speaker {
+				taken := x.taken[i]
+				x.addQuote(NextStep, TierNow, PinNextStep, x.w.Request, x.head(i, blockTokens))
+				x.taken[i] = taken
+				return
+			}
+		}
+	}
+}
+
+// linkFix joins the atoms of message seq to a failure just before it.
+func (x *extraction) linkFix(seq, first, end int) {
+	if failure, ok := x.failures[seq-1]; ok {
+		for a := first; a < end; a++ {
+			x.link(FixSprings, failure, a)
+		}
+	}
+}

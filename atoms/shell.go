@@ -1,0 +1,191 @@
+package atoms
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// A script is a shell command line, split into simple commands. The split is
+// shallow: it is meant to recognise common habits, not to run anything.
+type script []command
+
+// A command is the words of one simple command, without quotes.
+type command []string
+
+// parseScript splits text at ";", "&", "|" and line ends, and skips the bodies
+// of here-documents.
+func parseScript(text string) script {
+	const mostWords = 400
+	var all script
+	var current command
+	terminator := ""
+	for i, words := 0, 0; i < len(text) && words < mostWords; {
+		c := text[i]
+		if c == ' ' || c == '\t' || c == '(' || c == ')' {
+			i++
+			continue
+		}
+		if strings.HasPrefix(text[i:], "\\\n") {
+			i += 2
+			continue
+		}
+		if !endsCommand(c) {
+			word, n := shellWord(text[i:])
+			if delimiter, ok := strings.CutPrefix(word, "<<"); ok {
+				terminator = strings.Trim(delimiter, `-'"`)
+			} else if len(current) > 0 && current[len(current)-1] == "<<" {
+				terminator = word
+			}
+			if len(current) > 0 || !isPreamble(word) {
+				current = append(current, word)
+			}
+			i, words = i+n, words+1
+			continue
+		}
+		if len(current) > 0 {
+			all, current = append(all, current), nil
+		}
+		if c == '\n' && terminator != "" {
+			_, after, _ := strings.Cut(text[i:], "\n"+terminator)
+			i, terminator = len(text)-len(after), ""
+			continue
+		}
+		i++
+	}
+	if len(current) > 0 {
+		all = append(all, current)
+	}
+	return all
+}
+
+func endsCommand(c byte) bool { return c == ';' || c == '&' || c == '|' || c == '\n' }
+
+// isPreamble reports whether word can precede a program without being one.
+func isPreamble(word string) bool {
+	switch word {
+	case "sudo", "time", "env", "timeout", "then", "do", "npx", "bunx", "exec":
+		return true
+	}
+	return strings.Contains(word, "=") || word != "" && isDigit(word[0])
+}
+
+// shellWord returns the word that starts text, and its length in text.
+func shellWord(text string) (string, int) {
+	var quote byte
+	i := 0
+	for ; i < len(text); i++ {
+		c := text[i]
+		if quote == 0 && (c == ' ' || c == '\t' || c == ')' || endsCommand(c) && (c != '&' || i == 0 || text[i-1] != '>')) {
+			break
+		}
+		switch {
+		case c == '\\' && quote != '\'':
+			i++
+		case c == quote:
+			quote = 0
+		case quote == 0 && (c == '\'' || c == '"'):
+			quote = c
+		}
+	}
+	i = min(i, len(text))
+	return strings.Trim(text[:i], `'"`), i
+}
+
+func (c command) program() string { return path.Base(c[0]) }
+
+// operands returns the words after the program, up to the first redirection,
+// that are not flags.
+func (c command) operands() []string {
+	var operands []string
+	for _, word := range c[1:] {
+		if isRedirection(word) {
+			break
+		}
+		if word != "" && word[0] != '-' {
+			operands = append(operands, word)
+		}
+	}
+	return operands
+}
+
+func isRedirection(word string) bool {
+	word = strings.TrimLeft(word, "12")
+	return word != "" && (word[0] == '>' || word[0] == '<')
+}
+
+// onlyLooks reports whether c shows or filters things and changes nothing.
+func (c command) onlyLooks() bool {
+	switch c.program() {
+	case "cat", "sed", "nl", "head", "tail", "less", "grep", "rg", "ls", "find", "fd", "tree", "wc", "echo", "printf",
+		"cd", "pwd", "awk", "sort", "uniq", "cut", "jq", "which", "test", "[", "true", "sleep", "diff", "date", "stat", "#":
+		return len(c.writes()) == 0
+	case "git":
+		return len(c) > 1 && slices.Contains([]string{"status", "diff", "log", "show", "grep", "branch", "rev-parse", "ls-files", "fetch"}, c[1])
+	}
+	return false
+}
+
+func (s script) onlyLooks() bool {
+	return !slices.ContainsFunc(s, func(c command) bool { return !c.onlyLooks() })
+}
+
+// fileShown returns the file that s prints, if it prints just one.
+func (s script) fileShown() string {
+	shown := ""
+	for _, c := range s {
+		if !slices.Contains([]string{"cat", "sed", "nl", "head", "tail"}, c.program()) {
+			continue
+		}
+		for _, operand := range c.operands() {
+			if isPath(operand) && shown != "" && shown != operand {
+				return ""
+			} else if isPath(operand) {
+				shown = operand
+			}
+		}
+	}
+	return shown
+}
+
+// writes returns the files that c writes in one of the ways that agents edit
+// through a shell.
+func (c command) writes() []string {
+	var files []string
+	switch c.program() {
+	case "cat", "echo", "printf":
+		for i, word := range c {
+			if target := strings.TrimLeft(word, ">"); target != word {
+				if target == "" && i+1 < len(c) {
+					target = c[i+1]
+				}
+				files = append(files, target)
+			}
+		}
+	case "tee":
+		files = c.operands()
+	case "sed", "perl":
+		inPlace := slices.ContainsFunc(c, func(w string) bool { return strings.HasPrefix(w, "-i") || strings.HasPrefix(w, "-pi") })
+		if operands := c.operands(); inPlace && len(operands) > 1 {
+			files = operands[1:]
+		}
+	}
+	return slices.DeleteFunc(files, func(file string) bool { return !isPath(file) })
+}
+
+// folder returns the absolute directory that s last changes to.
+func (s script) folder() string {
+	for _, c := range slices.Backward(s) {
+		if c[0] == "cd" && len(c) == 2 && isAbsolute(c[1]) {
+			return c[1]
+		}
+	}
+	return ""
+}
+
+// runs reports whether s has a command that starts with the given words.
+func (s script) runs(words ...string) bool {
+	return slices.ContainsFunc(s, func(c command) bool {
+		return len(c) >= len(words) && slices.Equal(c[:len(words)], words)
+	})
+}

@@ -1,0 +1,155 @@
+package atoms
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/structural-compression/continuum/internal/secrets"
+	"github.com/structural-compression/continuum/transcript"
+)
+
+// A pendingResult is the result of a step, before its text has been viewed.
+type pendingResult struct {
+	step, passage int
+	flagged       bool
+}
+
+// readMessages appends the passages of messages and pairs calls with results.
+func (x *extraction) readMessages(messages []transcript.Message, tools Tools) {
+	var results []pendingResult
+	stepOf := map[string]int{}
+	room := len(messages) + len(messages)/8 + 64 // for facts too
+	for i := range messages {
+		for _, call := range messages[i].Calls {
+			room += len(call.Args)
+		}
+	}
+	x.Passages = slices.Grow(x.Passages, room)
+	x.firstStep = len(x.steps)
+	add := func(m *transcript.Message, speaker Speaker) {
+		if speaker == Output || strings.TrimSpace(m.Text) != "" {
+			x.Passages = append(x.Passages, Passage{Seq: m.Seq, Speaker: speaker, Text: m.Text})
+		}
+	}
+	for i := range messages {
+		m := &messages[i]
+		x.Last = m.Seq
+		if m.Place != nil {
+			x.notePlace(m.Seq, m.Place.Dir, m.Place.Branch)
+		}
+		switch m.Kind {
+		case transcript.System:
+		case transcript.Request:
+			add(m, User)
+		case transcript.Injected:
+			add(m, Host)
+		case transcript.Summary:
+			add(m, Summary)
+			x.totals.checked = true
+		case transcript.Assistant:
+			add(m, Assistant)
+			for _, call := range m.Calls {
+				stepOf[call.ID] = len(x.steps)
+				x.addCall(m.Seq, call, tools.action(call))
+			}
+		case transcript.Result:
+			if s, ok := stepOf[m.CallID]; ok {
+				results = append(results, pendingResult{s, len(x.Passages), m.Failed})
+			}
+			add(m, Output)
+		}
+	}
+	viewAll(x.Passages)
+	x.settleSteps(results)
+	for i := x.firstStep; i < len(x.steps); i++ {
+		x.describe(&x.steps[i])
+	}
+	x.callOf = slices.Repeat([]int32{none}, len(x.Passages))
+	for _, st := range x.steps {
+		if st.result != none {
+			x.callOf[st.result] = int32(st.first + len(st.args) - 1)
+		}
+	}
+}
+
+// addCall appends a step, and a passage for each of its arguments.
+func (x *extraction) addCall(seq int, call transcript.Call, action Action) {
+	st := step{action: action, args: call.Args, first: len(x.Passages), result: none, exit: none}
+	if len(st.args) == 0 {
+		st.args = []transcript.Arg{{}}
+	}
+	tool := asTag(shortToolName(call.Name))
+	for _, arg := range st.args {
+		x.Passages = append(x.Passages, Passage{Seq: seq, Speaker: Call, Tag: tool, Text: withoutSecret(arg)})
+	}
+	x.steps = append(x.steps, st)
+}
+
+// withoutSecret returns the value of arg, or a mark if its key gives it away as
+// a credential, as in {"password": "..."}.
+func withoutSecret(arg transcript.Arg) string {
+	const longest = 512
+	if len(arg.Value) > longest {
+		return arg.Value
+	}
+	if found := secrets.Find(arg.Key + "=" + arg.Value); len(found) > 0 && found[0][0] <= len(arg.Key)+1 {
+		return secrets.Mark
+	}
+	return arg.Value
+}
+
+// settleSteps gives each step its outcome. A poll that ends a session settles
+// the command that started it.
+func (x *extraction) settleSteps(results []pendingResult) {
+	starter := map[string]int{}
+	for _, r := range results {
+		st, text := &x.steps[r.step], x.Passages[r.passage].Text
+		if id := st.arg(sessionKeys); st.action == Poll && id != none {
+			if s, ok := starter[x.Passages[id].Text]; ok {
+				started := &x.steps[s]
+				before := *started
+				started.settle(r.passage, text, r.flagged)
+				if strings.TrimSpace(text[started.body:]) == "" {
+					started.result, started.body = before.result, before.body
+				}
+				st.state = finished
+				continue
+			}
+		}
+		if session := st.settle(r.passage, text, r.flagged); session != "" {
+			starter[session] = r.step
+		}
+	}
+}
+
+// describe parses a step's command or path, and notes its outcome.
+func (x *extraction) describe(st *step) {
+	main := &x.Passages[st.mainArg()]
+	switch {
+	case st.action == Run && strings.Contains(main.Text, patchStart):
+		st.action = Edit
+	case st.action == Run:
+		st.shell = parseScript(main.Text)
+		st.path = st.shell.fileShown()
+	case st.action == Read || st.action == Edit:
+		if p := st.arg(pathKeys); p != none {
+			st.path = x.Passages[p].Text
+		}
+	}
+	if st.action != Edit {
+		main.addNote(st.status())
+	}
+}
+
+// asTag makes a name from the log fit to stand outside a quote.
+func asTag(name string) string {
+	const longest = 40
+	tag := []rune(strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-' || r == '.' {
+			return r
+		}
+		return '_'
+	}, view(name)))
+	return string(tag[:min(len(tag), longest)])
+}

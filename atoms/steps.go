@@ -1,0 +1,164 @@
+package atoms
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/structural-compression/continuum/transcript"
+)
+
+// A step is a tool call with its result.
+type step struct {
+	action Action
+	args   []transcript.Arg // for their keys; args[i] is passage first+i
+	first  int
+	result int // passage, or none
+	body   int // where the output proper starts, after the host's header
+	state  outcome
+	exit   int    // exit status, or none
+	path   string // the one file that the step reads or changes
+	shell  script // the parsed command of a Run
+	// editsSince is what an earlier checkpoint counted for a carried check.
+	editsSince int
+}
+
+// none is the index of something that does not exist.
+const none = -1
+
+type outcome uint8
+
+const (
+	noResult outcome = iota
+	finished
+	failed
+	declined // by the user
+	running
+)
+
+// arg returns the passage of the step's longest argument with one of the keys.
+func (st *step) arg(keys []string) int {
+	if i := findArg(st.args, keys); i >= 0 {
+		return st.first + i
+	}
+	return none
+}
+
+// mainArg returns the passage that best says what the step was about.
+func (st *step) mainArg() int {
+	var keys []string
+	switch st.action {
+	case Run:
+		keys = commandKeys
+	case Read, Edit:
+		keys = pathKeys
+	default:
+		keys = subjectKeys
+	}
+	if p := st.arg(keys); p != none {
+		return p
+	}
+	best := 0
+	for i, arg := range st.args {
+		if len(arg.Value) > len(st.args[best].Value) {
+			best = i
+		}
+	}
+	return st.first + best
+}
+
+// status words the outcome. A call that finished without a reported exit
+// status has none: silence is not evidence of success.
+func (st *step) status() string {
+	switch {
+	case st.state == noResult:
+		return "no result"
+	case st.state == declined:
+		return "declined by the user"
+	case st.state == running:
+		return "still running"
+	case st.exit != none && st.action != Edit:
+		return "exit " + strconv.Itoa(st.exit)
+	case st.state == failed:
+		return "failed"
+	}
+	return ""
+}
+
+// The phrases with which hosts report on a call.
+var (
+	exitPhrases     = []string{"Process exited with code ", "Command exited with code ", "Exit code: ", "Exit code ", "<returncode>", "[exit code: "}
+	sessionPhrases  = []string{"Process running with session ID ", "Command running in background with ID: "}
+	headerEnds      = []string{"\nOutput:\n", "<output>\n"}
+	declinedOpening = "The user doesn't want to"
+	errorOpenings   = []string{
+		"<tool_use_error>", "error", "failed", "could not", "cannot", "unable to", "permission denied", "no such file",
+		"apply_patch verification failed", "string to replace not found", "no replacement", "错误", "失败", "錯誤", "失敗",
+	}
+)
+
+// settle records what a result says about its call. It returns the id of the
+// session in which the command is still running, if it is.
+func (st *step) settle(result int, text string, flagged bool) (session string) {
+	const headerSize = 200
+	st.result, st.state, st.exit, st.body = result, finished, none, 0
+	head := text[:min(len(text), headerSize)]
+	for _, end := range headerEnds {
+		if i := strings.Index(head, end); i >= 0 {
+			st.body = i + len(end)
+			head = head[:st.body]
+			break
+		}
+	}
+	if st.action == Run || st.action == Edit {
+		report := head
+		if st.body == 0 { // without a header, only the first and last lines are the host's
+			trimmed := strings.TrimSpace(text)
+			first, _, _ := strings.Cut(head, "\n")
+			report = first + "\n" + trimmed[strings.LastIndexByte(trimmed, '\n')+1:]
+		}
+		if code, err := strconv.Atoi(wordAfter(report, exitPhrases)); err == nil {
+			st.exit = code
+		}
+		session = wordAfter(report, sessionPhrases)
+	}
+	switch {
+	case strings.HasPrefix(text, declinedOpening):
+		st.state = declined
+	case session != "":
+		st.state = running
+	case flagged, st.exit > 0, st.exit == none && st.action != Run && opensWithError(head):
+		st.state = failed
+	}
+	return session
+}
+
+// wordAfter returns the word that follows one of the phrases at the start of a
+// line of text.
+func wordAfter(text string, phrases []string) string {
+	for line := range strings.Lines(text) {
+		for _, phrase := range phrases {
+			if rest, ok := strings.CutPrefix(line, phrase); ok {
+				return leadingWord(rest)
+			}
+		}
+	}
+	return ""
+}
+
+func leadingWord(text string) string {
+	end := 0
+	for end < len(text) && isWordByte(text[end]) {
+		end++
+	}
+	return text[:end]
+}
+
+func opensWithError(text string) bool {
+	text = strings.TrimSpace(text)
+	for _, opening := range errorOpenings {
+		if len(text) >= len(opening) && strings.EqualFold(text[:len(opening)], opening) {
+			return true
+		}
+	}
+	return strings.HasPrefix(text, `{"error":`) && !strings.HasPrefix(strings.TrimSpace(text[len(`{"error":`):]), "null")
+}

@@ -1,0 +1,116 @@
+package atoms
+
+import (
+	"sort"
+	"strconv"
+	"strings"
+
+	"github.com/structural-compression/continuum/internal/tokens"
+)
+
+// A turn is a request and the work that followed it.
+type turn struct {
+	request int // passage
+	// reply is the passage of the assistant's message that ended the turn, or none.
+	reply int
+	// answeredIn is the message of that reply, which an earlier checkpoint may
+	// know without quoting it; 0 if there was none.
+	answeredIn int
+	worked     bool // the assistant said or did something
+	// atom is the first atom of the request, or none.
+	atom int
+}
+
+// The notes on a request.
+const (
+	noteAnswered   = "answered in "
+	noteInProgress = "in progress, not answered yet"
+	noteUntouched  = "not answered yet"
+	noteNoReply    = "no final reply"
+)
+
+// findTurns divides the conversation at each request, and notes which requests
+// still lack a reply.
+func (x *extraction) findTurns() {
+	for i := range x.Passages {
+		p := &x.Passages[i]
+		if p.Speaker == User {
+			t := turn{request: i, reply: none, atom: none, worked: p.Note == noteInProgress}
+			if seq, ok := strings.CutPrefix(p.Note, noteAnswered); ok {
+				t.answeredIn, _ = strconv.Atoi(seq)
+			} else if i < x.firstPassage && p.Note == "" {
+				t.answeredIn = p.Seq
+			}
+			x.turns, p.Note = append(x.turns, t), ""
+			continue
+		}
+		if len(x.turns) == 0 {
+			continue
+		}
+		switch t := &x.turns[len(x.turns)-1]; {
+		case i < x.firstPassage:
+			if p.Speaker == Assistant && (p.Seq == t.answeredIn || x.earlier.entries[i].Section == Intent) {
+				t.reply = i
+			}
+		case p.Speaker == Assistant && !announcesWork(p.Text):
+			t.reply, t.answeredIn, t.worked = i, p.Seq, true
+		case p.Speaker == Assistant, p.Speaker == Call:
+			t.reply, t.answeredIn, t.worked = none, 0, true
+		}
+	}
+	x.noteOpenRequests()
+}
+
+// announcesWork reports whether a message only says what is about to be done.
+func announcesWork(text string) bool {
+	const longest = 200
+	return announces(text) || len(text) < longest && !strings.ContainsAny(text, "?？") &&
+		!strings.Contains(strings.ToLower(text), "let me know") && readCues(text, nil)&cueNarration != 0
+}
+
+func (x *extraction) noteOpenRequests() {
+	for i := len(x.turns) - 1; i >= 0; i-- {
+		t, live := x.turns[i], i == len(x.turns)-1
+		note := &x.Passages[t.request].Note
+		switch {
+		case t.answeredIn > 0 && live:
+			*note = noteAnswered + strconv.Itoa(t.answeredIn)
+			return
+		case t.answeredIn > 0:
+			return
+		case !live:
+			*note = noteNoReply
+		case t.worked:
+			*note = noteInProgress
+		default:
+			*note = noteUntouched
+		}
+	}
+}
+
+// turnAt returns the turn that message seq belongs to, or none before the first.
+func (x *extraction) turnAt(seq int) int {
+	return sort.Search(len(x.turns), func(i int) bool { return x.Passages[x.turns[i].request].Seq > seq }) - 1
+}
+
+// isGoAhead reports whether a request only points at something said before, as
+// "ok", "continue" or "the second one" do.
+func (x *extraction) isGoAhead(t turn) bool {
+	const tiny, short = 4, 10 // tokens
+	text := Head(x.Passages[t.request].Text, 2*short)
+	size := tokens.Estimate(text)
+	return size <= tiny || size <= short && readCues(text, nil)&cueApproval != 0
+}
+
+// isRefusal reports whether a request opens by turning down what was proposed.
+func (x *extraction) isRefusal(t turn) bool {
+	return firstWordCues(x.Passages[t.request].Text)&cueRefusal != 0
+}
+
+// LiveRequest returns the latest request, if there is one.
+func (s *Set) LiveRequest() (Passage, bool) {
+	if turns := s.x.turns; len(turns) > 0 {
+		return s.Passages[turns[len(turns)-1].request], true
+	}
+	return Passage{}, false
+}

@@ -1,0 +1,55 @@
+package atoms
+
+// Weights holds every number that ranks one item against another.
+//
+// An atom's load is its size times its importance, so that a long and a short
+// atom of equal importance are worth the same per token.
+type Weights struct {
+	// The importance of text, by what it is, before age and cues.
+	Request, Reply, Prose, Step, Report, State float64
+	// Cue multiplies the importance of a decision, a cause or open work, and
+	// divides that of narration, pasted logs and rejected proposals.
+	Cue float64
+	// Overlap is the importance gained by text made of the live request's terms.
+	Overlap float64
+	// AgeDecay and TurnDecay are the exponents by which importance falls with the
+	// number of messages and of user turns since.
+	AgeDecay, TurnDecay float64
+
+	// A term's mentions count by who made them; tool output counts 1.
+	UserMention, CallMention, ProseMention float64
+	// MentionDecay is the exponent by which a mention fades with age.
+	MentionDecay float64
+	// Saturation is the sum of mentions at which a term has half of its full load.
+	Saturation float64
+	// TermLoad is the full load of a name, as a share of the largest atom load. It
+	// trades identifiers against prose. WordLoad is the same for a plain word.
+	TermLoad, WordLoad float64
+
+	// Springs gives the stiffness of each family; a ground spring has 1.
+	Springs map[Family]float64
+	// Shares caps each tier but the open one, as a share of the index's budget.
+	Shares [TierOpen]float64
+	// SupportShare caps the supports likewise.
+	SupportShare float64
+}
+
+// DefaultWeights returns the weights that Continuum uses.
+func DefaultWeights() Weights {
+	return Weights{
+		Request: 1, Reply: 0.5, Prose: 0.3, Step: 0.4, Report: 0.12, State: 0.5,
+		Cue: 2, Overlap: 1.5, AgeDecay: 0.5, TurnDecay: 0.3,
+
+		UserMention: 3, CallMention: 3, ProseMention: 2, MentionDecay: 0.7,
+		Saturation: 1, TermLoad: 0.06, WordLoad: 0.004,
+
+		Springs: map[Family]float64{
+			TermSprings: 0.002, MessageSprings: 0.02, NeighbourSprings: 0.05, ProposalSprings: 0.1,
+			AnswerSprings: 0.05, ResultSprings: 0.02, FixSprings: 0.1, HeadingSprings: 0.05, FileSprings: 0.05,
+		},
+		Shares: [TierOpen]float64{
+			TierNow: 0.20, TierUser: 0.17, TierOpenWork: 0.08, TierChecks: 0.07, TierFiles: 0.07, TierWorkspace: 0.04,
+		},
+		SupportShare: 0.35,
+	}
+}
