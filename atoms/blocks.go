@@ -151,7 +151,7 @@ func group(text string, start, end int, split func(string) []int) [][2]int {
 	for _, offset := range split(text[start:end]) {
 		for next := start + offset; at < next; {
 			// Only an endless sentence or line is cut short.
-			unit := Head(text[at:next], 3*blockTokens)
+			unit := prefix(text[at:next], 3*blockTokens)
 			unitSize := tokens.Estimate(unit)
 			if size > 0 && size+unitSize > blockTokens {
 				emit(from, at)
@@ -197,9 +197,9 @@ func trim(text string, start, end int) (int, int) {
 	return end - len(strings.TrimLeftFunc(text[start:end], unicode.IsSpace)), end
 }
 
-// Head returns the longest start of text within size estimated tokens, ending at
+// prefix returns the longest start of text within size estimated tokens, ending at
 // a line break or a space if one is near. It is not empty unless text is.
-func Head(text string, size float64) string {
+func prefix(text string, size float64) string {
 	quarters := int(4 * size)
 	if len(text) <= quarters*3/4 { // no character costs more than 4/3 of its bytes
 		return text
@@ -221,9 +221,9 @@ func Head(text string, size float64) string {
 	return text
 }
 
-// TailStart returns the offset of about the last size bytes of text, at the start
+// tailStart returns the offset of about the last size bytes of text, at the start
 // of a line if one is near, and always at the start of a character.
-func TailStart(text string, size int) int {
+func tailStart(text string, size int) int {
 	at := max(0, len(text)-size)
 	if at == 0 {
 		return 0

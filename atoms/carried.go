@@ -149,9 +149,9 @@ func (x *extraction) extractCarried() {
 		if x.taken[i] || checks[i] || !quoted && e.Section != Anchors && (!e.Pinned || e.Section != PendingJobs || e.Speaker != Assistant) {
 			continue
 		}
-		spans := []Span{x.head(i, 4*blockTokens)}
+		spans := []Span{x.opening(i, 4*blockTokens)}
 		if i+1 < len(entries) && answers(entries[i+1], e) {
-			spans = append(spans, x.head(i+1, 4*blockTokens))
+			spans = append(spans, x.opening(i+1, 4*blockTokens))
 		}
 		switch recency := x.recency(e.Seq); e.Section {
 		case Anchors:

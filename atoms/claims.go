@@ -8,9 +8,9 @@ import (
 	"unicode/utf8"
 )
 
-// A Claim is an item that a model says is worth keeping. Only Quote, as the source
-// has it, is ever published; Text is the model's own wording.
-type Claim struct{ Kind, Text, Quote string }
+// A Claim is an item that a model says is worth keeping. It has no field for the
+// model's own wording, which is never published.
+type Claim struct{ Kind, Quote string }
 
 // The least that a model's claims must achieve to be trusted.
 const (
@@ -147,8 +147,8 @@ func (x *extraction) locate(quote string, speakers []Speaker, squeezed []string)
 func (x *extraction) widen(span Span) Span {
 	const reach = 2000 // bytes either side; only an endless line has no end within it
 	text := x.Passages[span.Passage].Text
-	from := TailStart(text[:span.Start], reach)
-	to := span.End + len(Head(text[span.End:], reach/4))
+	from := tailStart(text[:span.Start], reach)
+	to := span.End + len(prefix(text[span.End:], reach/4))
 	wide := Span{span.Passage, from, to}
 	for _, end := range sentenceEnds(text[from:to]) {
 		if end += from; end <= span.Start {

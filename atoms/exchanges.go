@@ -38,6 +38,17 @@ func (s *Set) Exchanges() iter.Seq[[]Span] {
 	}
 }
 
+// Ends returns span whole, or its start and its end if it exceeds size tokens.
+func (s *Set) Ends(span Span, size float64) []Span {
+	if text := s.Text(span); len(prefix(text, size)) == len(text) {
+		return []Span{span}
+	}
+	text := s.Passages[span.Passage].Text[:span.End]
+	first, last := s.x.clip(span, size*3/4), span
+	last.Start, last.End = trim(text, max(first.End, tailStart(text, int(size*3/4))), span.End)
+	return []Span{first, last}
+}
+
 // stepSpans returns what a step said and got. It is empty for to-dos and plans,
 // whose final state is shown instead, and for polls, whose output is their command's.
 func (x *extraction) stepSpans(st *step) []Span {

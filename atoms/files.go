@@ -55,7 +55,7 @@ func (x *extraction) extractFiles() {
 		}
 		x.addFact(fact, FilesAndCode, TierFiles, Unpinned, importance)
 		if term, ok := x.Lookup(r.path); ok {
-			term.listed = true
+			term.Changed = true
 		}
 	}
 }
@@ -84,7 +84,7 @@ func (x *extraction) markAdded() {
 		if !known {
 			continue
 		}
-		text := Head(x.Text(c.text), proseBytes)
+		text := prefix(x.Text(c.text), proseBytes)
 		isPatch := x.steps[c.step].path == ""
 		for m := range mentions(text) {
 			name := text[m.start:m.end]

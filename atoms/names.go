@@ -18,7 +18,7 @@ func (x *extraction) extractNames() {
 	}
 	var names []name
 	for t := range x.Terms {
-		if term := &x.Terms[t]; term.Kind != WordTerm && !term.listed && !isClutter(term.Text) {
+		if term := &x.Terms[t]; term.Kind != WordTerm && !term.listed && !term.Changed && !isClutter(term.Text) {
 			names = append(names, name{t, x.TermLoad(t)})
 		}
 	}

@@ -31,7 +31,7 @@ func (x *extraction) excerpt(st *step) (spans []Span, failing bool) {
 	// A command's verdict is at the end of its output.
 	const verdictBytes = 160
 	verdict := body
-	verdict.Start, verdict.End = trim(text, max(body.Start, TailStart(text[:body.End], verdictBytes)), body.End)
+	verdict.Start, verdict.End = trim(text, max(body.Start, tailStart(text[:body.End], verdictBytes)), body.End)
 	chunks = slices.DeleteFunc(chunks, func(chunk Span) bool { return chunk.End > verdict.Start })
 	return slices.Insert(chunks, 0, verdict), failing
 }

@@ -34,7 +34,7 @@ func (x *extraction) findPlace() {
 		}
 		output := ""
 		if st.result != none {
-			output = Head(x.Passages[st.result].Text[st.body:], 10*blockTokens)
+			output = prefix(x.Passages[st.result].Text[st.body:], 10*blockTokens)
 		}
 		dir := st.shell.folder()
 		if p := st.arg(folderKeys); dir == "" && p != none && isAbsolute(x.Passages[p].Text) {

@@ -14,7 +14,7 @@ func (x *extraction) extractPlan() {
 		x.takeStep(st)
 		p := &x.Passages[plan]
 		p.Speaker, p.Tag, p.Note = Plan, "", "proposed"
-		if st.result != none && strings.Contains(Head(x.Passages[st.result].Text, blockTokens), "approved") {
+		if st.result != none && strings.Contains(prefix(x.Passages[st.result].Text, blockTokens), "approved") {
 			p.Note = "approved"
 		}
 		x.addPlan(plan)

@@ -104,7 +104,7 @@ func (x *extraction) ensureNextStep() {
 		for i := len(x.taken) - 1; i >= 0; i-- {
 			if x.Passages[i].Speaker == speaker {
 				taken := x.taken[i]
-				x.addQuote(NextStep, TierNow, PinNextStep, x.w.Request, x.head(i, blockTokens))
+				x.addQuote(NextStep, TierNow, PinNextStep, x.w.Request, x.opening(i, blockTokens))
 				x.taken[i] = taken
 				return
 			}

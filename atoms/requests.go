@@ -31,7 +31,7 @@ func (x *extraction) extractRequests() {
 			continue
 		}
 		t.atom = len(x.Atoms)
-		if text := x.Text(whole); len(Head(text, blockTokens*1.5)) == len(text) {
+		if text := x.Text(whole); len(prefix(text, blockTokens*1.5)) == len(text) {
 			x.addBlocks(t.request, []block{{start: whole.Start, end: whole.End, lead: none}}, style)
 		} else {
 			x.addProse(t.request, style)
@@ -56,7 +56,7 @@ func (x *extraction) requestStyle(turn int, next bool, ruled map[string]bool) pr
 	} else if turn > 0 { // the first request usually states the goal, and does not age
 		style.importance *= x.turnRecency(p.Seq)
 	}
-	long := len(Head(p.Text, shortRequest)) < len(p.Text)
+	long := len(prefix(p.Text, shortRequest)) < len(p.Text)
 	style.adjust = func(a *Atom, b block, cues cue) float64 {
 		text := x.Text(a.Spans[0])
 		rule := cues&cueRule != 0 && b.shape != code && (!long || !looksPasted(text))
@@ -103,7 +103,7 @@ func (x *extraction) addRules(span Span, style proseStyle) {
 	}
 	text := x.Passages[span.Passage].Text[:span.End]
 	for at := span.Start; at < span.End && x.rules < mostRules; {
-		line := Head(lineAt(text[:min(len(text), at+proseBytes)], at), proseBytes/8)
+		line := prefix(lineAt(text[:min(len(text), at+proseBytes)], at), proseBytes/8)
 		if !x.quoted[strings.TrimSpace(line)] && readCues(line, nil)&cueRule != 0 {
 			x.addBlocks(span.Passage, splitBlocks(text, at, at+len(line)), style)
 		}
@@ -130,7 +130,7 @@ func (x *extraction) extractAnswers() {
 		}
 		spans := []Span{x.clip(answer, answerTokens)}
 		if st.state == declined {
-			spans = slices.Insert(spans, 0, x.head(st.mainArg(), blockTokens/3))
+			spans = slices.Insert(spans, 0, x.opening(st.mainArg(), blockTokens/3))
 		} else {
 			spans = append(x.unrepeatedQuestions(st, x.Text(spans[0])), spans...)
 		}
@@ -145,7 +145,7 @@ func (x *extraction) extractAnswers() {
 func (x *extraction) unrepeatedQuestions(st *step, answer string) []Span {
 	var questions []Span
 	for i, arg := range st.args {
-		question := x.head(st.first+i, blockTokens)
+		question := x.opening(st.first+i, blockTokens)
 		asks := strings.HasSuffix(arg.Key, "question") || len(st.args) == 1
 		if asks && !strings.Contains(answer, x.Text(question)) {
 			questions = append(questions, question)

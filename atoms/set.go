@@ -125,6 +125,20 @@ func (s *Set) Show(a *Atom) string {
 	return strings.Join(texts, "\n")
 }
 
+// AtomLoad returns the load of atom i, from 0 to 1.
+func (s *Set) AtomLoad(i int) float64 {
+	// A fixed scale, near the largest load there is, keeps the balance between
+	// atoms and terms the same in every conversation.
+	const fullLoad = 5 * blockTokens
+	return min(1, s.Atoms[i].Load/fullLoad)
+}
+
+// Stiffness returns the weight of the spring for a link. It grows with the size of
+// the dependent atom, as its load does.
+func (s *Set) Stiffness(link Link) float64 {
+	return s.x.w.Springs[link.Family] * s.Atoms[link.B].Size / blockTokens
+}
+
 // Order returns a key that sorts passages as they happened, except that each
 // result comes directly after its own call.
 func (s *Set) Order(passage int) int {
@@ -134,12 +148,12 @@ func (s *Set) Order(passage int) int {
 	return 2 * passage
 }
 
-// head returns the span of the start of a passage, up to size tokens.
-func (x *extraction) head(passage int, size float64) Span { return x.clip(x.Whole(passage), size) }
+// opening returns the span of the start of a passage, up to size tokens.
+func (x *extraction) opening(passage int, size float64) Span { return x.clip(x.Whole(passage), size) }
 
 // clip shortens span to size tokens.
 func (x *extraction) clip(span Span, size float64) Span {
-	span.Start, span.End = trim(x.Passages[span.Passage].Text, span.Start, span.Start+len(Head(x.Text(span), size)))
+	span.Start, span.End = trim(x.Passages[span.Passage].Text, span.Start, span.Start+len(prefix(x.Text(span), size)))
 	return span
 }
 

@@ -46,7 +46,7 @@ func (x *extraction) readMessages(messages []transcript.Message, tools Tools) {
 			add(m, Host)
 		case transcript.Summary:
 			add(m, Summary)
-			x.totals.checked = true
+			x.totals.checked = x.totals.checked || m.Text != ""
 		case transcript.Assistant:
 			add(m, Assistant)
 			for _, call := range m.Calls {

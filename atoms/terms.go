@@ -31,10 +31,12 @@ type Term struct {
 	Carried bool
 	// Added reports that an edit declared the name in its home.
 	Added bool
+	// Changed reports that the agent changed the file that this path names, or tried to.
+	Changed bool
 
 	declared bool // Home is where it is declared, not just used
 	spoken   bool // the user or the model used it, not just a tool
-	listed   bool // a changed file's fact, or a longer path, stands for it
+	listed   bool // a longer path stands for it
 	mentions float64
 	// passage and repeats count the mentions in the passage being read.
 	passage, repeats int32
@@ -42,7 +44,7 @@ type Term struct {
 	suffixes []int
 }
 
-// TermLoad returns the load of term t, as a share of the largest atom load.
+// TermLoad returns the load of term t, from 0 to 1.
 func (s *Set) TermLoad(t int) float64 {
 	term, w := &s.Terms[t], &s.x.w
 	full := w.TermLoad
@@ -181,8 +183,8 @@ func (x *extraction) windows(passage, size int) []Span {
 	if len(text) <= size {
 		return []Span{{passage, 0, len(text)}}
 	}
-	headEnd := TailStart(text[:size*3/4], min(size/8, 256))
-	return []Span{{passage, 0, headEnd}, {passage, TailStart(text, size/4), len(text)}}
+	headEnd := tailStart(text[:size*3/4], min(size/8, 256))
+	return []Span{{passage, 0, headEnd}, {passage, tailStart(text, size/4), len(text)}}
 }
 
 // indexSpan counts the names in span, which is text of the file home, if any.

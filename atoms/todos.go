@@ -50,11 +50,11 @@ func (x *extraction) extractTodos() {
 		p := &x.Passages[item.title]
 		p.Speaker, p.Tag, p.Note = Todo, item.id, item.state
 		if item.state == todoDone {
-			x.addQuote(PendingJobs, TierOpen, Unpinned, x.w.Prose*x.recency(p.Seq), x.head(item.title, blockTokens))
+			x.addQuote(PendingJobs, TierOpen, Unpinned, x.w.Prose*x.recency(p.Seq), x.opening(item.title, blockTokens))
 			continue
 		}
 		x.totals.todos++
-		title := x.head(item.title, 2*blockTokens)
+		title := x.opening(item.title, 2*blockTokens)
 		x.addQuote(PendingJobs, TierOpenWork, PinOpenLoop, x.w.Request, title)
 		if item.details != none && len(list.items)-i <= recentSteps {
 			details := &x.Passages[item.details]
@@ -141,7 +141,7 @@ func (x *extraction) listedTodos(st *step) (items []todo, isList bool) {
 // createdID returns the id that the host gave a new item, as in "Task #7 created".
 func (x *extraction) createdID(st *step, fallback int) string {
 	if st.result != none {
-		if _, rest, ok := strings.Cut(Head(x.Passages[st.result].Text, 10), "#"); ok && leadingWord(rest) != "" {
+		if _, rest, ok := strings.Cut(prefix(x.Passages[st.result].Text, 10), "#"); ok && leadingWord(rest) != "" {
 			return leadingWord(rest)
 		}
 	}

@@ -97,7 +97,7 @@ func (x *extraction) turnAt(seq int) int {
 // "ok", "continue" or "the second one" do.
 func (x *extraction) isGoAhead(t turn) bool {
 	const tiny, short = 4, 10 // tokens
-	text := Head(x.Passages[t.request].Text, 2*short)
+	text := prefix(x.Passages[t.request].Text, 2*short)
 	size := tokens.Estimate(text)
 	return size <= tiny || size <= short && readCues(text, nil)&cueApproval != 0
 }

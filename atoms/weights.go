@@ -22,8 +22,8 @@ type Weights struct {
 	MentionDecay float64
 	// Saturation is the sum of mentions at which a term has half of its full load.
 	Saturation float64
-	// TermLoad is the full load of a name, as a share of the largest atom load. It
-	// trades identifiers against prose. WordLoad is the same for a plain word.
+	// TermLoad is the full load of a name, as a share of the largest that an atom
+	// can have. It trades identifiers against prose. WordLoad is the same for a plain word.
 	TermLoad, WordLoad float64
 
 	// Springs gives the stiffness of each family; a ground spring has 1.

@@ -6,6 +6,8 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/structural-compression/continuum/transcript"
 )
@@ -14,10 +16,39 @@ import (
 // the name by which messages should call the input.
 func openInput(cmd *cobra.Command, path string) (io.ReadCloser, string, error) {
 	if path == "-" {
-		return io.NopCloser(cmd.InOrStdin()), "standard input", nil
+		return io.NopCloser(cmd.InOrStdin()), inputName(path), nil
 	}
 	file, err := os.Open(path)
 	return file, path, err
+}
+
+func inputName(path string) string {
+	if path == "-" {
+		return "standard input"
+	}
+	return path
+}
+
+// readText reads a file argument as text, and returns it with the input's name.
+func readText(cmd *cobra.Command, path string) (text, name string, err error) {
+	input, name, err := openInput(cmd, path)
+	if err != nil {
+		return "", name, err
+	}
+	defer input.Close()
+	const limit = 64 << 20
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(input, unicode.BOMOverride(transform.Nop)), limit+1))
+	if err == nil && len(data) > limit {
+		err = fmt.Errorf("%s: larger than the limit of %d MiB", name, limit>>20)
+	}
+	return string(data), name, err
+}
+
+// sameFile reports whether two paths name one existing file.
+func sameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
 }
 
 // readTranscript reads a file argument as a conversation, and prints what was

@@ -13,6 +13,8 @@ func newRootCommand() *cobra.Command {
 		SilenceErrors: true,
 	}
 	root.AddCommand(
+		newCompactCommand(),
+		newVerifyCommand(),
 		newRecallCommand(),
 		newReportCommand(),
 		newMCPCommand(),

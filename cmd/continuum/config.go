@@ -1,0 +1,119 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/structural-compression/continuum/atoms"
+	"github.com/structural-compression/continuum/pipeline"
+)
+
+// configFlags are the configuration keys as flags, and --config.
+type configFlags struct {
+	flags *pflag.FlagSet
+	file  string
+	cfg   pipeline.Config
+	// apply lays the value of a flag over the configuration.
+	apply map[string]func()
+	// without names the flags that the command does not offer.
+	without []string
+}
+
+// addConfigFlags gives cmd --config and a flag for each configuration key, except
+// those named in without.
+func addConfigFlags(cmd *cobra.Command, without ...string) *configFlags {
+	c := &configFlags{flags: cmd.Flags(), cfg: pipeline.DefaultConfig(), apply: map[string]func(){}, without: without}
+	f, cfg := c.flags, &c.cfg
+	f.StringVar(&c.file, "config", "", "JSON `file` of settings; flags win over it")
+	bind(c, f.Int, "budget", &cfg.Budget, "total `tokens`, instead of the two budgets below")
+	bind(c, f.Int, "checkpoint-max-tokens", &cfg.CheckpointMaxTokens, "`tokens` for the structural index")
+	bind(c, f.Int, "verbatim-tokens", &cfg.VerbatimTokens, "`tokens` for whole requests and recent messages; 0 for none")
+	bindOptional(c, f.Float64, "selection-threshold", &cfg.SelectionThreshold, fmt.Sprintf(
+		"cut-off as a `share` of the best score (default %v for coverage, %v for threshold)", pipeline.DefaultCoverageThreshold, pipeline.DefaultThreshold))
+	bind(c, f.Int, "min-keep", &cfg.MinKeep, "`items` to keep even below the cut-off")
+	bind(c, f.Float64, "term-weight", &cfg.TermWeight, "`factor` on the load of identifiers against prose")
+	bind(c, f.String, "structure", &cfg.Structure, "foundation or reference")
+	bind(c, f.String, "selector", &cfg.Selector, "coverage, threshold or energy (default the structure's own)")
+	bind(c, f.String, "solver", &cfg.Solver, "auto, dense, sparse or cg")
+	bind(c, f.String, "tokenizer", &cfg.Tokenizer, "estimate or o200k")
+	bind(c, f.String, "mode", &cfg.Mode, "deterministic, extract or off")
+	bind(c, f.Int, "extractor-max-tokens", &cfg.ExtractorMaxTokens, "output `tokens` of the extraction call")
+	bind(c, f.Bool, "recall-tool", &cfg.RecallTool, "tell the reader how to recall the original")
+	bind(c, f.Int, "max-retained-images", &cfg.MaxRetainedImages, "`images` to keep with --messages")
+	bindOptional(c, f.Int, "retain-tokens", &cfg.RetainTokens, fmt.Sprintf(
+		"`tokens` of recent messages that --messages leaves as they are (default %d)", pipeline.DefaultRetainTokens))
+	if !slices.Contains(without, "tools") {
+		tools := f.StringToString("tools", nil, "what unknown tools do, as `name=action`,...")
+		c.apply["tools"] = func() {
+			if cfg.Tools == nil {
+				cfg.Tools = atoms.Tools{}
+			}
+			for name, action := range *tools {
+				cfg.Tools[name] = atoms.Action(action)
+			}
+		}
+	}
+	return c
+}
+
+// allConfigFlagsBut returns the names of the configuration's flags, without one.
+func allConfigFlagsBut(name string) []string {
+	all := addConfigFlags(&cobra.Command{}).apply
+	delete(all, name)
+	return slices.Collect(maps.Keys(all))
+}
+
+func bind[T any](c *configFlags, define func(string, T, string) *T, name string, field *T, usage string) {
+	if !slices.Contains(c.without, name) {
+		value := define(name, *field, usage)
+		c.apply[name] = func() { *field = *value }
+	}
+}
+
+// bindOptional is bind for a setting that is unset by default.
+func bindOptional[T any](c *configFlags, define func(string, T, string) *T, name string, field **T, usage string) {
+	if !slices.Contains(c.without, name) {
+		var zero T
+		value := define(name, zero, usage)
+		c.apply[name] = func() { *field = value }
+	}
+}
+
+// load returns the defaults, overlaid by the file and then by the flags.
+func (c *configFlags) load(cmd *cobra.Command) (pipeline.Config, error) {
+	if c.file != "" {
+		text, name, err := readText(cmd, c.file)
+		if err != nil {
+			return c.cfg, err
+		}
+		if err := c.cfg.Overlay([]byte(text)); err != nil {
+			return c.cfg, usageError(fmt.Errorf("%s: %w", name, err))
+		}
+	}
+	for name, apply := range c.apply {
+		if c.flags.Changed(name) {
+			apply()
+		}
+	}
+	// In a file, 0 means unset. On the command line it is more likely a mistake.
+	if c.apply["budget"] != nil && c.flags.Changed("budget") && c.cfg.Budget <= 0 {
+		return c.cfg, usageError(errors.New("--budget must be at least 1"))
+	}
+	return c.cfg, pipelineError(c.cfg.Validate())
+}
+
+// pipelineError gives an error of the pipeline its exit status.
+func pipelineError(err error) error {
+	if _, ok := errors.AsType[*pipeline.Refusal](err); ok {
+		return statusError{err, exitRefusal}
+	}
+	if _, ok := errors.AsType[*pipeline.ConfigError](err); ok {
+		return usageError(err)
+	}
+	return err
+}

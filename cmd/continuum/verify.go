@@ -1,0 +1,62 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/structural-compression/continuum/pipeline"
+	"github.com/structural-compression/continuum/pipeline/checkpoint"
+)
+
+func newVerifyCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "verify CHECKPOINT FILE",
+		Short: "Check a checkpoint against the conversation that it was made from",
+		Long: `Verify parses a checkpoint, as text or as the output of compact --json, and checks
+its quotes, facts, supports and size against the conversation. Messages that were
+added since are ignored. It exits with 3 if a check fails.
+
+If the checkpoint was made with a table of tools, give the same one.`,
+		Example: `  continuum verify checkpoint.md session.jsonl
+  continuum compact session.jsonl | continuum verify - session.jsonl`,
+		Args: cobra.ExactArgs(2),
+	}
+	config := addConfigFlags(cmd, allConfigFlagsBut("tools")...)
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the certificate as JSON")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		cfg, err := config.load(cmd)
+		if err != nil {
+			return err
+		}
+		if args[0] == "-" && args[1] == "-" {
+			return usageError(errors.New("only one of the two can be standard input"))
+		}
+		text, name, err := readText(cmd, args[0])
+		if err != nil {
+			return err
+		}
+		if result := new(pipeline.Result); json.Unmarshal([]byte(text), result) == nil && result.Text != "" {
+			text = result.Text
+		}
+		t, err := readTranscript(cmd, args[1])
+		if err != nil {
+			return err
+		}
+		certificate, err := checkpoint.Verify(text, t.Messages, cfg.Tools)
+		if err == nil && asJSON {
+			err = writeJSON(cmd.OutOrStdout(), certificate)
+		}
+		if err = errors.Join(err, certificate.Err()); err != nil {
+			return statusError{fmt.Errorf("%s: %w", name, err), exitRefusal}
+		}
+		if !asJSON {
+			_, err = fmt.Fprintf(cmd.OutOrStdout(), "verified: every quote, fact and support agrees with %s\n", inputName(args[1]))
+		}
+		return err
+	}
+	return cmd
+}

@@ -1,0 +1,254 @@
+package pipeline
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/structural-compression/continuum/atoms"
+	"github.com/structural-compression/continuum/atoms/llm"
+	"github.com/structural-compression/continuum/condense"
+	"github.com/structural-compression/continuum/kkt"
+)
+
+// The values of Config.Mode.
+const (
+	ModeDeterministic = "deterministic" // local extraction only; nothing is sent anywhere
+	ModeExtract       = "extract"       // one model call adds to the local atoms
+	ModeOff           = "off"           // always refuse, so that a host uses its own summariser
+)
+
+// The values of Config.Structure.
+const (
+	Foundation = "foundation"
+	Reference  = "reference"
+)
+
+// The default selectionThreshold of each selector.
+const (
+	DefaultCoverageThreshold = 0.005
+	DefaultThreshold         = 0.35
+)
+
+// Config holds the settings of a compaction. Start from [DefaultConfig]. Sizes are
+// in tokens.
+type Config struct {
+	// Mode is "deterministic" (the default), "extract" or "off".
+	Mode string `json:"mode"`
+	// ExtractorMaxTokens caps the output of the extraction call. Default 12000.
+	ExtractorMaxTokens int `json:"extractorMaxTokens"`
+	// CheckpointMaxTokens is the budget of the structural index. Default 6000.
+	CheckpointMaxTokens int `json:"checkpointMaxTokens"`
+	// VerbatimTokens is the budget for whole requests and recent messages. Default
+	// 20000; 0 turns the verbatim block off.
+	VerbatimTokens int `json:"verbatimTokens"`
+	// Budget, unless 0, is one total instead of those two. The index gets up to
+	// CheckpointMaxTokens of it, and whatever the verbatim block leaves.
+	Budget int `json:"budget,omitempty"`
+	// SelectionThreshold, from 0 to 1, is the cut-off of the open tier as a share of
+	// its best score. Nil means the selector's default.
+	SelectionThreshold *float64 `json:"selectionThreshold,omitempty"`
+	// MinKeep is the least number of items that the open tier keeps, as far as the
+	// budget allows. Default 8.
+	MinKeep int `json:"minKeep"`
+	// Structure is "foundation" (the default) or "reference".
+	Structure string `json:"structure"`
+	// Selector is "coverage", "threshold" or "energy". Empty means the structure's own.
+	Selector string `json:"selector,omitempty"`
+	// Solver is "auto" (the default), "dense", "sparse" or "cg".
+	Solver string `json:"solver"`
+	// Tokenizer is "estimate" (the default) or "o200k".
+	Tokenizer string `json:"tokenizer"`
+	// TermWeight multiplies the load of terms against that of atoms: more keeps more
+	// identifiers and less prose. From 0 to 10; default 1.
+	TermWeight float64 `json:"termWeight"`
+	// RecallTool adds the hint on how to recall the original. Default true.
+	RecallTool bool `json:"recallTool"`
+	// MaxRetainedImages is the number of images to keep. Default 4.
+	MaxRetainedImages int `json:"maxRetainedImages"`
+	// RetainTokens is the size of the recent tail that [CompactMessages] keeps as it
+	// is. Nil means 8000 there, and the host's own setting in a plugin.
+	RetainTokens *int `json:"retainTokens,omitempty"`
+	// Tools says what tools that Continuum does not know do. [Prepare] reads it.
+	Tools atoms.Tools `json:"tools,omitempty"`
+
+	Plugin
+
+	// Extractor is the model of mode "extract". [Prepare] calls it.
+	Extractor llm.Extractor `json:"-"`
+	// Limit, unless 0, is a host's cap on the size, whatever the budgets allow.
+	Limit int `json:"-"`
+	// RecallHint replaces the hint on how to recall, for hosts with their own tool.
+	RecallHint string `json:"-"`
+	// Weights replaces [atoms.DefaultWeights]. [Prepare] reads it.
+	Weights *atoms.Weights `json:"-"`
+	// Ablation takes parts of the mechanics out, to measure them.
+	Ablation Ablation `json:"-"`
+	// OnStage, unless nil, is told how long each stage took.
+	OnStage func(name string, took time.Duration) `json:"-"`
+}
+
+// Plugin holds the keys that only a host's plugin acts on. They are accepted
+// everywhere, so that one file can configure both.
+type Plugin struct {
+	// StatusCommands offers the status commands and routes. Default true.
+	StatusCommands bool `json:"statusCommands"`
+	// MaxRecordedCompactions bounds the audits kept in memory. Default 32.
+	MaxRecordedCompactions int `json:"maxRecordedCompactions"`
+	// LogDecisions logs each compaction and fallback. Default true.
+	LogDecisions bool `json:"logDecisions"`
+
+	// The host's own policy, which the plugin passes on when it provides the engine.
+	ThresholdRatio        *float64        `json:"thresholdRatio,omitempty"`
+	RetainRatio           *float64        `json:"retainRatio,omitempty"`
+	MaxTokens             *int            `json:"maxTokens,omitempty"`
+	CompactionRetries     *int            `json:"compactionRetries,omitempty"`
+	MaxOverflowRetries    *int            `json:"maxOverflowRetries,omitempty"`
+	SummarizationProvider *string         `json:"summarizationProvider,omitempty"`
+	SummarizationModel    *string         `json:"summarizationModel,omitempty"`
+	ModelPolicies         json.RawMessage `json:"modelPolicies,omitempty"`
+	Auto                  *bool           `json:"auto,omitempty"`
+}
+
+// An Ablation removes parts of the foundation structure.
+type Ablation struct {
+	// NoSolve selects by the loads alone.
+	NoSolve bool
+	// Without lists families of springs to leave out; see [atoms.Families].
+	Without []atoms.Family
+}
+
+// DefaultConfig returns the default settings.
+func DefaultConfig() Config {
+	return Config{
+		Mode: ModeDeterministic, ExtractorMaxTokens: 12000, CheckpointMaxTokens: 6000, VerbatimTokens: 20000,
+		MinKeep: 8, Structure: Foundation, Solver: "auto", Tokenizer: "estimate", TermWeight: 1,
+		RecallTool: true, MaxRetainedImages: 4,
+		Plugin: Plugin{StatusCommands: true, MaxRecordedCompactions: 32, LogDecisions: true},
+	}
+}
+
+// A ConfigError reports a setting that is unknown or out of range.
+type ConfigError struct {
+	// Key is the setting, or the position of malformed JSON.
+	Key, Cause string
+}
+
+func (e *ConfigError) Error() string { return e.Key + ": " + e.Cause }
+
+// ParseConfig returns the default settings with those of a JSON object laid over
+// them. Its errors are of type *[ConfigError].
+func ParseConfig(data []byte) (Config, error) {
+	cfg := DefaultConfig()
+	return cfg, cfg.Overlay(data)
+}
+
+// Overlay lays the settings of a JSON object over c, and validates the outcome.
+func (c *Config) Overlay(data []byte) error {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(c)
+	line := func(offset int64) string {
+		return fmt.Sprintf("line %d", 1+bytes.Count(data[:min(int(offset), len(data))], []byte("\n")))
+	}
+	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return &ConfigError{cmp.Or(mistyped.Field, "configuration"), fmt.Sprintf("cannot be a JSON %s (%s)", mistyped.Value, line(mistyped.Offset))}
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return &ConfigError{line(syntax.Offset), syntax.Error()}
+	}
+	switch {
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		return &ConfigError{line(int64(len(data))), "want a whole JSON object"}
+	case err != nil:
+		return &ConfigError{strings.Trim(strings.TrimPrefix(err.Error(), "json: unknown field "), `"`), "unknown key"}
+	case len(bytes.TrimSpace(data[decoder.InputOffset():])) > 0:
+		return &ConfigError{line(decoder.InputOffset()), "text after the JSON object"}
+	}
+	return c.Validate()
+}
+
+// Validate returns a *[ConfigError] for the first setting that is out of range.
+func (c *Config) Validate() error {
+	const most = math.MaxInt32
+	var tools error
+	if err := c.Tools.Validate(); err != nil {
+		tools = &ConfigError{"tools", err.Error()}
+	}
+	return cmp.Or(
+		oneOf("mode", c.Mode, ModeDeterministic, ModeExtract, ModeOff),
+		oneOf("structure", c.Structure, Foundation, Reference),
+		oneOf("selector", c.SelectorName(), condense.Names()...),
+		oneOf("solver", c.Solver, kkt.Names()...),
+		oneOf("tokenizer", c.Tokenizer, "estimate", "o200k"),
+		within("extractorMaxTokens", &c.ExtractorMaxTokens, 1, most),
+		within("checkpointMaxTokens", &c.CheckpointMaxTokens, 1, most),
+		within("verbatimTokens", &c.VerbatimTokens, 0, most),
+		within("budget", &c.Budget, 0, most),
+		within("selectionThreshold", c.SelectionThreshold, 0, 1),
+		within("minKeep", &c.MinKeep, 0, most),
+		within("termWeight", &c.TermWeight, 0, 10),
+		within("maxRetainedImages", &c.MaxRetainedImages, 0, most),
+		within("retainTokens", c.RetainTokens, 0, most),
+		within("maxRecordedCompactions", &c.MaxRecordedCompactions, 1, most),
+		within("thresholdRatio", c.ThresholdRatio, 0, 1),
+		within("retainRatio", c.RetainRatio, 0, 1),
+		within("maxTokens", c.MaxTokens, 1, most),
+		within("compactionRetries", c.CompactionRetries, 0, most),
+		within("maxOverflowRetries", c.MaxOverflowRetries, 0, most),
+		tools,
+	)
+}
+
+func oneOf(key, value string, allowed ...string) error {
+	if slices.Contains(allowed, value) {
+		return nil
+	}
+	return &ConfigError{key, fmt.Sprintf("%q is not one of %s", value, strings.Join(allowed, ", "))}
+}
+
+// within checks a value, unless it is unset. NaN is in no range.
+func within[T int | float64](key string, value *T, least, most T) error {
+	switch {
+	case value == nil || least <= *value && *value <= most:
+		return nil
+	case *value < least && most == math.MaxInt32:
+		return &ConfigError{key, fmt.Sprintf("%v is less than %v", *value, least)}
+	}
+	return &ConfigError{key, fmt.Sprintf("%v is not between %v and %v", *value, least, most)}
+}
+
+// SelectorName returns the selector in force.
+func (c *Config) SelectorName() string {
+	if c.Structure == Reference {
+		return cmp.Or(c.Selector, "threshold")
+	}
+	return cmp.Or(c.Selector, "coverage")
+}
+
+// Threshold returns the selectionThreshold in force.
+func (c *Config) Threshold() float64 {
+	switch {
+	case c.SelectionThreshold != nil:
+		return *c.SelectionThreshold
+	case c.SelectorName() == "threshold":
+		return DefaultThreshold
+	}
+	return DefaultCoverageThreshold
+}
+
+// stage reports the time since start under a name, and returns the present time.
+func (c *Config) stage(name string, start time.Time) time.Time {
+	now := time.Now()
+	if c.OnStage != nil {
+		c.OnStage(name, now.Sub(start))
+	}
+	return now
+}

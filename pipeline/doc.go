@@ -1,0 +1,12 @@
+// Package pipeline compacts a conversation into a certified checkpoint.
+//
+//	transcript → atoms → structure → solve → selection → render → certificate
+//
+// [Compact] does it all. [Prepare] returns a [Span] that keeps its atoms and its
+// solves, for trying many settings. Both are safe for concurrent use, and without
+// a model they give the same bytes for the same input.
+//
+// When a step fails, the pipeline goes down a ladder and says so in the [Audit]:
+// from a model's extraction to local atoms, from the structure to plain verbatim
+// text, and from that to a [Refusal].
+package pipeline
