@@ -79,8 +79,8 @@ type Pin uint8
 // The pins, from none to the one that is never demoted.
 const (
 	Unpinned    Pin = iota
-	PinAnchor       // an exact value that must not be retyped
 	PinLongRule     // a rule inside a long message, which may be a paste
+	PinAnchor       // an exact value that must not be retyped
 	PinOpenLoop     // an open to-do, or a failure with no later pass
 	PinRule         // a standing rule
 	PinState        // the directory, the last call, and the rest of a short live request

@@ -58,6 +58,9 @@ func splitBlocks(text string, start, end int) []block {
 			next, parent = paragraphEnd(text[:end], next), none
 		}
 		b.end = next
+		if last := len(blocks) - 1; last >= 0 && continues(text, blocks[last], b) && last != lead {
+			b.start, blocks = blocks[last].start, blocks[:last]
+		}
 		blocks = appendPieces(blocks, text, b)
 		if b.shape == paragraph && announces(text[at:next]) {
 			lead = len(blocks) - 1
@@ -67,6 +70,13 @@ func splitBlocks(text string, start, end int) []block {
 		at = next
 	}
 	return blocks
+}
+
+// continues reports whether two paragraphs are short enough to be one block, as when
+// each sentence of a thought has its own.
+func continues(text string, previous, b block) bool {
+	return previous.shape == paragraph && b.shape == paragraph && !announces(text[b.start:b.end]) &&
+		tokens.Estimate(text[previous.start:b.end]) <= blockTokens*2/3
 }
 
 // lineAt returns the line that starts at an offset, with its line break.

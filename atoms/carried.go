@@ -101,7 +101,13 @@ func (x *extraction) readEntry(i int) {
 	case e.Speaker == File && e.Note != "":
 		r := fileRecord{seq: e.Seq, applied: countIn(e.Note, "edit")}
 		r.path, _, _ = strings.Cut(view(e.Text), NamesMark)
-		r.last = strings.TrimPrefix(strings.TrimPrefix(e.Note, count(r.applied, "edit")), ", ")
+		for fact := range strings.SplitSeq(e.Note, ", ") {
+			if strings.HasPrefix(fact, "last ") {
+				r.last = fact
+			} else if fact != count(r.applied, "edit") {
+				r.origin = fact
+			}
+		}
 		x.earlier.files = append(x.earlier.files, r)
 	case e.Speaker == Call:
 		x.steps = append(x.steps, carriedStep(e, i))

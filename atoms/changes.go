@@ -2,6 +2,7 @@ package atoms
 
 import (
 	"path"
+	"slices"
 	"sort"
 	"strings"
 )
@@ -13,9 +14,17 @@ type change struct {
 	// text is what the change puts in the file; its passage is none if unknown.
 	text Span
 	// old is the text that it replaces.
-	old     string
-	deletes bool
+	old string
+	// fate is one of the notes below, or "" for an ordinary edit.
+	fate string
 }
+
+// What a change can do to a file as a whole.
+const (
+	noteCreated  = "created"
+	noteDeleted  = "deleted"
+	noteReverted = "reverted"
+)
 
 // The lines that structure an apply_patch envelope.
 const (
@@ -52,6 +61,9 @@ func (x *extraction) findEdit(index int) {
 	c := change{step: index, path: st.path, text: Span{Passage: none}}
 	if old := st.arg(oldTextKeys); old != none {
 		c.old = x.Passages[old].Text
+	}
+	if st.result != none && strings.HasPrefix(x.Passages[st.result].Text, "File created") {
+		c.fate = noteCreated
 	}
 	x.Passages[st.mainArg()].addNote(st.editStatus())
 	if p := st.arg(newTextKeys); p != none {
@@ -92,9 +104,8 @@ func (x *extraction) findPatchChanges(index int) {
 	for at := 0; at < len(text); {
 		line := lineAt(text, at)
 		if verb, file, ok := strings.Cut(line, patchFile); ok && strings.HasPrefix(verb, patchMarker) {
-			x.changes = append(x.changes, change{
-				step: index, path: strings.TrimSpace(file), text: Span{passage, at, at}, deletes: verb == patchMarker+"Delete",
-			})
+			fate := map[string]string{"Add": noteCreated, "Delete": noteDeleted}[verb[len(patchMarker):]]
+			x.changes = append(x.changes, change{step: index, path: strings.TrimSpace(file), text: Span{passage, at, at}, fate: fate})
 		}
 		at += len(line)
 		if len(x.changes) > first && !strings.HasPrefix(line, patchMarker+"End") {
@@ -106,15 +117,18 @@ func (x *extraction) findPatchChanges(index int) {
 func (x *extraction) findShellChanges(index int) {
 	st := &x.steps[index]
 	for _, c := range st.shell {
-		for _, file := range c.writes() {
-			x.changes = append(x.changes, change{step: index, path: file, text: Span{Passage: none}})
-		}
-		if c[0] != "rm" && (c[0] != "git" || len(c) < 2 || c[1] != "rm") {
+		files, fate := c.writes(), ""
+		switch {
+		case c[0] == "rm", c.isGit("rm"):
+			files, fate = c.operands(), noteDeleted
+		case c.isGit("checkout", "restore") && !slices.Contains(c, "--staged"):
+			files, fate = c.operands(), noteReverted
+		case !c.handlesText(): // a log of what it printed
 			continue
 		}
-		for _, file := range c.operands() {
+		for _, file := range files {
 			if isPath(file) {
-				x.changes = append(x.changes, change{step: index, path: file, text: Span{Passage: none}, deletes: true})
+				x.changes = append(x.changes, change{step: index, path: file, text: Span{Passage: none}, fate: fate})
 			}
 		}
 	}

@@ -28,6 +28,16 @@ func (c check) covers(other check) bool {
 	})
 }
 
+// mayCover reports whether c is broad enough that it probably runs other too, under
+// another name, as "make check" runs "go test ./store".
+func (c check) mayCover(other check) bool {
+	has := func(kind string, words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(kind, word) })
+	}
+	return len(c.targets) == 0 && !isPath(c.kind) &&
+		(has(c.kind, " check", "verify", "tox") || has(c.kind, "test", "jest") && (isPath(other.kind) || has(other.kind, "test", "jest")))
+}
+
 var (
 	checkWords = []string{
 		"test", "tests", "pytest", "unittest", "jest", "vitest", "mocha", "rspec", "phpunit", "ctest", "tox", "nextest",
@@ -43,7 +53,7 @@ var (
 func checksOf(s script) []check {
 	var checks []check
 	for _, c := range s {
-		if c.onlyLooks() || len(c.writes()) > 0 || slices.Contains(notCheckers, c.program()) {
+		if c.handlesText() || slices.Contains(notCheckers, c.program()) {
 			continue
 		}
 		words := append([]string{c.program()}, c.operands()...)
@@ -72,7 +82,7 @@ func checksOf(s script) []check {
 // support, until a later run covers it.
 func (x *extraction) extractChecks() {
 	const most, mostPinned = 16, 2
-	var later []check
+	var later, passed []check
 	shown, pinned := 0, 0
 	for i := len(x.steps) - 1; i >= 0 && shown < most; i-- {
 		st := &x.steps[i]
@@ -80,17 +90,18 @@ func (x *extraction) extractChecks() {
 			continue
 		}
 		checks := checksOf(st.shell)
-		fresh := slices.ContainsFunc(checks, func(c check) bool {
-			return !slices.ContainsFunc(later, func(l check) bool { return l.covers(c) })
-		})
-		if !fresh {
+		if coversAll(later, checks, check.covers) {
 			continue
 		}
+		_, failing := x.excerpt(st)
+		style := x.noteCheck(i, failing, coversAll(passed, checks, check.mayCover))
 		if st.state == finished || st.state == failed { // a run without a verdict settles nothing
 			later = append(later, checks...)
 		}
+		if st.state == finished && !failing {
+			passed = append(passed, checks...)
+		}
 		shown++
-		style := x.noteCheck(i)
 		if style.pin == PinOpenLoop {
 			if pinned++; pinned > mostPinned {
 				style.pin = Unpinned
@@ -104,12 +115,17 @@ func (x *extraction) extractChecks() {
 	x.totals.checked = x.totals.checked || shown > 0
 }
 
+func coversAll(later, checks []check, covers func(later, earlier check) bool) bool {
+	return !slices.ContainsFunc(checks, func(c check) bool {
+		return !slices.ContainsFunc(later, func(l check) bool { return covers(l, c) })
+	})
+}
+
 // noteCheck notes the outcome of the latest run of a check, and returns the style
-// in which to show it.
-func (x *extraction) noteCheck(index int) stepStyle {
+// in which to show it. A broader check that passed since has overtaken it.
+func (x *extraction) noteCheck(index int, failing, overtaken bool) stepStyle {
 	st := &x.steps[index]
 	call := &x.Passages[st.mainArg()]
-	_, failing := x.excerpt(st)
 	call.Note = noteLatestRun
 	call.addNote(st.status())
 	if failing && st.state != failed {
@@ -119,7 +135,10 @@ func (x *extraction) noteCheck(index int) stepStyle {
 		call.addNote(count(n, "edit") + " since")
 	}
 	style := stepStyle{section: CurrentWork, tier: TierChecks, importance: x.w.State * x.recency(call.Seq)}
-	if failing {
+	if overtaken {
+		call.addNote("a broader check passed later")
+		style.tier, style.importance = TierOpen, style.importance/x.w.Cue/x.w.Cue
+	} else if failing {
 		style.pin, style.importance = PinOpenLoop, style.importance*x.w.Cue
 		x.lastFailure = max(x.lastFailure, call.Seq)
 		if len(x.steps)-index > nowSteps {

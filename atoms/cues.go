@@ -18,6 +18,8 @@ const (
 	cueOpinion                   // uses a rule's words to report a doubt: "I don't think"
 	cueFinding                   // decides, explains, or names what is still open
 	cueNarration                 // announces the next small action
+	cueNow                       // narrates, if it opens a sentence
+	cueReason                    // makes an announcement worth keeping
 	cueSuccess                   // claims that checks pass
 	cueApproval
 	cueRefusal
@@ -39,9 +41,11 @@ var cueWords = [...]struct {
 		不要 不能 不得 不准 不许 不許 不用 不可 必须 必須 务必 務必 禁止 严禁 嚴禁 一定 一律 每次 只能 只用 记得 記得 记住 記住 始终 千万 别动 别改 别用 请勿 請勿 以后 以後
 		必ず 絶対 いで 常に 반드 절대 항상 마세 금지`},
 	{cueOpinion, `don't_think don't_know don't_see don't_understand don't_get don't_have don't_remember dont_think dont_know never_mind`},
-	{cueFinding, `because cause caused reason decided decision instead recommend chose turns_out the_problem the_issue the_fix the_bug
+	{cueNow, `now next 现在 現在`},
+	{cueFinding | cueReason, `because instead rather_than so_that since 因为 因為 改用`},
+	{cueFinding, `cause caused reason decided decision recommend chose turns_out the_problem the_issue the_fix the_bug
 		found means remaining remains outstanding still not_yet todo blocked pending next_step next_steps caveat however unless
-		原因 因为 因為 决定 決定 建议 建議 问题 問題 发现 發現 所以 改用 还没 還沒 尚未 剩下 待办 待辦 下一 结论 結論`},
+		原因 决定 決定 建议 建議 问题 問題 发现 發現 所以 还没 還沒 尚未 剩下 待办 待辦 下一 结论 結論`},
 	{cueNarration, `let_me let's i'll now_i i'm_going i'm_checking i'm_reading i'm_running i_will 让我 讓我 我来 我來 我先 先看 接着 接著`},
 	{cueSuccess, `tests_pass tests_passed tests_passing all_pass all_passing all_green checks_pass checks_passed build_passes
 		build_succeeds now_pass now_passes are_passing everything_passes 通过 通過 全绿 全綠`},

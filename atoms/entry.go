@@ -29,7 +29,7 @@ const (
 	omittedTodo      = "open to-do"
 	omittedFile      = "more changed file"
 	omittedMessage   = "earlier message"
-	remarkUnchecked  = "no test, build or lint command was run"
+	remarkUnchecked  = "these messages run no test, build or lint command"
 )
 
 // Remarks returns the entries that say what the given ones leave out, and whether

@@ -16,12 +16,12 @@ const (
 type fileRecord struct {
 	path    string
 	seq     int // of the last attempt
-	applied int
+	applied int // edits since the file was created, deleted or reverted
+	// origin is the last of those three that happened to it, or "".
+	origin string
 	// last says what became of the last attempt, unless it was simply applied.
 	last string
 }
-
-const noteDeleted = "deleted"
 
 // extractFiles adds a fact for each file that the agent changed or tried to.
 func (x *extraction) extractFiles() {
@@ -45,12 +45,13 @@ func (x *extraction) extractFiles() {
 	x.totals.files += len(records)
 	for _, r := range records[max(0, len(records)-mostShown):] {
 		fact := Passage{Seq: r.seq, Speaker: File, Text: r.path}
-		if r.applied > 0 && r.last != noteDeleted {
+		fact.addNote(r.origin)
+		if r.applied > 0 {
 			fact.addNote(count(r.applied, "edit"))
 		}
 		fact.addNote(r.last)
 		importance := x.w.State * x.recency(r.seq)
-		if r.last == noteDeleted || isAbsolute(r.path) { // gone, or scratch outside the project
+		if r.origin == noteDeleted && r.applied == 0 || isAbsolute(r.path) { // gone, or scratch outside the project
 			importance /= x.w.Cue
 		}
 		x.addFact(fact, FilesAndCode, TierFiles, Unpinned, importance)
@@ -63,12 +64,12 @@ func (x *extraction) extractFiles() {
 func (r *fileRecord) update(st *step, c change, seq int) {
 	r.seq, r.last = seq, ""
 	switch {
-	case st.state == finished && c.deletes:
-		r.last = noteDeleted
+	case st.state == finished && c.fate != "":
+		r.origin, r.applied = c.fate, 0
 	case st.state == finished:
 		r.applied++
 	case st.state == failed && st.action == Run: // any part of the command may have failed
-		r.last = "last written by a command that failed"
+		r.last = "last touched by a command that failed"
 	default:
 		r.last = "last edit: " + st.status()
 	}
@@ -95,7 +96,7 @@ func (x *extraction) markAdded() {
 				continue
 			}
 			if term, ok := x.Lookup(name); ok {
-				term.Added, term.Home = true, home
+				term.Added, term.Declared, term.Home = true, true, home
 			}
 		}
 	}

@@ -37,6 +37,9 @@ func (x *extraction) extractFindings() {
 		switch p.Speaker {
 		case Assistant:
 			style.importance = x.w.Prose * x.recency(p.Seq)
+			if turn := x.turnAt(p.Seq); turn != none && x.turns[turn].reply != none {
+				style.importance /= x.w.Cue // its turn's reply sums it up
+			}
 			if x.isCurrent(p.Seq) {
 				style.section = CurrentWork
 			} else if afterFailure[p.Seq] {
@@ -55,9 +58,11 @@ func (x *extraction) extractFindings() {
 	}
 }
 
-// isCurrent reports whether message seq is a recent part of the live turn.
+// isCurrent reports whether message seq is a recent part of work that no reply has
+// summed up.
 func (x *extraction) isCurrent(seq int) bool {
-	return x.Last-seq <= currentWindow && x.turnAt(seq) == len(x.turns)-1
+	turn := x.turnAt(seq)
+	return x.Last-seq <= currentWindow && (turn == none || x.turns[turn].answeredIn == 0)
 }
 
 // isHostReport reports whether injected text brings news, such as a background

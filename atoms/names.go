@@ -18,7 +18,7 @@ func (x *extraction) extractNames() {
 	}
 	var names []name
 	for t := range x.Terms {
-		if term := &x.Terms[t]; term.Kind != WordTerm && !term.listed && !term.Changed && !isClutter(term.Text) {
+		if term := &x.Terms[t]; term.Kind != WordTerm && !term.listed && !term.Changed && x.TermLoad(t) > 0 && !isClutter(term) {
 			names = append(names, name{t, x.TermLoad(t)})
 		}
 	}
@@ -33,10 +33,13 @@ func (x *extraction) extractNames() {
 	}
 }
 
-// isClutter reports whether name is the tail of a URL or a file of a dependency
-// or a cache.
-func isClutter(name string) bool {
-	return strings.HasPrefix(name, "//") || slices.ContainsFunc(
-		[]string{"node_modules/", "site-packages/", "__pycache__", ".cache/"},
-		func(folder string) bool { return strings.Contains(name, folder) })
+// isClutter reports whether term is the tail of a URL or of a pattern, or a file that
+// only a tool mentioned and that belongs to a dependency, a cache or a build.
+func isClutter(term *Term) bool {
+	has := func(part string) bool { return strings.Contains(term.Text, part) }
+	if term.Kind != PathTerm {
+		return false
+	}
+	fragment := strings.HasPrefix(term.Text, "//") || has("...") || strings.IndexAny(term.Text, "/._") == 0 && strings.Count(term.Text[1:], "/") == 0 && !has("__")
+	return fragment || !term.spoken && slices.ContainsFunc([]string{"node_modules/", "site-packages/", "__pycache__", "cache/", "dist/", "tmp/"}, has)
 }

@@ -64,11 +64,9 @@ func (x *extraction) errorLines(st *step) (lines []Span, fatal bool) {
 				continue
 			}
 			seen[x.Text(span)] = true
-			// A short error is often a title, with its cause on the next line.
-			if next := lineAt(text, at); len(line) < 2*blockTokens && strings.TrimSpace(next) != "" && next[0] <= ' ' && severityOf(next) == harmless {
-				span = x.clip(Span{st.result, span.Start, at + len(next)}, blockTokens*1.5)
-			}
 			if severity == fatalLine {
+				span = x.clip(Span{st.result, span.Start, detailsEnd(text, at, indentation(line))}, blockTokens*1.5)
+				at = max(at, span.End)
 				lines = append(lines, span)
 			} else {
 				mild = append(mild, span)
@@ -86,6 +84,22 @@ func (x *extraction) errorLines(st *step) (lines []Span, fatal bool) {
 	return lines[:min(len(lines), most)], fatal
 }
 
+// detailsEnd returns the end of the few lines from an offset on that are indented by
+// more than depth. An error is often a title, with its cause below it.
+func detailsEnd(text string, at, depth int) int {
+	const most = 3
+	for range most {
+		line := lineAt(text, at)
+		if strings.TrimSpace(line) == "" || indentation(line) <= depth {
+			break
+		}
+		at += len(line)
+	}
+	return at
+}
+
+func indentation(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
+
 type severity uint8
 
 const (
@@ -101,7 +115,7 @@ var (
 	}
 	fatalPhrases = []string{"error TS", ": error:", "Error: ", "Exception: ", "command not found"}
 	mildPhrases  = []string{"error", "fail", "expected", "received", "assert", "undefined", "cannot ", "not found", "denied", "timed out", "错误", "失败", "錯誤", "失敗"}
-	passOpenings = []string{"(pass)", "✓", "✔", "ok ", "--- PASS", "=== RUN", "PASS"}
+	passOpenings = []string{"(pass)", "✓", "✔", "ok ", "--- PASS", "=== RUN", "PASS", "XFAIL"}
 )
 
 func severityOf(line string) severity {

@@ -26,6 +26,11 @@ func (x *extraction) findPlace() {
 	for i := x.firstStep; i < len(x.steps); i++ {
 		st := &x.steps[i]
 		seq := x.Passages[st.first].Seq
+		for _, c := range x.changesOf(i) {
+			if c.path != st.path && isAbsolute(c.path) {
+				paths = append(paths, Passage{Seq: seq, Text: c.path})
+			}
+		}
 		if isAbsolute(st.path) {
 			paths = append(paths, Passage{Seq: seq, Text: st.path})
 		}
@@ -58,6 +63,15 @@ func branchOf(st *step, output string) string {
 		return ""
 	}
 	branch := ""
+	for _, c := range st.shell {
+		at := slices.IndexFunc(c, func(word string) bool { return word == "-b" || word == "-c" })
+		if st.state == finished && c.isGit("checkout", "switch") && 0 < at && at+1 < len(c) {
+			branch = c[at+1]
+		}
+	}
+	if name := strings.TrimSpace(output); len(st.shell) == 1 && st.shell.runs("git", "branch", "--show-current") && !strings.ContainsAny(name, " \n") {
+		branch = name
+	}
 	for line := range strings.Lines(output) {
 		line = strings.TrimSpace(line)
 		for _, opening := range []string{"On branch ", "Switched to branch ", "Switched to a new branch "} {
@@ -87,8 +101,13 @@ func isCommitLine(line string) bool {
 // working directory around the latest one, or else the folder that holds most of
 // the latest paths.
 func (x *extraction) findRoot(folders []string, paths []Passage) {
-	const sample = 40
-	paths = paths[max(0, len(paths)-sample):]
+	const sample, fewest = 40, 3
+	paths = slices.DeleteFunc(paths, func(p Passage) bool {
+		return isBelow(p.Text, "/tmp") || x.place.dir.Text != "" && x.Last-p.Seq > currentWindow
+	})
+	if paths = paths[max(0, len(paths)-sample):]; len(paths) < fewest {
+		paths = nil
+	}
 	holdsMost := func(folder string) bool {
 		n := 0
 		for _, p := range paths {
@@ -97,6 +116,9 @@ func (x *extraction) findRoot(folders []string, paths []Passage) {
 			}
 		}
 		return 3*n >= 2*len(paths)
+	}
+	holdsSome := func(folder string) bool {
+		return slices.ContainsFunc(paths, func(p Passage) bool { return isBelow(p.Text, folder) })
 	}
 	root := x.place.dir
 	for _, folder := range append(folders, x.place.root.Text) {
@@ -107,9 +129,9 @@ func (x *extraction) findRoot(folders []string, paths []Passage) {
 	if root.Text == "" && (len(paths) == 0 || x.place.root.Text != "" && holdsMost(x.place.root.Text)) {
 		root = x.place.root
 	}
-	if len(paths) > 0 && (root.Text == "" || !holdsMost(root.Text)) {
+	if len(paths) > 0 && (root.Text == "" || !holdsSome(root.Text)) {
 		for _, p := range slices.Backward(paths) {
-			if folder := projectFolder(p.Text, holdsMost); len(folder) > len(root.Text)/2 && !strings.Contains(folder, "\n") {
+			if folder := projectFolder(p.Text, holdsMost); folder != "" && !strings.Contains(folder, "\n") {
 				root = Passage{Seq: p.Seq, Text: folder}
 				break
 			}

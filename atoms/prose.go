@@ -1,5 +1,10 @@
 package atoms
 
+import (
+	"math"
+	"strings"
+)
+
 // mostAtoms bounds the size of the structure. Extractors work newest first, so
 // what a huge span loses is its oldest prose; its rules and names remain.
 const mostAtoms = 24_000
@@ -24,6 +29,8 @@ type proseStyle struct {
 func (x *extraction) addProse(passage int, style proseStyle) (first, end int) {
 	first = len(x.Atoms)
 	x.taken[passage] = true
+	const usual = 2 << 10 // bytes
+	style.importance *= math.Pow(max(1, float64(len(x.Passages[passage].Text))/usual), -x.w.Dilution)
 	for _, window := range x.windows(passage, proseBytes) {
 		x.addBlocks(passage, splitBlocks(x.Passages[passage].Text, window.Start, window.End), style)
 	}
@@ -37,7 +44,11 @@ func (x *extraction) addBlocks(passage int, blocks []block, style proseStyle) {
 		span := Span{passage, b.start, b.end}
 		text := x.Text(span)
 		leads := i+1 < len(blocks) && blocks[i+1].lead == i
-		if !style.literal && (x.quoted[text] || leads && (b.shape == heading || len(text) < blockTokens*2 && announces(text))) {
+		if !style.literal && !leads && b.shape == paragraph && x.Passages[passage].Speaker == Assistant {
+			text = withoutNarration(text)
+			span.End = span.Start + len(text)
+		}
+		if text == "" || !style.literal && (x.quoted[text] || leads && (b.shape == heading || len(text) < blockTokens*2 && announces(text))) {
 			continue
 		}
 		a, cues := x.draft(style.section, style.tier, span)
@@ -68,18 +79,35 @@ func (x *extraction) addBlocks(passage int, blocks []block, style proseStyle) {
 
 // cueFactor scales the importance of a block by what its wording suggests.
 func (x *extraction) cueFactor(text string, b block, cues cue, literal bool) float64 {
-	const shortNarration = 120 // bytes
 	switch {
 	case b.shape == code, literal && looksPasted(text):
 		return 1 / x.w.Cue
-	case literal:
-		return 1
-	case cues&cueFinding != 0:
+	case !literal && cues&cueFinding != 0:
 		return x.w.Cue
-	case cues&cueNarration != 0 && len(text) < shortNarration, b.lead == none && b.shape == paragraph && announces(text) && len(text) < shortNarration:
-		return 0
-	case cues&cueNarration != 0:
-		return 1 / x.w.Cue
 	}
 	return 1
+}
+
+// withoutNarration returns a paragraph without the sentences at its end that announce
+// the next small action. It is empty if all that remains is an interjection.
+func withoutNarration(text string) string {
+	const interjection = 40 // bytes, as in "Good, I have the full picture."
+	kept := text
+	if !announces(text) && (readCues(text, nil)|firstWordCues(text))&(cueNarration|cueNow) == 0 {
+		return text
+	}
+	ends := append([]int{0}, sentenceEnds(text)...)
+	for i := len(ends) - 2; i >= 0; i-- {
+		sentence := text[ends[i]:ends[i+1]]
+		cues := readCues(sentence, nil)
+		narrates := cues&cueNarration != 0 || firstWordCues(sentence)&cueNow != 0 || announces(sentence)
+		if !narrates || cues&cueReason != 0 {
+			break
+		}
+		kept = strings.TrimSpace(text[:ends[i]])
+	}
+	if kept != text && len(kept) < interjection && readCues(kept, nil)&(cueFinding|cueSuccess) == 0 {
+		return ""
+	}
+	return kept
 }

@@ -26,7 +26,7 @@ func (x *extraction) extractRecentSteps() {
 			continue
 		}
 		style := stepStyle{section: CurrentWork, tier: TierOpen, importance: x.w.Step * x.recency(call.Seq)}
-		if x.turnAt(call.Seq) != len(x.turns)-1 || x.isAnswered() {
+		if turn := x.turnAt(call.Seq); turn != none && x.turns[turn].answeredIn > 0 {
 			style.importance /= x.w.Cue // its turn's reply sums it up
 		} else if rank <= nowSteps {
 			style.tier, style.importance = TierNow, style.importance*x.w.Cue
@@ -37,10 +37,6 @@ func (x *extraction) extractRecentSteps() {
 		style.brief = rank > nowSteps || rank > 2 && st.path != "" && st.action != Edit
 		x.addStep(i, style)
 	}
-}
-
-func (x *extraction) isAnswered() bool {
-	return len(x.turns) > 0 && x.turns[len(x.turns)-1].answeredIn > 0
 }
 
 // A stepStyle says how to show a step.

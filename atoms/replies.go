@@ -68,14 +68,16 @@ func (x *extraction) extractLatestWords() {
 	found := 0
 	for i := len(x.taken) - 1; i >= 0 && found < most; i-- {
 		p := x.Passages[i]
-		if p.Speaker == User || p.Speaker == Assistant && (x.taken[i] || found > 0 && x.Last-p.Seq > window) {
+		if p.Speaker == User && found > 0 || p.Speaker == Assistant && (x.taken[i] || found > 0 && x.Last-p.Seq > window) {
 			break
 		}
 		if p.Speaker != Assistant {
 			continue
 		}
 		style := proseStyle{section: CurrentWork, tier: TierNow, importance: x.w.Request * x.recency(p.Seq), literal: true, adjust: x.dropDisproved(p.Seq)}
-		if len(x.turns) == 0 && found == 0 {
+		if found > 0 {
+			style.importance /= x.w.Cue
+		} else if len(x.turns) == 0 {
 			style.section = NextStep
 		}
 		first, end := x.addProse(i, style)

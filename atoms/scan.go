@@ -49,6 +49,9 @@ func mentions(text string) iter.Seq[mention] {
 			if classes == lowerByte || at-start < shortest || at-start > longest {
 				continue
 			}
+			if start > 0 && text[start-1] == '\\' && strings.IndexByte("nrt", text[start]) >= 0 { // an escape in JSON
+				start++
+			}
 			end := at
 			for end > start && !isWordByte(text[end-1]) {
 				end--
@@ -118,7 +121,8 @@ func kindOfWord(word string) TermKind {
 	}
 	switch {
 	case 4*digits >= len(word) && digits > 1:
-		if shortestID <= len(word) && len(word) <= longestID {
+		unit := strings.TrimLeft(word, "0123456789")
+		if quantity := len(unit) == 2 && unit[1] > 'f' || unit == "s"; !quantity && shortestID <= len(word) && len(word) <= longestID {
 			return IDTerm
 		}
 	case seams > 0 && 3*seams <= len(word): // denser seams are random letters

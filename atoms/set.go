@@ -73,8 +73,8 @@ func Extract(messages []transcript.Message, opts Options) *Set {
 	x.readEarlier(opts.Earlier)
 	x.readMessages(messages, opts.Tools.table())
 	x.findTurns()
-	x.findPlace()
 	x.findChanges()
+	x.findPlace()
 	x.indexTerms()
 
 	// The order is one of precedence: the first to take a passage keeps it.

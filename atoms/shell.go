@@ -114,20 +114,24 @@ func isRedirection(word string) bool {
 	return word != "" && (word[0] == '>' || word[0] == '<')
 }
 
-// onlyLooks reports whether c shows or filters things and changes nothing.
-func (c command) onlyLooks() bool {
+// handlesText reports whether c is a utility that shows, filters or writes text.
+func (c command) handlesText() bool {
 	switch c.program() {
-	case "cat", "sed", "nl", "head", "tail", "less", "grep", "rg", "ls", "find", "fd", "tree", "wc", "echo", "printf",
+	case "cat", "sed", "nl", "head", "tail", "less", "grep", "rg", "ls", "find", "fd", "tree", "wc", "echo", "printf", "tee",
 		"cd", "pwd", "awk", "sort", "uniq", "cut", "jq", "which", "test", "[", "true", "sleep", "diff", "date", "stat", "#":
-		return len(c.writes()) == 0
-	case "git":
-		return len(c) > 1 && slices.Contains([]string{"status", "diff", "log", "show", "grep", "branch", "rev-parse", "ls-files", "fetch"}, c[1])
+		return true
 	}
-	return false
+	return c.isGit("status", "diff", "log", "show", "grep", "branch", "rev-parse", "ls-files", "fetch")
 }
 
+// isGit reports whether c is one of the given subcommands of git.
+func (c command) isGit(subcommands ...string) bool {
+	return c[0] == "git" && len(c) > 1 && slices.Contains(subcommands, c[1])
+}
+
+// onlyLooks reports whether s shows things and changes nothing.
 func (s script) onlyLooks() bool {
-	return !slices.ContainsFunc(s, func(c command) bool { return !c.onlyLooks() })
+	return !slices.ContainsFunc(s, func(c command) bool { return !c.handlesText() || len(c.writes()) > 0 })
 }
 
 // fileShown returns the file that s prints, if it prints just one.
@@ -152,22 +156,21 @@ func (s script) fileShown() string {
 // through a shell.
 func (c command) writes() []string {
 	var files []string
-	switch c.program() {
-	case "cat", "echo", "printf":
-		for i, word := range c {
-			if target := strings.TrimLeft(word, ">"); target != word {
-				if target == "" && i+1 < len(c) {
-					target = c[i+1]
-				}
-				files = append(files, target)
+	for i, word := range c {
+		if target := strings.TrimLeft(word, ">"); target != word {
+			if target == "" && i+1 < len(c) {
+				target = c[i+1]
 			}
+			files = append(files, target)
 		}
+	}
+	switch c.program() {
 	case "tee":
-		files = c.operands()
+		files = append(files, c.operands()...)
 	case "sed", "perl":
 		inPlace := slices.ContainsFunc(c, func(w string) bool { return strings.HasPrefix(w, "-i") || strings.HasPrefix(w, "-pi") })
 		if operands := c.operands(); inPlace && len(operands) > 1 {
-			files = operands[1:]
+			files = append(files, operands[1:]...)
 		}
 	}
 	return slices.DeleteFunc(files, func(file string) bool { return !isPath(file) })

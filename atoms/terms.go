@@ -29,12 +29,13 @@ type Term struct {
 	Atoms   int
 	Kind    TermKind
 	Carried bool
+	// Declared reports that Home is where the name is declared, not just used.
+	Declared bool
 	// Added reports that an edit declared the name in its home.
 	Added bool
 	// Changed reports that the agent changed the file that this path names, or tried to.
 	Changed bool
 
-	declared bool // Home is where it is declared, not just used
 	spoken   bool // the user or the model used it, not just a tool
 	listed   bool // a longer path stands for it
 	mentions float64
@@ -52,7 +53,7 @@ func (s *Set) TermLoad(t int) float64 {
 	case term.Kind == WordTerm:
 		full = w.WordLoad
 	case term.Kind == IDTerm && !term.spoken: // mostly sizes, times and cache keys
-		full /= w.Cue * w.Cue
+		return 0
 	}
 	return full * term.mentions / (term.mentions + w.Saturation)
 }
@@ -128,6 +129,9 @@ func (x *extraction) termText(text string, m mention) string {
 	if strings.HasPrefix(name, "a/") || strings.HasPrefix(name, "b/") { // the sides of a diff
 		return name[2:]
 	}
+	for strings.HasPrefix(name, "../") { // relative to some other file
+		name = name[len("../"):]
+	}
 	return x.relative(strings.TrimLeft(name, "-@"))
 }
 
@@ -154,6 +158,9 @@ func (x *extraction) indexTerms() {
 	}
 	for i := range slices.Backward(x.Passages) {
 		p := &x.Passages[i]
+		if p.Speaker == Call && strings.Trim(p.Text, "0123456789") == "" { // a limit or a timeout
+			continue
+		}
 		home := none
 		if path, ok := fileOf[i]; ok && isPath(path) {
 			home = x.intern(x.relative(path), PathTerm, p)
@@ -197,8 +204,9 @@ func (x *extraction) indexSpan(span Span, home int) {
 		if t == none {
 			continue
 		}
-		if weight == 0 {
-			weight = x.mentionWeight(p)
+		if weight == 0 { // a mention in a long text is less likely to have been the point of it
+			const usual = 1 << 10 // bytes
+			weight = x.mentionWeight(p) * math.Pow(1+float64(len(p.Text))/usual, -x.w.Dilution)
 		}
 		term := &x.Terms[t]
 		term.mention(span.Passage, weight)
@@ -210,11 +218,11 @@ func (x *extraction) indexSpan(span Span, home int) {
 		if m.start < lineEnd {
 			file = lineHome
 		}
-		if m.kind != SymbolTerm || file == none || term.declared {
+		if m.kind != SymbolTerm || file == none || term.Declared {
 			continue
 		}
 		term.Added = p.Speaker == File && strings.HasSuffix(text[:m.start], AddedMark)
-		if term.declared = term.Added || isDeclared(text[:m.start]); term.declared || term.Home == none {
+		if term.Declared = p.Speaker == File || isDeclared(text[:m.start]); term.Declared || term.Home == none {
 			term.Home = file
 		}
 	}

@@ -20,6 +20,9 @@ type Weights struct {
 	UserMention, CallMention, ProseMention float64
 	// MentionDecay is the exponent by which a mention fades with age.
 	MentionDecay float64
+	// Dilution is the exponent by which a mention, or a block of prose, counts
+	// less in a long text.
+	Dilution float64
 	// Saturation is the sum of mentions at which a term has half of its full load.
 	Saturation float64
 	// TermLoad is the full load of a name, as a share of the largest that an atom
@@ -41,14 +44,14 @@ func DefaultWeights() Weights {
 		Cue: 2, Overlap: 1.5, AgeDecay: 0.5, TurnDecay: 0.3,
 
 		UserMention: 3, CallMention: 3, ProseMention: 2, MentionDecay: 0.7,
-		Saturation: 1, TermLoad: 0.06, WordLoad: 0.004,
+		Dilution: 0.3, Saturation: 2, TermLoad: 0.04, WordLoad: 0.004,
 
 		Springs: map[Family]float64{
 			TermSprings: 0.002, MessageSprings: 0.02, NeighbourSprings: 0.05, ProposalSprings: 0.1,
 			AnswerSprings: 0.05, ResultSprings: 0.02, FixSprings: 0.1, HeadingSprings: 0.05, FileSprings: 0.05,
 		},
 		Shares: [TierOpen]float64{
-			TierNow: 0.20, TierUser: 0.17, TierOpenWork: 0.08, TierChecks: 0.07, TierFiles: 0.07, TierWorkspace: 0.04,
+			TierNow: 0.20, TierUser: 0.17, TierOpenWork: 0.08, TierChecks: 0.07, TierFiles: 0.07, TierWorkspace: 0.05,
 		},
 		SupportShare: 0.35,
 	}

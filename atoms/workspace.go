@@ -23,19 +23,22 @@ func (x *extraction) extractWorkspace() {
 	const most = 24
 	first := len(x.Atoms)
 	seen := map[string]bool{}
+	pins := [NumSections]Pin{CriticalContext: PinAnchor} // for the latest commit alone
 	for i := len(x.steps) - 1; i >= x.firstStep && len(x.Atoms)-first < most; i-- {
 		st := &x.steps[i]
 		call := x.Whole(st.mainArg())
-		if st.state != finished || seen[x.Text(call)] {
+		outcome, section := x.lastingOutcome(st)
+		if st.state != finished && outcome.End == 0 || seen[x.Text(call)] || outcome.End > 0 && seen[x.Text(outcome)] {
 			continue
 		}
-		seen[x.Text(call)] = true
+		seen[x.Text(call)], seen[x.Text(outcome)] = true, true
 		importance := x.w.State * x.recency(x.Passages[call.Passage].Seq)
-		switch outcome, section := x.lastingOutcome(st); {
+		switch {
 		case outcome.End > 0 && section == Anchors:
 			x.addQuote(section, TierWorkspace, Unpinned, importance*x.w.Cue, x.clip(call, blockTokens/2), outcome)
 		case outcome.End > 0:
-			x.addQuote(section, TierWorkspace, Unpinned, importance*x.w.Cue, outcome)
+			x.addQuote(section, TierWorkspace, pins[section], importance*x.w.Cue, outcome)
+			pins[section] = Unpinned
 		case st.action == Run && !x.taken[call.Passage] && !st.shell.onlyLooks() && len(checksOf(st.shell)) == 0 &&
 			len(x.changesOf(i)) == 0 && x.clip(call, blockTokens) == call:
 			x.addQuote(CriticalContext, TierOpen, Unpinned, importance/x.w.Cue, call)
@@ -43,31 +46,32 @@ func (x *extraction) extractWorkspace() {
 	}
 }
 
-// lastingOutcome returns the part of a result that names something the step made,
-// such as a commit or a pull request, and the section for it. The span is empty
+// lastingOutcome returns the part of a result that names something that outlasts the
+// step, such as a commit or a pull request, and the section for it. The span is empty
 // if there is none.
 func (x *extraction) lastingOutcome(st *step) (Span, Section) {
 	commits := st.shell.runs("git", "commit")
 	creates := st.action == Other && strings.Contains(strings.ToLower(x.Passages[st.first].Tag), "create") ||
 		slices.ContainsFunc(st.shell, func(c command) bool { return slices.Contains(c[:min(len(c), 3)], "create") })
-	if !commits && !creates {
+	if st.result == none || !commits && !creates && !st.shell.runs("gh", "pr") {
 		return Span{}, 0
 	}
-	text := x.Passages[st.result].Text
-	if at := strings.Index(text, "https://"); creates && at >= 0 {
-		end := at + strings.IndexAny(text[at:]+" ", " \n\"')>")
-		return x.clip(Span{st.result, at, end}, blockTokens), Anchors
-	}
-	for at := st.body; at < len(text); {
+	body := x.clip(x.body(st), outputBytes/4)
+	text := x.Passages[st.result].Text[:body.End]
+	var id Span
+	for at := body.Start; at < len(text); {
 		line := lineAt(text, at)
-		span := x.clip(Span{st.result, at, at + len(line)}, blockTokens)
-		if commits && isCommitLine(line) {
-			return span, CriticalContext
-		}
-		if !commits && len(x.AppendNames(nil, span)) > 0 {
-			return span, Anchors
+		_, url, hasURL := strings.Cut(line, "https://")
+		end := at + len(line) - len(url) + strings.IndexAny(url+" ", " \n\"')>#\\")
+		switch link := (Span{st.result, at + len(line) - len(url) - len("https://"), end}); {
+		case commits && isCommitLine(line):
+			return x.clip(Span{st.result, at, at + len(line)}, blockTokens), CriticalContext
+		case hasURL && (creates && st.state == finished || strings.Contains(x.Text(link), "/pull/")):
+			return x.clip(link, blockTokens), Anchors
+		case creates && st.state == finished && id.End == 0 && (strings.Contains(line, `"id"`) || strings.Contains(strings.ToLower(line), "created")):
+			id = x.clip(Span{st.result, at, at + len(line)}, blockTokens/2)
 		}
 		at += len(line)
 	}
-	return Span{}, 0
+	return id, Anchors
 }

@@ -131,6 +131,9 @@ func (j *job) admitSupports(costs []float64, block *verbatimBlock) []int {
 	supports := j.pinned[:1:1]
 	for _, i := range j.pinned[1:] {
 		cost := costs[i]
+		if j.set.Atoms[i].Pin == atoms.PinLongRule { // less sure to matter
+			room = min(room, j.weights.SupportShare*j.index/3)
+		}
 		if block.shows(&j.set.Atoms[i]) {
 			cost = 0
 		}

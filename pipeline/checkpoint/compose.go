@@ -21,10 +21,11 @@ type Piece struct {
 // set.Terms, followed in each section by remarks on what is left out. The pieces of
 // one passage in one section make one entry. It reorders pieces.
 func Compose(set *atoms.Set, pieces []Piece, names []int) []atoms.Entry {
+	live, _ := set.LiveRequest()
 	slices.SortFunc(pieces, func(a, b Piece) int {
 		return cmp.Or(
 			cmp.Compare(a.Section, b.Section),
-			cmp.Compare(rank(&set.Passages[a.Passage]), rank(&set.Passages[b.Passage])),
+			cmp.Compare(rank(&set.Passages[a.Passage], live.Seq), rank(&set.Passages[b.Passage], live.Seq)),
 			cmp.Compare(set.Order(a.Passage), set.Order(b.Passage)),
 			cmp.Compare(a.Start, b.Start),
 		)
@@ -48,11 +49,11 @@ func Compose(set *atoms.Set, pieces []Piece, names []int) []atoms.Entry {
 	return entries
 }
 
-// rank orders the entries of a section before time does: facts, to-dos that are
-// open, everything else, and to-dos that are done.
-func rank(p *atoms.Passage) int {
+// rank orders the entries of a section before time does: facts and the live request,
+// to-dos that are open, those that are done, and everything else.
+func rank(p *atoms.Passage, live int) int {
 	switch {
-	case p.Speaker.IsFact():
+	case p.Speaker.IsFact(), p.Speaker == atoms.User && p.Seq == live:
 		return 0
 	case p.Speaker == atoms.Todo && (p.IsOpenTodo() || p.Note == ""):
 		return 1
@@ -62,7 +63,7 @@ func rank(p *atoms.Passage) int {
 	return 3
 }
 
-// addNames lists each name with its file if that is shown or has enough of them,
+// addNames lists each name with the file that declares it if that is shown or has enough of them,
 // and the others in one entry for paths and one for the rest.
 func addNames(set *atoms.Set, entries []atoms.Entry, names []int) []atoms.Entry {
 	const worthAnEntry = 3
@@ -74,13 +75,15 @@ func addNames(set *atoms.Set, entries []atoms.Entry, names []int) []atoms.Entry 
 	}
 	residents, listed := map[int]int{}, map[int]bool{}
 	for _, t := range names {
-		residents[set.Terms[t].Home]++
+		if term := &set.Terms[t]; term.Declared {
+			residents[term.Home]++
+		}
 		listed[t] = true
 	}
 	var loose []*atoms.Term
 	for _, t := range names {
 		term := &set.Terms[t]
-		if term.Home < 0 {
+		if !term.Declared {
 			loose = append(loose, term)
 			continue
 		}

@@ -182,7 +182,7 @@ func (v *verifier) factFollows(e atoms.Entry, cited []*atoms.Passage) bool {
 	}
 	for name := range strings.FieldsSeq(residents) {
 		term, ok := v.Set.Lookup(strings.TrimPrefix(name, atoms.AddedMark))
-		if !ok || term.Home < 0 || v.Set.Terms[term.Home].Text != subject || residentName(term) != name {
+		if !ok || !term.Declared || v.Set.Terms[term.Home].Text != subject || residentName(term) != name {
 			return false
 		}
 	}
