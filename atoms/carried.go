@@ -99,7 +99,7 @@ func (x *extraction) readEntry(i int) {
 			todos[at].details = i
 		}
 	case e.Speaker == File && e.Note != "":
-		r := fileRecord{seq: e.Seq, applied: countIn(e.Note, "edit")}
+		r := fileRecord{seq: e.Seq, step: none, applied: countIn(e.Note, "edit")}
 		r.path, _, _ = strings.Cut(view(e.Text), NamesMark)
 		for fact := range strings.SplitSeq(e.Note, ", ") {
 			if strings.HasPrefix(fact, "last ") {

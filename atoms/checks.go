@@ -135,6 +135,7 @@ func (x *extraction) noteCheck(index int, failing, overtaken bool) stepStyle {
 		call.addNote(count(n, "edit") + " since")
 	}
 	style := stepStyle{section: CurrentWork, tier: TierChecks, importance: x.w.State * x.recency(call.Seq)}
+	style.brief = st.exit == 0 // the status says it all
 	if overtaken {
 		call.addNote("a broader check passed later")
 		style.tier, style.importance = TierOpen, style.importance/x.w.Cue/x.w.Cue

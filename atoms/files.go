@@ -14,16 +14,18 @@ const (
 
 // A fileRecord sums up the changes to one file.
 type fileRecord struct {
-	path    string
-	seq     int // of the last attempt
-	applied int // edits since the file was created, deleted or reverted
+	path string
+	// seq and step are those of the last attempt; step is none if it is carried.
+	seq, step int
+	applied   int // edits since the file was created, deleted or reverted
 	// origin is the last of those three that happened to it, or "".
 	origin string
 	// last says what became of the last attempt, unless it was simply applied.
 	last string
 }
 
-// extractFiles adds a fact for each file that the agent changed or tried to.
+// extractFiles adds a fact for each file that the agent changed or tried to, and lets
+// its last change compete as prose does.
 func (x *extraction) extractFiles() {
 	const mostShown = 2000
 	records := x.earlier.files
@@ -43,7 +45,8 @@ func (x *extraction) extractFiles() {
 	records = slices.DeleteFunc(records, func(r fileRecord) bool { return r.path == "" })
 	slices.SortStableFunc(records, func(a, b fileRecord) int { return a.seq - b.seq })
 	x.totals.files += len(records)
-	for _, r := range records[max(0, len(records)-mostShown):] {
+	records = records[max(0, len(records)-mostShown):]
+	for i, r := range records {
 		fact := Passage{Seq: r.seq, Speaker: File, Text: r.path}
 		fact.addNote(r.origin)
 		if r.applied > 0 {
@@ -55,6 +58,9 @@ func (x *extraction) extractFiles() {
 			importance /= x.w.Cue
 		}
 		x.addFact(fact, FilesAndCode, TierFiles, Unpinned, importance)
+		if r.step != none && !x.taken[x.steps[r.step].mainArg()] && len(records)-i <= recentSteps {
+			x.addStep(r.step, stepStyle{section: CurrentWork, tier: TierOpen, importance: x.w.Step * x.recency(r.seq), brief: true})
+		}
 		if term, ok := x.Lookup(r.path); ok {
 			term.Changed = true
 		}
@@ -62,7 +68,7 @@ func (x *extraction) extractFiles() {
 }
 
 func (r *fileRecord) update(st *step, c change, seq int) {
-	r.seq, r.last = seq, ""
+	r.seq, r.step, r.last = seq, c.step, ""
 	switch {
 	case st.state == finished && c.fate != "":
 		r.origin, r.applied = c.fate, 0

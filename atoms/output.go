@@ -29,7 +29,7 @@ func (x *extraction) excerpt(st *step) (spans []Span, failing bool) {
 		return errors, true
 	}
 	// A command's verdict is at the end of its output.
-	const verdictBytes = 160
+	const verdictBytes = 120
 	verdict := body
 	verdict.Start, verdict.End = trim(text, max(body.Start, tailStart(text[:body.End], verdictBytes)), body.End)
 	chunks = slices.DeleteFunc(chunks, func(chunk Span) bool { return chunk.End > verdict.Start })

@@ -1,6 +1,7 @@
 package atoms
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -21,8 +22,7 @@ func (x *extraction) notePlace(seq int, dir, branch string) {
 
 // findPlace works out the latest directory and branch, and the root of the paths.
 func (x *extraction) findPlace() {
-	var folders []string
-	var paths []Passage
+	var folders, paths []Passage
 	for i := x.firstStep; i < len(x.steps); i++ {
 		st := &x.steps[i]
 		seq := x.Passages[st.first].Seq
@@ -47,14 +47,14 @@ func (x *extraction) findPlace() {
 		}
 		if dir != "" && !strings.Contains(output, "cd: ") {
 			x.notePlace(seq, dir, "")
-			folders = append(folders, dir)
+			folders = append(folders, Passage{Seq: seq, Text: dir})
 		}
 		x.notePlace(seq, "", branchOf(st, output))
 	}
 	for _, fact := range []*Passage{&x.place.dir, &x.place.branch} {
 		fact.Text, _, _ = strings.Cut(strings.TrimSpace(view(fact.Text)), "\n")
 	}
-	x.findRoot(append(folders, x.place.dir.Text), paths)
+	x.findRoot(folders, paths)
 }
 
 // branchOf returns the branch that a command reports or switches to, or "".
@@ -97,47 +97,39 @@ func isCommitLine(line string) bool {
 	return closed && strings.HasPrefix(inside, "[") && len(hash) >= shortestHash && strings.Trim(hash, "0123456789abcdef") == ""
 }
 
-// findRoot chooses the folder that paths are shown relative to: the outermost
-// working directory around the latest one, or else the folder that holds most of
-// the latest paths.
-func (x *extraction) findRoot(folders []string, paths []Passage) {
-	const sample, fewest = 40, 3
-	paths = slices.DeleteFunc(paths, func(p Passage) bool {
-		return isBelow(p.Text, "/tmp") || x.place.dir.Text != "" && x.Last-p.Seq > currentWindow
-	})
-	if paths = paths[max(0, len(paths)-sample):]; len(paths) < fewest {
-		paths = nil
-	}
-	holdsMost := func(folder string) bool {
-		n := 0
+// findRoot chooses the folder that paths are shown relative to: the working directory
+// that holds most of the latest paths, or else their common folder.
+func (x *extraction) findRoot(folders, paths []Passage) {
+	const sample, fewest, mostFolders = 20, 3, 200
+	paths = slices.DeleteFunc(paths, func(p Passage) bool { return isBelow(p.Text, "/tmp") })
+	paths = paths[max(0, len(paths)-sample):]
+	held := func(folder string) (n int) {
 		for _, p := range paths {
 			if isBelow(p.Text, folder) {
 				n++
 			}
 		}
-		return 3*n >= 2*len(paths)
+		return n
 	}
-	holdsSome := func(folder string) bool {
-		return slices.ContainsFunc(paths, func(p Passage) bool { return isBelow(p.Text, folder) })
-	}
-	root := x.place.dir
-	for _, folder := range append(folders, x.place.root.Text) {
-		if strings.Count(folder, "/") > 1 && isBelow(root.Text, folder) {
-			root.Text = folder
+	root := cmp.Or(x.place.root, x.place.dir)
+	for _, folder := range append(folders[max(0, len(folders)-mostFolders):], x.place.dir) {
+		// Between equals the outer one wins, unless it is as far out as a home folder.
+		const shallowest = 3
+		outer := isBelow(root.Text, folder.Text) && strings.Count(folder.Text, "/") >= shallowest
+		if gain := held(folder.Text) - held(root.Text); folder.Text != "" && (gain >= fewest || gain >= 0 && outer) {
+			root = folder
 		}
 	}
-	if root.Text == "" && (len(paths) == 0 || x.place.root.Text != "" && holdsMost(x.place.root.Text)) {
-		root = x.place.root
-	}
-	if len(paths) > 0 && (root.Text == "" || !holdsSome(root.Text)) {
+	if len(paths) >= fewest && (root.Text == "" || held(root.Text) == 0) {
 		for _, p := range slices.Backward(paths) {
-			if folder := projectFolder(p.Text, holdsMost); folder != "" && !strings.Contains(folder, "\n") {
+			if folder := projectFolder(p.Text, func(folder string) bool { return 3*held(folder) >= 2*len(paths) }); folder != "" {
 				root = Passage{Seq: p.Seq, Text: folder}
 				break
 			}
 		}
 	}
-	root.Speaker, root.Text = Root, strings.TrimRight(root.Text, `/\`)
+	root.Speaker = Root
+	root.Text, _, _ = strings.Cut(strings.TrimRight(strings.TrimSpace(root.Text), `/\`), "\n")
 	x.place.root, x.Root = root, root.Text
 }
 

@@ -14,8 +14,10 @@ func (x *extraction) extractReplies() {
 			continue
 		}
 		seq := x.Passages[t.reply].Seq
-		// A reply sums up its turn, so it ages more slowly than the work around it.
-		importance := x.w.Reply * math.Sqrt(x.recency(seq)*x.turnRecency(seq))
+		// A reply sums up its turn: it is worth more the more work there was, and it ages
+		// more slowly than that work.
+		const usualCalls = 10
+		importance := x.w.Reply * math.Sqrt(x.recency(seq)*x.turnRecency(seq)*(1+math.Log1p(float64(t.calls)/usualCalls)))
 		style := proseStyle{section: Intent, tier: TierOpen, importance: importance, adjust: x.dropDisproved(seq)}
 		latest := i == live || i == live-1 && !x.turns[live].worked
 		proposal := i == live-1 && x.isGoAhead(x.turns[live])

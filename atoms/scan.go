@@ -122,7 +122,7 @@ func kindOfWord(word string) TermKind {
 	switch {
 	case 4*digits >= len(word) && digits > 1:
 		unit := strings.TrimLeft(word, "0123456789")
-		if quantity := len(unit) == 2 && unit[1] > 'f' || unit == "s"; !quantity && shortestID <= len(word) && len(word) <= longestID {
+		if quantity := unit != "" && len(unit) <= 2 && unit[len(unit)-1] > 'f'; !quantity && shortestID <= len(word) && len(word) <= longestID {
 			return IDTerm
 		}
 	case seams > 0 && 3*seams <= len(word): // denser seams are random letters

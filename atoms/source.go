@@ -18,6 +18,7 @@ type pendingResult struct {
 // readMessages appends the passages of messages and pairs calls with results.
 func (x *extraction) readMessages(messages []transcript.Message, tools Tools) {
 	var results []pendingResult
+	var reported transcript.Place
 	stepOf := map[string]int{}
 	room := len(messages) + len(messages)/8 + 64 // for facts too
 	for i := range messages {
@@ -35,8 +36,14 @@ func (x *extraction) readMessages(messages []transcript.Message, tools Tools) {
 	for i := range messages {
 		m := &messages[i]
 		x.Last = m.Seq
-		if m.Place != nil {
-			x.notePlace(m.Seq, m.Place.Dir, m.Place.Branch)
+		if m.Place != nil { // hosts repeat it on every message, but only a change is news
+			if m.Place.Dir != reported.Dir {
+				x.notePlace(m.Seq, m.Place.Dir, "")
+			}
+			if m.Place.Branch != reported.Branch {
+				x.notePlace(m.Seq, "", m.Place.Branch)
+			}
+			reported = *m.Place
 		}
 		switch m.Kind {
 		case transcript.System:

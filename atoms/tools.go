@@ -36,7 +36,7 @@ var knownTools = [...]struct {
 	{Run, "bash shell sh exec execcommand executecommand executebash runcommand runshellcommand runterminalcmd localshell shellcommand terminal powershell pwsh"},
 	{Poll, "writestdin bashoutput"},
 	{Track, "todowrite writetodos updatetodolist todo taskcreate taskupdate updateplan"},
-	{Propose, "exitplanmode"},
+	{Propose, "enterplanmode exitplanmode"},
 	{Ask, "askuserquestion askuser askfollowupquestion question requestuserinput"},
 	{Delegate, "task agent subagent taskoutput spawnagent waitagent"},
 	{Other, ""},

@@ -16,6 +16,7 @@ type turn struct {
 	// answeredIn is the message of that reply, which an earlier checkpoint may
 	// know without quoting it; 0 if there was none.
 	answeredIn int
+	calls      int  // messages with tool calls
 	worked     bool // the assistant said or did something
 	// atom is the first atom of the request, or none.
 	atom int
@@ -56,6 +57,9 @@ func (x *extraction) findTurns() {
 			t.reply, t.answeredIn, t.worked = i, p.Seq, true
 		case p.Speaker == Assistant, p.Speaker == Call:
 			t.reply, t.answeredIn, t.worked = none, 0, true
+			if p.Seq != x.Passages[i-1].Seq || x.Passages[i-1].Speaker == Assistant {
+				t.calls++
+			}
 		}
 	}
 	x.noteOpenRequests()

@@ -35,16 +35,19 @@ type Weights struct {
 	Shares [TierOpen]float64
 	// SupportShare caps the supports likewise.
 	SupportShare float64
+	// NameShare is the share of the budget that the bare names on offer would fill.
+	// Some of them end up in quotes instead.
+	NameShare float64
 }
 
 // DefaultWeights returns the weights that Continuum uses.
 func DefaultWeights() Weights {
 	return Weights{
-		Request: 1, Reply: 0.5, Prose: 0.3, Step: 0.4, Report: 0.12, State: 0.5,
-		Cue: 2, Overlap: 1.5, AgeDecay: 0.5, TurnDecay: 0.3,
+		Request: 1, Reply: 0.5, Prose: 0.45, Step: 0.4, Report: 0.12, State: 0.5,
+		Cue: 2, Overlap: 1.5, AgeDecay: 0.5, TurnDecay: 0.5,
 
 		UserMention: 3, CallMention: 3, ProseMention: 2, MentionDecay: 0.7,
-		Dilution: 0.3, Saturation: 2, TermLoad: 0.04, WordLoad: 0.004,
+		Dilution: 0.15, Saturation: 0.7, TermLoad: 0.022, WordLoad: 0.002,
 
 		Springs: map[Family]float64{
 			TermSprings: 0.002, MessageSprings: 0.02, NeighbourSprings: 0.05, ProposalSprings: 0.1,
@@ -53,6 +56,6 @@ func DefaultWeights() Weights {
 		Shares: [TierOpen]float64{
 			TierNow: 0.20, TierUser: 0.17, TierOpenWork: 0.08, TierChecks: 0.07, TierFiles: 0.07, TierWorkspace: 0.05,
 		},
-		SupportShare: 0.35,
+		SupportShare: 0.35, NameShare: 0.4,
 	}
 }

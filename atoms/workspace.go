@@ -8,6 +8,8 @@ import (
 // noteRoot marks a directory that is also the root.
 const noteRoot = "root"
 
+const pullRequestPath = "/pull/"
+
 // extractWorkspace adds the directory, the branch, commits, things that were
 // created elsewhere, and commands that worked.
 func (x *extraction) extractWorkspace() {
@@ -34,6 +36,11 @@ func (x *extraction) extractWorkspace() {
 		seen[x.Text(call)], seen[x.Text(outcome)] = true, true
 		importance := x.w.State * x.recency(x.Passages[call.Passage].Seq)
 		switch {
+		case outcome.End > 0 && strings.Contains(x.Text(outcome), pullRequestPath): // it explains itself
+			if !seen[pullRequestPath] || st.shell.runs("gh", "pr", "create") {
+				x.addQuote(section, TierWorkspace, Unpinned, importance*x.w.Cue, outcome)
+			}
+			seen[pullRequestPath] = true
 		case outcome.End > 0 && section == Anchors:
 			x.addQuote(section, TierWorkspace, Unpinned, importance*x.w.Cue, x.clip(call, blockTokens/2), outcome)
 		case outcome.End > 0:
@@ -53,7 +60,8 @@ func (x *extraction) lastingOutcome(st *step) (Span, Section) {
 	commits := st.shell.runs("git", "commit")
 	creates := st.action == Other && strings.Contains(strings.ToLower(x.Passages[st.first].Tag), "create") ||
 		slices.ContainsFunc(st.shell, func(c command) bool { return slices.Contains(c[:min(len(c), 3)], "create") })
-	if st.result == none || !commits && !creates && !st.shell.runs("gh", "pr") {
+	reviews := (st.shell.runs("gh", "pr") || st.shell.runs("gh", "api")) && !st.shell.runs("gh", "pr", "list")
+	if st.result == none || !commits && !creates && !reviews {
 		return Span{}, 0
 	}
 	body := x.clip(x.body(st), outputBytes/4)
@@ -66,7 +74,7 @@ func (x *extraction) lastingOutcome(st *step) (Span, Section) {
 		switch link := (Span{st.result, at + len(line) - len(url) - len("https://"), end}); {
 		case commits && isCommitLine(line):
 			return x.clip(Span{st.result, at, at + len(line)}, blockTokens), CriticalContext
-		case hasURL && (creates && st.state == finished || strings.Contains(x.Text(link), "/pull/")):
+		case hasURL && (creates && st.state == finished || strings.Contains(x.Text(link), pullRequestPath)):
 			return x.clip(link, blockTokens), Anchors
 		case creates && st.state == finished && id.End == 0 && (strings.Contains(line, `"id"`) || strings.Contains(strings.ToLower(line), "created")):
 			id = x.clip(Span{st.result, at, at + len(line)}, blockTokens/2)

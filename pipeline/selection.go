@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -55,6 +56,7 @@ func (j *job) newPlan(ctx context.Context) (*plan, error) {
 	for _, i := range p.supports {
 		isSupport[i] = true
 	}
+	offered := p.offeredNames(costs)
 	p.items, p.atomOf = make([]condense.Item, 0, len(j.set.Atoms)+1), make([]int, 0, len(j.set.Atoms))
 	for i := range j.set.Atoms {
 		a := &j.set.Atoms[i]
@@ -62,7 +64,7 @@ func (j *job) newPlan(ctx context.Context) (*plan, error) {
 		if p.block.shows(a) {
 			item.Cost = 0
 		}
-		if !item.Support && (item.Cost == 0 || item.Node == condense.NoNode && len(item.Terms) == 0) {
+		if !item.Support && (item.Cost == 0 || a.IsName() && !offered[i]) {
 			continue
 		}
 		if item.Support && item.Tier < len(p.tierRoom) {
@@ -72,6 +74,38 @@ func (j *job) newPlan(ctx context.Context) (*plan, error) {
 	}
 	p.coverBlockTerms()
 	return p, nil
+}
+
+// offeredNames marks the bare names that compete: those that move most for their cost,
+// up to their share of the budget. A longer list would read as noise.
+func (p *plan) offeredNames(costs []float64) []bool {
+	type name struct {
+		atom  int
+		score float64
+	}
+	var names []name
+	for i := range p.set.Atoms {
+		if a := &p.set.Atoms[i]; a.IsName() && len(p.terms[i]) > 0 {
+			if _, shown := slices.BinarySearch(p.block.terms, a.Terms[0]); shown {
+				continue
+			}
+			n := name{atom: i}
+			for _, node := range p.terms[i] {
+				n.score += p.U[node] / costs[i]
+			}
+			names = append(names, n)
+		}
+	}
+	slices.SortFunc(names, func(a, b name) int { return cmp.Or(cmp.Compare(b.score, a.score), a.atom-b.atom) })
+	offered := make([]bool, len(costs))
+	room := p.weights.NameShare * p.index
+	for _, n := range names {
+		if room -= costs[n.atom]; room < 0 {
+			break
+		}
+		offered[n.atom] = true
+	}
+	return offered
 }
 
 // coverBlockTerms adds a free support, so that the index does not pay for names that
