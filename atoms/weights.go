@@ -46,8 +46,8 @@ func DefaultWeights() Weights {
 		Request: 1, Reply: 0.5, Prose: 0.45, Step: 0.4, Report: 0.12, State: 0.5,
 		Cue: 2, Overlap: 1.5, AgeDecay: 0.5, TurnDecay: 0.5,
 
-		UserMention: 3, CallMention: 3, ProseMention: 2, MentionDecay: 0.7,
-		Dilution: 0.15, Saturation: 0.7, TermLoad: 0.022, WordLoad: 0.002,
+		UserMention: 3, CallMention: 3, ProseMention: 2, MentionDecay: 0.8,
+		Dilution: 0.15, Saturation: 0.7, TermLoad: 0.035, WordLoad: 0.002,
 
 		Springs: map[Family]float64{
 			TermSprings: 0.002, MessageSprings: 0.02, NeighbourSprings: 0.05, ProposalSprings: 0.1,

@@ -35,7 +35,7 @@ nothing new, or has a next step that does not fit the budget.`,
   continuum compact request.json --messages --retain-tokens 4000 > smaller.json`,
 		Args: cobra.ExactArgs(1),
 	}
-	config := addConfigFlags(cmd)
+	config, model := addConfigFlags(cmd), addModelFlags(cmd)
 	cmd.Flags().BoolVar(&output.json, "json", false, `print {"text", "audit"}`)
 	cmd.Flags().BoolVar(&output.messages, "messages", false, "print the conversation with its old span replaced by the checkpoint")
 	cmd.Flags().StringVarP(&output.path, "out", "o", "", "write to this `file`, whole or not at all")
@@ -43,6 +43,9 @@ nothing new, or has a next step that does not fit the budget.`,
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		cfg, err := config.load(cmd)
 		if err != nil {
+			return err
+		}
+		if err := model.configure(cmd, &cfg); err != nil {
 			return err
 		}
 		if sameFile(args[0], output.path) {

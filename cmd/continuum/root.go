@@ -15,6 +15,7 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(
 		newCompactCommand(),
 		newVerifyCommand(),
+		newInstructionCommand(),
 		newRecallCommand(),
 		newReportCommand(),
 		newMCPCommand(),
