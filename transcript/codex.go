@@ -74,7 +74,7 @@ func (r *reader) decodeResponsesItem(o object) ([]Message, bool) {
 
 // unwrapOutput undoes the JSON in which Codex wraps a command's output and exit code.
 func unwrapOutput(m Message) Message {
-	wrapper := value(m.Text)
+	wrapper := value(strings.TrimSpace(m.Text))
 	if strings.HasPrefix(m.Text, `{"output":`) && wrapper.decoder().Validate() == nil {
 		if o := wrapper.object(); o.get("output").isString() && (len(o) == 1 || o.get("metadata") != "") {
 			m.Text, m.Failed = o.text("output"), o.get("metadata").get("exit_code").int() != 0

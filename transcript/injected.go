@@ -210,10 +210,10 @@ func withoutReminders(output string) string {
 
 // openingTag returns the name of the tag that starts text, or "".
 func openingTag(text string) string {
-	if end := strings.IndexAny(text[:min(len(text), 40)], " >"); end > 0 && text[0] == '<' {
-		return text[1:end]
+	if !strings.HasPrefix(text, "<") {
+		return ""
 	}
-	return ""
+	return text[1:max(strings.IndexAny(text[:min(len(text), 40)], " >"), 1)]
 }
 
 // element returns the trimmed text inside the outermost tag of that name, or "".

@@ -22,7 +22,10 @@ func (r *reader) readWrapper(wrapper value) (bool, error) {
 		return false, nil
 	}
 	r.source.wrapper, r.source.list, r.source.tools = wrapper, list, o.get("tools")
-	r.source.records = slices.AppendSeq(r.source.records[:0], list.elements())
+	r.source.records = r.source.records[:0]
+	for record := range list.elements() {
+		r.source.addRecord(record)
+	}
 	if o.get("system") != "" {
 		r.Format = Anthropic
 	}

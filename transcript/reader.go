@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/go-faster/jx"
 )
 
 // A reader builds one transcript.
@@ -28,8 +30,9 @@ type reader struct {
 	unanswered []openCall
 
 	// Buffers that one record after another reuses.
-	decoded []Message
-	texts   []string
+	validator jx.Decoder
+	decoded   []Message
+	texts     []string
 }
 
 type openCall struct{ hostID, id string }

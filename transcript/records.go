@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-
-	"github.com/go-faster/jx"
 )
 
 const (
@@ -20,7 +18,7 @@ const (
 func (r *reader) splitRecords() error {
 	document := string(r.source.document)
 	// Growing this slice would cost several times its final size.
-	r.source.records = make([]value, 0, strings.Count(document, `"role"`))
+	r.source.records = make([]value, 0, min(strings.Count(document, "{"), len(document)/24))
 	oneLineEach := false
 	for rest := document; ; {
 		if rest = strings.TrimLeft(rest, whiteSpace); rest == "" {
@@ -57,28 +55,28 @@ func (r *reader) nextRecord(text value) (value, error) {
 	if r.source.list != "" {
 		return "", ErrFormat
 	}
+	r.validator.ResetBytes(text.bytes())
 	if text.isArray() && len(r.source.records) == 0 {
 		return r.splitArray(text)
 	}
-	record, err := r.checkedValue(text.decoder(), text, 0)
+	record, err := r.checkedValue(text, 0)
 	if err == nil && !record.isObject() {
 		err = ErrFormat
 	}
 	if err == nil {
-		r.source.records = append(r.source.records, record)
+		r.source.addRecord(record)
 	}
 	return record, err
 }
 
 // splitArray makes records of the elements of the array that starts text.
 func (r *reader) splitArray(text value) (value, error) {
-	d := text.decoder()
-	items, err := d.ArrIter()
+	items, err := r.validator.ArrIter()
 	end := 0
 	for err == nil && items.Next() {
 		var record value
-		if record, err = r.checkedValue(d, text[end:], 1); err == nil {
-			r.source.records = append(r.source.records, record)
+		if record, err = r.checkedValue(text[end:], 1); err == nil {
+			r.source.addRecord(record)
 			end = text.offsetOf(record) + len(record)
 		}
 	}
@@ -89,41 +87,29 @@ func (r *reader) splitArray(text value) (value, error) {
 	return r.source.list, nil
 }
 
-// checkedValue reads the next value of d, which is at the start of text and
+// checkedValue reads the validator's next value, which starts text and is
 // inside depth containers, and applies the limit on nesting.
-func (r *reader) checkedValue(d *jx.Decoder, text value, depth int) (value, error) {
-	record, err := nextValue(d)
+func (r *reader) checkedValue(text value, depth int) (value, error) {
+	record, err := nextValue(&r.validator)
 	if err == nil {
 		text = record
 	}
-	if offset := pastDepth(text, MaxDepth-depth); offset >= 0 {
-		return "", r.errorAt(text[offset:], tooDeep())
+	// Counting brackets is far quicker than following them, and usually enough.
+	if limit := MaxDepth - depth; len(text) > limit && strings.Count(string(text), "[")+strings.Count(string(text), "{") > limit {
+		if offset, within := text.containerEnd(limit); !within {
+			return "", r.errorAt(text[offset:], tooDeep())
+		}
 	}
 	return record, err
 }
 
-// pastDepth returns the offset at which text nests deeper than limit, or -1.
-func pastDepth(text value, limit int) int {
-	if len(text) <= limit || strings.Count(string(text), "[")+strings.Count(string(text), "{") <= limit {
-		return -1
+// addRecord appends a record. Those too short to mean anything would take more
+// memory than their input, and one of a run is enough to report.
+func (s *source) addRecord(record value) {
+	const shortest = len(`{"type":""}`)
+	if n := len(s.records); n < 2 || len(record) >= shortest || len(s.records[n-1]) >= shortest {
+		s.records = append(s.records, record)
 	}
-	depth, quoted := 0, false
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '"':
-			quoted = !quoted
-		case c == '\\':
-			i++
-		case quoted:
-		case c == '[' || c == '{':
-			if depth++; depth > limit {
-				return i
-			}
-		case c == ']' || c == '}':
-			depth--
-		}
-	}
-	return -1
 }
 
 // syntaxError explains why text does not start with a record. The standard

@@ -41,7 +41,7 @@ func (v value) text() string {
 	if strings.IndexByte(string(v), '\\') < 0 {
 		return string(v[1 : len(v)-1])
 	}
-	text, _ := v.decoder().StrAppend(make([]byte, 0, len(v)))
+	text, _ := v.decoder().StrAppend(make([]byte, 0, len(v))) // v is valid
 	return asString(text)
 }
 
@@ -50,13 +50,10 @@ func (v value) text() string {
 func (v value) object() object { return v.appendMembers(make(object, 0, 20)) }
 
 func (v value) appendMembers(o object) object {
-	if !v.isObject() {
-		return o
-	}
-	d := v.decoder()
-	for members, _ := d.ObjIter(); members.Next(); {
-		raw, _ := d.Raw()
-		o = append(o, member{asString(members.Key()), value(asString(raw))})
+	for rest := v.inside('{'); rest != ""; {
+		var m member
+		m, rest = rest.cutMember()
+		o = append(o, m)
 	}
 	return o
 }
@@ -64,14 +61,11 @@ func (v value) appendMembers(o object) object {
 // get follows a path of keys. It reads each object only as far as the key.
 func (v value) get(path ...string) value {
 	for _, key := range path {
-		if !v.isObject() {
-			return ""
-		}
-		d := v.decoder()
-		v = ""
-		for members, _ := d.ObjIter(); v == "" && members.Next(); {
-			if raw, _ := d.Raw(); string(members.Key()) == key {
-				v = value(asString(raw))
+		rest := v.inside('{')
+		for v = ""; v == "" && rest != ""; {
+			var m member
+			if m, rest = rest.cutMember(); m.key == key {
+				v = m.value
 			}
 		}
 	}
@@ -81,12 +75,9 @@ func (v value) get(path ...string) value {
 // elements yields the elements of an array.
 func (v value) elements() iter.Seq[value] {
 	return func(yield func(value) bool) {
-		if !v.isArray() {
-			return
-		}
-		d := v.decoder()
-		for items, _ := d.ArrIter(); items.Next(); {
-			if item, _ := nextValue(d); !yield(item) {
+		for rest := v.inside('['); rest != ""; {
+			var item value
+			if item, rest = rest.cut(); !yield(item) {
 				return
 			}
 		}
