@@ -2,7 +2,6 @@ package transcript
 
 import (
 	"errors"
-	"io"
 	"strconv"
 	"strings"
 
@@ -26,10 +25,9 @@ func parseArgs(text string) []Arg {
 	if trimmed == "" {
 		return nil
 	}
-	if trimmed.isObject() {
+	if end, within := trimmed.containerEnd(MaxDepth); trimmed.isObject() && within && end == len(trimmed) {
 		f := flattener{allowance: 64<<10 + 2*len(text)}
-		d := trimmed.decoder()
-		if f.walk(d, "", 0) == nil && errors.Is(d.Skip(), io.EOF) {
+		if f.walk(trimmed.decoder(), "", true) == nil {
 			return f.args
 		}
 	}
@@ -43,18 +41,18 @@ type flattener struct {
 	allowance int
 }
 
-var errUnflattenable = errors.New("too deep or too many leaves")
+var errUnflattenable = errors.New("too many leaves")
 
-func (f *flattener) walk(d *jx.Decoder, path string, depth int) error {
+func (f *flattener) walk(d *jx.Decoder, path string, root bool) error {
 	const argSize = 32
-	if f.allowance -= argSize + len(path); f.allowance < 0 || depth > MaxDepth {
+	if f.allowance -= argSize + len(path); f.allowance < 0 {
 		return errUnflattenable
 	}
 	child := func(key string) error {
-		if depth > 0 {
+		if !root {
 			key = path + "." + key
 		}
-		return f.walk(d, key, depth+1)
+		return f.walk(d, key, false)
 	}
 	switch d.Next() {
 	case jx.Object:

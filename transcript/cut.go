@@ -47,7 +47,7 @@ func (t *Transcript) boundaries() iter.Seq[int] {
 				}
 				continue
 			}
-			if n <= needed && !t.splitsRecord(n) && !yield(n) {
+			if n <= needed && !t.splitsRecord(n) && !t.splitsReply(n) && !yield(n) {
 				return
 			}
 		}
@@ -80,6 +80,12 @@ func (t *Transcript) firstAwaiting() int {
 func (t *Transcript) splitsRecord(n int) bool {
 	origin := t.source.origin
 	return 0 < n && n < min(len(origin), len(t.Messages)) && origin[n-1] == origin[n]
+}
+
+// splitsReply reports whether message n is the host's reply to the model. In a
+// scaffold, only the message before shows that it is not a request.
+func (t *Transcript) splitsReply(n int) bool {
+	return 0 < n && n < len(t.Messages) && t.Messages[n-1].Kind == Assistant && t.Messages[n].Kind == Injected
 }
 
 // isFolded reports whether m summarises messages that the transcript also holds.

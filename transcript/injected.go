@@ -81,13 +81,12 @@ func (r *reader) splitUserContent(c content) {
 	summarised := len(r.decoded) > start
 	asks := len(typed) > 0 || len(c.images) > 0 && len(injected) == 0 && !summarised
 	others := asks || len(r.decoded) > 0
-	if aside := (Message{Kind: Injected, Text: strings.Join(injected, "\n")}); !others || len(injected) > 0 && !r.oneToOne {
+	aside := Message{Kind: Injected, Text: strings.Join(injected, "\n")}
+	if !others || len(injected) > 0 && !r.oneToOne {
 		r.emit(aside)
-	} else {
-		r.moveTo(statedPlace(&aside))
 	}
 	if asks {
-		r.emit(Message{Kind: Request, Text: strings.Join(typed, "\n"), Images: c.images})
+		r.emit(Message{Kind: Request, Text: strings.Join(typed, "\n"), Images: c.images, Place: contextPlace(aside.Text)})
 	} else if len(r.decoded) > start {
 		r.decoded[start].Images = c.images
 	}
@@ -113,9 +112,15 @@ func hostMessage(text string) Message {
 	return Message{Kind: Injected, Text: text}
 }
 
+// isOutput reports whether text is a program's or another agent's, passed on by the host.
+func isOutput(text string) bool {
+	tag := openingTag(text)
+	return tag == "task-notification" || slices.Contains(outputTags, tag)
+}
+
 func isSummary(text string) bool {
 	text = strings.TrimSpace(text)
-	if slices.Contains(outputTags, openingTag(text)) || strings.HasPrefix(text, "<task-notification>") {
+	if isOutput(text) {
 		return false
 	}
 	if hasAnyPrefix(text[hostPrefix(text):], summaryOpenings) {

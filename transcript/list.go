@@ -1,9 +1,11 @@
 package transcript
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+	"sort"
 )
 
 // readWrapper reads a request body, trajectory or hook argument. It reports
@@ -51,15 +53,8 @@ func (r *reader) readList(system value) error {
 		r.add(Message{Kind: System, Text: prompt})
 		r.source.origin = append(r.source.origin, -1)
 	}
-	for i, record := range r.source.records {
-		messages, err := r.decodeItem(record.object())
-		if err != nil {
-			return r.errorAt(record, err)
-		}
-		for _, m := range messages {
-			r.add(m)
-			r.source.origin = append(r.source.origin, int32(i))
-		}
+	if err := r.addRecords(); err != nil {
+		return err
 	}
 	if r.Format == "" {
 		r.Format = ChatCompletions
@@ -71,12 +66,70 @@ func (r *reader) readList(system value) error {
 	return nil
 }
 
+// addRecords adds the messages of every record. A second reader decodes the
+// later half of a large input meanwhile.
+func (r *reader) addRecords() error {
+	add := func(record int32, m Message) {
+		r.add(m)
+		r.source.origin = append(r.source.origin, record)
+	}
+	half, end := r.secondHalf(), len(r.source.records)
+	if half == end {
+		return r.decodeRecords(0, end, add)
+	}
+	ahead := &reader{name: r.name, oneToOne: true}
+	ahead.source = source{document: r.source.document, records: r.source.records}
+	done := make(chan error)
+	go func() {
+		done <- ahead.decodeRecords(half, end, func(record int32, m Message) {
+			ahead.Messages, ahead.source.origin = append(ahead.Messages, m), append(ahead.source.origin, record)
+		})
+	}()
+	if err := cmp.Or(r.decodeRecords(0, half, add), <-done); err != nil {
+		return err
+	}
+	for i, m := range ahead.Messages {
+		add(ahead.source.origin[i], m)
+	}
+	r.suggest(cmp.Or(ahead.Format, r.Format))
+	r.blocks = tally{cmp.Or(r.blocks.first, ahead.blocks.first), r.blocks.count + ahead.blocks.count}
+	return nil
+}
+
+// secondHalf returns the index of the first record for a second reader, or the
+// number of records if there is to be none: small records would double the
+// memory, and a scaffold's depend on those before them.
+func (r *reader) secondHalf() int {
+	document, records := r.source.document, r.source.records
+	if r.scaffold || len(document) < max(256<<10, 512*len(records)) {
+		return len(records)
+	}
+	return sort.Search(len(records), func(i int) bool { return document.offsetOf(records[i]) >= len(document)/2 })
+}
+
+func (r *reader) decodeRecords(from, to int, emit func(record int32, m Message)) error {
+	for i := from; i < to; i++ {
+		record := r.source.records[i]
+		messages, err := r.decodeItem(record.object())
+		if err != nil {
+			return r.errorAt(record, err)
+		}
+		for _, m := range messages {
+			emit(int32(i), m)
+		}
+	}
+	return nil
+}
+
 // decodeItem decodes a message or an item of the Responses API.
 func (r *reader) decodeItem(o object) ([]Message, error) {
 	if o.get("role") == "" {
 		if messages, ok := r.decodeResponsesItem(o); ok {
 			r.suggest(Responses)
 			return messages, nil
+		}
+		if o.get("messages").isArray() {
+			return nil, fmt.Errorf("%w: this is one of a list of conversations; give one at a time", ErrFormat)
 		}
 		return nil, fmt.Errorf(`%w: expected a message with a "role", or an object with "messages"`, ErrFormat)
 	}

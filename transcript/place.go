@@ -22,15 +22,18 @@ func (r *reader) moveTo(p Place) {
 	r.place = &Place{p.Dir, p.Branch}
 }
 
-// statedPlace returns the place that a host's prompt or context message names.
-func statedPlace(m *Message) (p Place) {
-	if context := element(m.Text, "environment_context"); context != "" {
-		return Place{Dir: element(context, "cwd")}
+// contextPlace returns the directory that Codex's environment context names, or nil.
+func contextPlace(text string) *Place {
+	if dir := element(element(text, "environment_context"), "cwd"); dir != "" && !isOutput(text) {
+		return &Place{Dir: dir}
 	}
-	if m.Kind != System || strings.HasPrefix(m.Text, "<") {
-		return p
-	}
-	for line := range strings.Lines(m.Text) {
+	return nil
+}
+
+// promptPlace returns the place that a system prompt names, which may be empty.
+func promptPlace(prompt string) *Place {
+	var p Place
+	for line := range strings.Lines(prompt) {
 		switch label, rest, _ := strings.Cut(strings.TrimLeft(line, " -"), ": "); label {
 		case "Working directory", "Current working directory", "Primary working directory":
 			p.Dir = strings.TrimSpace(rest)
@@ -38,5 +41,5 @@ func statedPlace(m *Message) (p Place) {
 			p.Branch = strings.TrimSpace(rest)
 		}
 	}
-	return p
+	return &p
 }

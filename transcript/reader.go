@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -99,8 +100,13 @@ func (r *reader) add(m Message) {
 	case Result:
 		m.CallID = r.answer(m.CallID)
 	case System, Injected:
-		r.moveTo(statedPlace(&m))
+		if m.Place = contextPlace(m.Text); m.Place == nil && m.Kind == System && len(r.Messages) == 0 {
+			m.Place = promptPlace(m.Text)
+		}
 	case Request, Summary:
+	}
+	if m.Place != nil {
+		r.moveTo(*m.Place)
 	}
 	if !r.oneToOne && m.Kind != Result && m.Kind != Summary && m.Text == "" && len(m.Calls)+len(m.Images) == 0 {
 		return
@@ -117,7 +123,7 @@ func (r *reader) extend(piece Message) {
 		return
 	}
 	r.openCalls(piece.Calls)
-	last.ID = piece.ID
+	last.ID = cmp.Or(piece.ID, last.ID)
 	last.Text += piece.Text
 	last.Calls = append(last.Calls, piece.Calls...)
 	last.Images = append(last.Images, piece.Images...)

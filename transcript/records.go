@@ -20,11 +20,16 @@ func (r *reader) splitRecords() error {
 	// Growing this slice would cost several times its final size.
 	r.source.records = make([]value, 0, min(strings.Count(document, "{"), len(document)/24))
 	oneLineEach := false
+	afterLine := len(document) // the number of bytes after the current line
 	for rest := document; ; {
 		if rest = strings.TrimLeft(rest, whiteSpace); rest == "" {
 			return nil
 		}
-		line, _, _ := strings.Cut(rest, "\n")
+		if len(rest) <= afterLine {
+			line, _, _ := strings.Cut(rest, "\n")
+			afterLine = len(rest) - len(line)
+		}
+		line := rest[:len(rest)-afterLine]
 		if strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//") {
 			r.comments.add(value(line))
 			rest = rest[len(line):]
@@ -37,7 +42,7 @@ func (r *reader) splitRecords() error {
 		record, err := r.nextRecord(scope)
 		switch _, limit := errors.AsType[*LimitError](err); {
 		case err == nil:
-			oneLineEach = oneLineEach || len(r.source.records) == 1 && len(record) <= len(line)
+			oneLineEach = oneLineEach || len(r.source.records) == 1 && record.isObject() && len(record) <= len(line)
 			rest = rest[len(record):]
 		case oneLineEach && !limit:
 			r.damaged.add(value(line))

@@ -1,0 +1,30 @@
+package main
+
+import (
+	"strings"
+	"testing"
+)
+
+const kilnTalk = `{"role":"user","content":"Fire at cone 6."}
+{"role":"assistant","content":"Firing."}
+`
+
+func TestRecall(t *testing.T) {
+	for _, test := range []struct {
+		input, flags, stdout, stderr string
+		status                       int
+	}{
+		{kilnTalk, "--query CONE", "[#1 user]\nFire at cone 6.\n\n", "", 0},
+		{kilnTalk, "--from 2 --to 2 --max-chars 19", "[#2 assistant]\nFiri", "--offset 19", 0},
+		{kilnTalk, "--from 2 --to 2 --offset 19", "ng.\n\n", "", 0},
+		{kilnTalk + `{"ro`, "--from 2", "[#2 assistant]\nFiring.\n\n", "warning: standard input: line 3", 0},
+		{kilnTalk, "--from 3", "", "from 1 to 2", exitFailure},
+		{kilnTalk, "", "", "give text", exitUsage},
+		{"{", "--from 1", "", "standard input: line 1, column 2", exitFailure},
+	} {
+		stdout, stderr, status := execute(t, test.input, strings.Fields("recall - "+test.flags)...)
+		if stdout != test.stdout || !strings.Contains(stderr, test.stderr) || status != test.status {
+			t.Errorf("%s: status %d, stdout %q, stderr %q", test.flags, status, stdout, stderr)
+		}
+	}
+}
