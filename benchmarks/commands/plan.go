@@ -1,0 +1,92 @@
+package main
+
+import (
+	"path/filepath"
+	"slices"
+)
+
+// The sizes of generated conversations, in tokens. The bundled sample is the small one.
+const (
+	usual = 100_000
+	large = 10 * usual
+	huge  = 10 * large
+)
+
+// A command is a way of running continuum on a file.
+type command struct {
+	name string
+	args func(file string) []string
+	// prepare returns the arguments of an untimed run, whose output is saved as
+	// checkpointOf(file). It is nil if none is needed.
+	prepare func(file string) []string
+}
+
+// withFlags returns the command that runs verb on the file.
+func withFlags(name, verb string, flags ...string) command {
+	return command{name: name, args: func(file string) []string { return append([]string{verb, file}, flags...) }}
+}
+
+// checkpointOf returns a path outside the file's folder, which sweep reads whole.
+func checkpointOf(file string) string { return filepath.Dir(file) + ".md" }
+
+var (
+	compact   = withFlags("compact", "compact")
+	reference = withFlags("compact reference", "compact", "--structure", "reference", "--solver", "sparse")
+	exact     = withFlags("compact o200k", "compact", "--tokenizer", "o200k")
+	// A query that matches nothing makes recall read everything.
+	recall = withFlags("recall", "recall", "--query", "no such words")
+	choose = withFlags("select", "select", "--query", "Why did the throttled deliveries die?", "--budget", "2000")
+	solve  = withFlags("solve", "solve")
+	report = withFlags("report", "report")
+	verify = command{"verify", func(file string) []string { return []string{"verify", checkpointOf(file), file} }, compact.args}
+	sweep  = command{name: "sweep", args: func(file string) []string {
+		return []string{"sweep", filepath.Dir(file), "--out", filepath.Dir(file) + "-sweep"}
+	}}
+)
+
+// A row is one command on one input.
+type row struct {
+	command command
+	input   input
+}
+
+func (r row) String() string { return r.command.name + ": " + r.input.String() }
+
+// plan returns the rows for the user's files, then for the generated inputs.
+func plan(files []string) (own, suite []row) {
+	for _, file := range files {
+		in := []input{given(file)}
+		if in[0].extension == ".mtx" {
+			own = append(own, cross(in, solve)...)
+		} else {
+			own = append(own, cross(in, compact, verify, recall)...)
+		}
+	}
+	sessions := append([]input{bundled}, generated(session, chat, usual, large, huge)...)
+	var logs, awkward []input
+	for _, f := range otherLogs {
+		logs = append(logs, generated(session, f, usual/10, usual, large)...)
+	}
+	for _, s := range awkwardShapes {
+		awkward = append(awkward, generated(s, chat, large, huge)...)
+	}
+	return own, slices.Concat(
+		cross(slices.Concat(sessions, logs, awkward), compact),
+		cross(sessions, reference, exact),
+		cross(slices.Concat(sessions, awkward), verify, recall),
+		cross(generated(session, passages, usual/10, usual, large, huge), choose),
+		cross(meshes(1000, 10_000, 100_000), solve),
+		cross(sessions[:3], sweep),
+		cross(generated(session, claudeCode, usual/10, usual, large), report),
+		cross(generated(session, harness, usual/10, usual, large), report),
+	)
+}
+
+func cross(inputs []input, commands ...command) (rows []row) {
+	for _, c := range commands {
+		for _, in := range inputs {
+			rows = append(rows, row{c, in})
+		}
+	}
+	return rows
+}
