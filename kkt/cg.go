@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/james-bowman/sparse"
@@ -19,8 +18,8 @@ import (
 // whose factor would fill in. Indefinite matrices, which general constraints
 // give, go to the sister method MINRES with diagonal scaling.
 //
-// Unless diagonal dominance proves the matrix regular, Factor spends one solve on
-// finding out.
+// Unless diagonal dominance proves the matrix regular, Factor spends a solve or two
+// on finding out.
 type CG struct {
 	// Tolerance is the factor by which the preconditioned residual must fall. Zero
 	// or less means 1e-12. A loose one saves nothing, since the driver refines.
@@ -36,24 +35,38 @@ func (c CG) Factor(ctx context.Context, a *sparse.CSR) (Factorization, error) {
 }
 
 func (c CG) factor(ctx context.Context, a csr.Matrix, d dominance) (Factorization, error) {
-	const defaultTolerance, probeTolerance = 1e-12, 1e-14
+	const defaultTolerance = 1e-12
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	c.Tolerance = cmp.Or(max(c.Tolerance, 0), defaultTolerance)
 	c.MaxIterations = cmp.Or(max(c.MaxIterations, 0), 1000+20*a.Rows())
-	strict := CG{Tolerance: probeTolerance, MaxIterations: c.MaxIterations}
 	if slices.Min(d.diagonal) > 0 {
 		method := newGaussSeidel(a, d.diagonal)
 		if d.grounded {
 			return iterative{c, method}, nil
 		}
-		if err := probe(ctx, a, method.scale, iterative{strict, method}); !errors.Is(err, errIndefinite) {
+		if err := c.checkRegular(ctx, newProbe(a, method.scale), method); !errors.Is(err, errIndefinite) {
 			return iterative{c, method}, err
 		}
 	}
 	method := minres{a, a.Equilibrate()}
-	return iterative{c, method}, probe(ctx, a, method.scale, iterative{strict, method})
+	return iterative{c, method}, c.checkRegular(ctx, newProbe(a, method.scale), method)
+}
+
+// checkRegular gives the probe a second try, on which an ill-conditioned matrix
+// yields the rest of the vector and a singular one does not.
+func (c CG) checkRegular(ctx context.Context, p probe, method krylov) error {
+	const firstTolerance, secondTolerance = 1e-14, 1e-8
+	first, err := p.try(ctx, iterative{CG{firstTolerance, c.MaxIterations}, method})
+	if !errors.Is(err, errNullSpace) {
+		return err
+	}
+	_, err = p.try(ctx, iterative{CG{secondTolerance, 2 * first.Iterations}, method})
+	if errors.Is(err, ErrNotConverged) {
+		return errNullSpace
+	}
+	return err
 }
 
 var errIndefinite = fmt.Errorf("%w: cg met a direction without stiffness", ErrNotConverged)
@@ -97,87 +110,4 @@ func (f iterative) SolveTo(ctx context.Context, x, b []float64) (Stats, error) {
 	}
 	floats.Scale(size, x)
 	return stats, nil
-}
-
-// gaussSeidel holds S A S = L + I + Lᵀ, with S diagonal and L strictly lower
-// triangular. Conjugate gradients run on B = (I + L)⁻¹ S A S (I + Lᵀ)⁻¹. A product
-// with B takes one sweep each way and none with A (Eisenstat's trick), so the
-// preconditioner is nearly free.
-type gaussSeidel struct {
-	scale []float64
-	ptr   []int
-	ind   []int32
-	val   []float64
-}
-
-func newGaussSeidel(a csr.Matrix, diagonal []float64) *gaussSeidel {
-	n := a.Rows()
-	size := (a.Nonzeros() - n) / 2
-	g := &gaussSeidel{make([]float64, n), make([]int, n+1), make([]int32, size), make([]float64, size)}
-	var q int
-	for i, d := range diagonal {
-		s := 1 / math.Sqrt(d)
-		g.scale[i] = s
-		cols, vals := a.Row(i)
-		for p := 0; cols[p] < i; p++ {
-			g.ind[q], g.val[q] = int32(cols[p]), s*vals[p]*g.scale[cols[p]]
-			q++
-		}
-		g.ptr[i+1] = q
-	}
-	return g
-}
-
-// forward overwrites x with (I + L)⁻¹ x.
-func (g *gaussSeidel) forward(x []float64) {
-	for i, sum := range x {
-		lo, hi := g.ptr[i], g.ptr[i+1]
-		vals := g.val[lo:hi]
-		for p, j := range g.ind[lo:hi] {
-			sum -= vals[p] * x[j]
-		}
-		x[i] = sum
-	}
-}
-
-// backward overwrites x with (I + Lᵀ)⁻¹ x.
-func (g *gaussSeidel) backward(x []float64) {
-	for i := len(x) - 1; i >= 0; i-- {
-		lo, hi := g.ptr[i], g.ptr[i+1]
-		vals, xi := g.val[lo:hi], x[i]
-		for p, j := range g.ind[lo:hi] {
-			x[j] -= vals[p] * xi
-		}
-	}
-}
-
-func (g *gaussSeidel) iterate(x []float64, done func(float64) bool) error {
-	n := len(x)
-	work := make([]float64, 4*n)
-	r, p, t, q := work[:n], work[n:2*n], work[2*n:3*n], work[3*n:]
-	floats.MulTo(r, x, g.scale)
-	g.forward(r)
-	clear(x)
-	copy(p, r)
-	rho := floats.Dot(r, r)
-	for first := rho; ; {
-		copy(t, p)
-		g.backward(t) // t = (I + Lᵀ)⁻¹ p
-		floats.AddScaledTo(q, p, -1, t)
-		g.forward(q)
-		floats.Add(q, t) // q = B p
-		curvature := floats.Dot(p, q)
-		if !(curvature > 0) {
-			return errIndefinite
-		}
-		floats.AddScaled(x, rho/curvature, t)
-		floats.AddScaled(r, -rho/curvature, q)
-		next := floats.Dot(r, r)
-		if done(math.Sqrt(next / first)) {
-			floats.Mul(x, g.scale)
-			return nil
-		}
-		floats.AddScaledTo(p, r, next/rho, p)
-		rho = next
-	}
 }

@@ -14,7 +14,8 @@ var (
 	// ErrSingular reports that the system has no unique solution to working
 	// precision: a part is not grounded, or constraints depend on each other.
 	ErrSingular = errors.New("kkt: system is singular")
-	// ErrInconsistent reports a constraint that contradicts the supports.
+	// ErrInconsistent reports constraints that no u satisfies. Factor, which does
+	// not see their values, reports those on several unknowns as ErrSingular.
 	ErrInconsistent = errors.New("kkt: constraints are inconsistent")
 	// ErrNotConverged reports that a solver did not reach the required accuracy.
 	ErrNotConverged = errors.New("kkt: solver did not converge")

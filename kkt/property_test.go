@@ -84,11 +84,12 @@ func TestSolversAgreeWithTheBorderedInverse(t *testing.T) {
 		var inverse mat.Dense
 		a := bordered(p)
 		cond := mat.Cond(a, 1)
-		if cond < 1e8 && inverse.Inverse(a) == nil {
+		switch {
+		case cond < 1e8 && inverse.Inverse(a) == nil:
 			regular++
-		} else if cond > 1e15 {
+		case cond > 1e15:
 			singular++
-		} else {
+		default:
 			continue
 		}
 		for _, name := range kkt.Names() {

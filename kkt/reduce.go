@@ -14,7 +14,8 @@ type support struct {
 }
 
 // reduction eliminates the supports from a problem. With the free unknowns f and
-// the other constraints g, scaled to the size of K, what is left has the matrix
+// the other constraints g, scaled to the size of the stiffness, what is left has
+// the matrix
 //
 //	A = [K_ff C_gfᵀ]
 //	    [C_gf   0  ].
@@ -69,13 +70,6 @@ func (r *reduction) findSupports() (others []int) {
 // border sorts the given rows of C into general and implied, and returns C_gf.
 func (r *reduction) border(rows []int) csr.Matrix {
 	border := csr.Matrix{Ptr: []int{0}}
-	if len(rows) == 0 {
-		return border
-	}
-	size := maxAbs(r.k.Val)
-	if size == 0 {
-		size = 1
-	}
 	for _, row := range rows {
 		start := len(border.Ind)
 		cols, vals := r.c.Row(row)
@@ -91,7 +85,7 @@ func (r *reduction) border(rows []int) csr.Matrix {
 		}
 		// Otherwise a norm of the residual would overlook a row in small units.
 		// A power of two adds no rounding.
-		scale := math.Ldexp(1, math.Ilogb(size)-math.Ilogb(maxAbs(kept)))
+		scale := math.Ldexp(1, r.stiffnessExponent(cols)-math.Ilogb(maxAbs(kept)))
 		for p := range kept {
 			kept[p] *= scale
 		}
@@ -99,6 +93,18 @@ func (r *reduction) border(rows []int) csr.Matrix {
 		border.Ptr = append(border.Ptr, len(border.Ind))
 	}
 	return border
+}
+
+// stiffnessExponent returns the mean binary exponent of the nodes' diagonal entries.
+func (r *reduction) stiffnessExponent(nodes []int) int {
+	var sum, count int
+	for _, j := range nodes {
+		if v := r.k.At(j, j); v != 0 {
+			sum += math.Ilogb(v)
+			count++
+		}
+	}
+	return sum / max(count, 1)
 }
 
 func (r *reduction) assemble(border csr.Matrix, free int) {

@@ -2,6 +2,7 @@ package kkt
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 
@@ -30,7 +31,7 @@ func (s *System) solveChecked(ctx context.Context, x, b []float64) (Stats, float
 	if err != nil {
 		return Stats{}, 0, err
 	}
-	residual := s.backwardError(x, b)
+	residual, norm := s.backwardError(x, b)
 	for step := 0; residual > goodResidual && step < maxRefinements; step++ {
 		r, next := make([]float64, len(b)), make([]float64, len(b))
 		s.a.ResidualTo(r, x, b)
@@ -40,7 +41,7 @@ func (s *System) solveChecked(ctx context.Context, x, b []float64) (Stats, float
 		}
 		stats.Iterations += work.Iterations
 		floats.Add(next, x)
-		improved := s.backwardError(next, b)
+		improved, _ := s.backwardError(next, b)
 		if !(improved < residual) {
 			break
 		}
@@ -54,12 +55,13 @@ func (s *System) solveChecked(ctx context.Context, x, b []float64) (Stats, float
 	case residual > MaxResidual:
 		return Stats{}, 0, fmt.Errorf("%w: %s left a backward error of %.1e", ErrNotConverged, stats.Solver, residual)
 	}
-	return stats, residual, nil
+	return stats, residual, s.checkUnique(ctx, x, b, norm)
 }
 
-// backwardError returns ‖b − A x‖ / (‖A‖ ‖x‖ + ‖b‖), or NaN if a term is not finite.
-func (s *System) backwardError(x, b []float64) float64 {
-	var residual, norm float64
+// backwardError returns ‖b − A x‖ / (‖A‖ ‖x‖ + ‖b‖), or NaN if a term is not
+// finite, and ‖A‖.
+func (s *System) backwardError(x, b []float64) (backward, norm float64) {
+	var residual float64
 	for i, r := range b {
 		var sum float64
 		cols, vals := s.a.Row(i)
@@ -70,13 +72,37 @@ func (s *System) backwardError(x, b []float64) float64 {
 		residual, norm = larger(residual, r), larger(norm, sum)
 	}
 	if residual == 0 {
-		return 0
+		return 0, norm
 	}
 	size := norm*maxAbs(x) + maxAbs(b)
 	if !isFinite(size) {
-		return math.NaN()
+		return math.NaN(), norm
 	}
-	return residual / size
+	return residual / size, norm
+}
+
+// checkUnique catches a singular matrix that a back-end has factored because a
+// rounding error passed for a pivot. The backward error of x is then small, but x
+// stores next to no energy xᵀAx for its size.
+func (s *System) checkUnique(ctx context.Context, x, b []float64, norm float64) error {
+	limit := maxCondition * math.Abs(floats.Dot(x, b))
+	if norm*floats.Dot(x, x) <= limit {
+		return nil
+	}
+	var size float64
+	for i, v := range x {
+		size += math.Abs(s.a.At(i, i)) * v * v
+	}
+	if size <= limit {
+		return nil
+	}
+	// A rigid motion that constraints impose has no energy either.
+	p := newProbe(s.a, s.a.Equilibrate())
+	_, err := p.try(ctx, s.factors)
+	if errors.Is(err, errNullSpace) {
+		_, err = p.try(ctx, s.factors)
+	}
+	return err
 }
 
 func errOverflow() error {

@@ -5,13 +5,16 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/structural-compression/continuum/kkt/internal/csr"
 )
 
 // repairedFactor solves with a factor that has doubtful pivots. The factor is that
 // of a nearby matrix, so it serves as the preconditioner of the generalized
 // conjugate residual method, which needs a few steps.
 type repairedFactor struct {
-	sparseFactor
+	*sparseFactor
+	a     csr.Matrix
 	scale []float64 // weights of the rows in the residual
 }
 

@@ -13,8 +13,8 @@ type Solver interface {
 	// Factor prepares to solve with a, which is square, not empty, finite and
 	// symmetric. Both triangles are stored, and the column indices of each row
 	// strictly increase. Constraints on several unknowns are its last rows, with
-	// nothing on their diagonal. Factor may keep a but must not change it. It
-	// reports a singular matrix with an error wrapping ErrSingular.
+	// nothing on their diagonal. Factor may keep a but must not change it. If
+	// the factorization breaks down, its error wraps ErrSingular.
 	Factor(ctx context.Context, a *sparse.CSR) (Factorization, error)
 }
 

@@ -4,10 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 
 	"github.com/james-bowman/sparse"
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/structural-compression/continuum/kkt/internal/csr"
 	"github.com/structural-compression/continuum/kkt/internal/ldl"
@@ -55,50 +53,23 @@ func factorSparse(ctx context.Context, a csr.Matrix, analysis *ldl.Analysis) (Fa
 	if analysis.Reordered() {
 		stats.Ordering = "amd"
 	}
-	f := &sparseFactor{factor, a, stats}
-	if factor.Doubtful {
-		return f.repair(ctx)
+	f := &sparseFactor{factor, stats}
+	if !factor.Doubtful {
+		return f, nil
 	}
-	return f, nil
+	repaired := &repairedFactor{f, a, a.Equilibrate()}
+	if _, err := newProbe(a, repaired.scale).try(ctx, repaired); err != nil {
+		return nil, err
+	}
+	return repaired, nil
 }
 
 type sparseFactor struct {
 	factor *ldl.Factor
-	a      csr.Matrix
 	stats  Stats
 }
 
-func (f *sparseFactor) SolveTo(ctx context.Context, x, b []float64) (Stats, error) {
+func (f *sparseFactor) SolveTo(_ context.Context, x, b []float64) (Stats, error) {
 	f.factor.SolveTo(x, b)
-	if f.looksRigid(x, b) {
-		if _, err := f.repair(ctx); err != nil {
-			return Stats{}, err
-		}
-	}
 	return f.stats, nil
-}
-
-// looksRigid reports whether x stores next to no energy xᵀAx for its size. That
-// is how a singular matrix shows when the rounding errors of a stiff part have
-// passed for the pivot of a soft one.
-func (f *sparseFactor) looksRigid(x, b []float64) bool {
-	limit := maxCondition * math.Abs(floats.Dot(x, b))
-	if f.factor.Largest*floats.Dot(x, x) <= limit {
-		return false
-	}
-	var size float64
-	for i, v := range x {
-		size += math.Abs(f.a.At(i, i)) * v * v
-	}
-	return size > limit
-}
-
-// repair returns a solver that trusts the factor only as an approximation, or
-// ErrSingular.
-func (f *sparseFactor) repair(ctx context.Context) (Factorization, error) {
-	repaired := &repairedFactor{*f, f.a.Equilibrate()}
-	if err := probe(ctx, f.a, repaired.scale, repaired); err != nil {
-		return nil, err
-	}
-	return repaired, nil
 }

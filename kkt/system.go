@@ -2,6 +2,7 @@ package kkt
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/james-bowman/sparse"
@@ -57,6 +58,11 @@ func Solve(ctx context.Context, p Problem, solver Solver) (*Solution, error) {
 		return nil, err
 	}
 	if err := system.factor(ctx, solver); err != nil {
+		if errors.Is(err, ErrSingular) {
+			if row, found := contradiction(ctx, system.c, system.k.Rows(), p.D); found {
+				return nil, fmt.Errorf("%w: constraint %d contradicts others", ErrInconsistent, row)
+			}
+		}
 		return nil, err
 	}
 	return system.solve(ctx, p.F, p.D)

@@ -2,6 +2,9 @@ package kkt
 
 import "math"
 
+// epsilon is the spacing of float64 at 1.
+const epsilon = 0x1p-52
+
 // maxAbs returns ‖x‖∞, or NaN if x holds one.
 func maxAbs(x []float64) (largest float64) {
 	for _, v := range x {

@@ -48,7 +48,7 @@ by white space. No answer with a backward error above 1e-10 is printed.`,
 			}
 			solution, err := kkt.Solve(cmd.Context(), problem, solver)
 			if err != nil {
-				return fmt.Errorf("%s: %w", files.matrix, err)
+				return fmt.Errorf("%s: %w", inputName(files.matrix), err)
 			}
 			if asJSON {
 				return json.NewEncoder(cmd.OutOrStdout()).Encode(solution)
@@ -100,7 +100,7 @@ func readVectorFile(cmd *cobra.Command, path string, fallback float64, rows int,
 	}
 	values, err := readMarketFile(cmd, path, mtx.ReadVector)
 	if err == nil && len(values) != rows {
-		err = fmt.Errorf("%s has %d values, and %s has %d rows", path, len(values), matrix, rows)
+		err = fmt.Errorf("%s has %d values, and %s has %d rows", inputName(path), len(values), inputName(matrix), rows)
 	}
 	return values, err
 }

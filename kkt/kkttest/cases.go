@@ -42,7 +42,7 @@ func floatingCases() []*model {
 
 func dependentCases() []*model {
 	return []*model{
-		newModel("contradictory ties", 9).mesh(3).ground(1).tie(0, 1).tie(1, 2).tie(0, 2),
+		newModel("ties in a cycle", 9).mesh(3).ground(1).tie(0, 1).tie(1, 2).tie(0, 2),
 		newModel("tie that does not ground", 9).mesh(3).tie(0, 8),
 		newModel("more constraints than unknowns", 3).ground(1).constrain(4, 3),
 	}

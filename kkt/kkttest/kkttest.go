@@ -75,11 +75,10 @@ func checkSolution(t *testing.T, solver kkt.Solver, m *model) {
 	}
 }
 
-// checkRefusal loads a singular system so that it has no solution.
+// checkRefusal gives a singular system a load that pushes it as a whole.
 func checkRefusal(t *testing.T, solver kkt.Solver, m *model) {
 	p, _, _ := m.problem(1)
 	floats.AddConst(1, p.F)
-	floats.AddConst(1, p.D)
 	if _, err := kkt.Solve(t.Context(), p, solver); !errors.Is(err, kkt.ErrSingular) {
 		t.Errorf("got error %v, want ErrSingular", err)
 	}

@@ -28,7 +28,21 @@ func newLines(r io.Reader, name string) *lines {
 	source := &io.LimitedReader{R: r, N: MaxBytes + 1}
 	scanner := bufio.NewScanner(transform.NewReader(source, unicode.BOMOverride(transform.Nop)))
 	scanner.Buffer(make([]byte, 64<<10), maxLine)
+	scanner.Split(splitLines)
 	return &lines{name: name, source: source, scanner: scanner}
+}
+
+// splitLines is bufio.ScanLines, but a carriage return alone also ends a line.
+func splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	for i, c := range data {
+		if c == '\n' {
+			break
+		}
+		if c == '\r' && i+1 < len(data) && data[i+1] != '\n' {
+			return i + 1, data[:i], nil
+		}
+	}
+	return bufio.ScanLines(data, atEOF)
 }
 
 // next moves to the next line that is not blank, and reports whether there is one.

@@ -23,8 +23,10 @@ const (
 	// pollMask spaces out the checks for cancellation in loops over rows.
 	pollMask = 1<<12 - 1
 	// The given order is kept if L has at most lowFillRatio times the entries of
-	// a triangle of A, and no column longer than lowFillColumn.
+	// a triangle of A, or at most lowFillMean in an average column, which costs less
+	// than ordering would; and no column longer than lowFillColumn.
 	lowFillRatio  = 5
+	lowFillMean   = 16
 	lowFillColumn = 128
 	// frontalDensity is the number of operations per entry of L from which dense
 	// fronts repay their bookkeeping.
@@ -53,7 +55,8 @@ func (s *Analysis) Reordered() bool { return s.order != nil }
 // AnalyzeGiven analyses a in its own order. It returns nil if that order has
 // much fill or meets an empty diagonal too early, in time linear in the size of a.
 func AnalyzeGiven(ctx context.Context, a csr.Matrix) (*Analysis, error) {
-	given, err := findPattern(ctx, a, min(lowFillRatio*(a.Nonzeros()+a.Rows())/2, MaxFill), lowFillColumn, true)
+	low := max(lowFillRatio*(a.Nonzeros()+a.Rows())/2, lowFillMean*a.Rows())
+	given, err := findPattern(ctx, a, min(low, MaxFill), lowFillColumn, true)
 	if errors.Is(err, ErrFill) {
 		return nil, nil
 	}

@@ -3,6 +3,7 @@ package ldl
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/structural-compression/continuum/kkt/internal/csr"
 )
@@ -19,8 +20,6 @@ type Factor struct {
 	// Doubtful reports a pivot that lost most of its digits or was repaired. A may
 	// then be singular, and Solve is only an approximation to its inverse.
 	Doubtful bool
-	// Largest bounds the magnitude of the diagonal of A.
-	Largest float64
 
 	a     csr.Matrix
 	order []int32
@@ -60,9 +59,6 @@ func (f *Factor) column(j int) (rows []int32, vals []float64) {
 
 // setPivot records pivot k, computed as d from terms of the given total magnitude.
 func (f *Factor) setPivot(k int, d, magnitude float64) {
-	if magnitude > f.Largest {
-		f.Largest = magnitude
-	}
 	if !(d > doubtfulPivot*magnitude) {
 		d = f.unusualPivot(k, d, magnitude)
 	}
@@ -121,8 +117,8 @@ func (f *Factor) substitute(x []float64) {
 	for j := len(x) - 1; j >= 0; j-- { // x = L⁻ᵀ x
 		rows, vals := f.column(j)
 		xj := x[j]
-		for p := len(rows) - 1; p >= 0; p-- { // the newest x comes last, so columns overlap in the processor
-			xj -= vals[p] * x[rows[p]]
+		for p, i := range slices.Backward(rows) { // the newest x comes last, so columns overlap in the processor
+			xj -= vals[p] * x[i]
 		}
 		x[j] = xj
 	}

@@ -1,41 +1,10 @@
 package kkt
 
 import (
-	"context"
-	"fmt"
 	"math"
-	"math/rand/v2"
-
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/structural-compression/continuum/kkt/internal/csr"
 )
-
-// epsilon is the spacing of float64 at 1.
-const epsilon = 0x1p-52
-
-// probe tests a for singularity by asking f to recover a known solution from its
-// image: the part that lies in a null space cannot come back. The solution is
-// pseudo-random with a fixed seed, in the units that scale gives.
-func probe(ctx context.Context, a csr.Matrix, scale []float64, f Factorization) error {
-	const tolerance = 1e-3
-	n := a.Rows()
-	want, b, x := make([]float64, n), make([]float64, n), make([]float64, n)
-	random := rand.New(rand.NewPCG(1, 1))
-	for i, s := range scale {
-		want[i] = s * (1 + 4*random.Float64())
-	}
-	a.MulTo(b, want)
-	if _, err := f.SolveTo(ctx, x, b); err != nil {
-		return err
-	}
-	floats.Sub(x, want)
-	floats.Div(x, scale)
-	if !(floats.Norm(x, 2) <= tolerance) {
-		return fmt.Errorf("%w: a part is free to move, or constraints depend on each other", ErrSingular)
-	}
-	return nil
-}
 
 // dominance measures by how much the diagonal of a outweighs the rest of its rows.
 type dominance struct {

@@ -1,0 +1,103 @@
+package amd
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/structural-compression/continuum/kkt/internal/csr"
+)
+
+func graphOf(n int, edges [][2]int) csr.Matrix {
+	return csr.Gather(n, func(visit func(i, j int, v float64)) {
+		for _, e := range edges {
+			visit(e[0], e[1], 1)
+			visit(e[1], e[0], 1)
+		}
+	}).Tidy(n)
+}
+
+// fill eliminates the graph edge by edge, and counts the entries below the
+// diagonal of its factor.
+func fill(t *testing.T, a csr.Matrix) (entries int) {
+	t.Helper()
+	order, err := Order(t.Context(), a)
+	if err != nil || len(order) != a.Rows() {
+		t.Fatalf("%d of %d rows, error %v", len(order), a.Rows(), err)
+	}
+	position := make([]int, len(order))
+	for k, i := range order {
+		position[i] = k
+	}
+	later := make([][]int, len(order))
+	for k, i := range order {
+		if position[i] != k {
+			t.Fatalf("row %d comes twice", i)
+		}
+		cols, _ := a.Row(int(i))
+		for _, j := range cols {
+			if position[j] > k {
+				later[k] = append(later[k], position[j])
+			}
+		}
+		slices.Sort(later[k])
+		rows := slices.Compact(later[k])
+		if entries += len(rows); len(rows) > 0 {
+			later[rows[0]] = append(later[rows[0]], rows[1:]...)
+		}
+	}
+	return entries
+}
+
+func TestTreesDoNotFill(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for n := 1; n < 300; n += 7 {
+		label := random.Perm(n)
+		var edges [][2]int
+		for i := 1; i < n; i++ {
+			edges = append(edges, [2]int{label[i], label[random.IntN(i)]})
+		}
+		if got := fill(t, graphOf(n, edges)); got != n-1 {
+			t.Errorf("a tree of %d edges has %d entries", n-1, got)
+		}
+	}
+}
+
+func TestGridFillsFarLessThanItsBand(t *testing.T) {
+	const side = 60
+	var edges [][2]int
+	for i := range side * side {
+		if i%side > 0 {
+			edges = append(edges, [2]int{i, i - 1})
+		}
+		if i >= side {
+			edges = append(edges, [2]int{i, i - side})
+		}
+	}
+	if got, band := fill(t, graphOf(side*side, edges)), side*side*side; got > band*3/10 {
+		t.Errorf("%d entries, and the band has %d", got, band)
+	}
+}
+
+func TestDenseRowComesLast(t *testing.T) {
+	const n = 500
+	var edges [][2]int
+	for i := 1; i < n; i++ {
+		edges = append(edges, [2]int{0, i}, [2]int{i - 1, i})
+	}
+	if order, err := Order(t.Context(), graphOf(n, edges)); err != nil || order[n-1] != 0 {
+		t.Errorf("the hub is not last, or error %v", err)
+	}
+}
+
+func TestRandomGraphsGivePermutations(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 2))
+	for range 300 {
+		n := 1 + random.IntN(150)
+		edges := make([][2]int, random.IntN(1+random.IntN(n*n)))
+		for e := range edges {
+			edges[e] = [2]int{random.IntN(n), random.IntN(n)}
+		}
+		fill(t, graphOf(n, edges))
+	}
+}

@@ -1,0 +1,167 @@
+package mtx_test
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"testing/iotest"
+	"unicode/utf16"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/structural-compression/continuum/kkt"
+	"github.com/structural-compression/continuum/kkt/mtx"
+)
+
+const (
+	banner    = "%%MatrixMarket matrix "
+	general   = banner + "coordinate real general\n"
+	symmetric = banner + "coordinate real symmetric\n"
+	lower     = symmetric + "% a comment\n2 2 3\n1 1 4\n2 1 -1.5e0\n2 2 .5\n"
+)
+
+func ExampleRead() {
+	k, err := mtx.Read(strings.NewReader(`%%MatrixMarket matrix coordinate real symmetric
+2 2 3
+1 1 4
+2 1 -1
+2 2 3
+`), "k.mtx")
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(mat.Formatted(k))
+	// Output:
+	// ⎡ 4  -1⎤
+	// ⎣-1   3⎦
+}
+
+func inUTF16(text string) string {
+	data, _ := binary.Append(nil, binary.LittleEndian, utf16.Encode([]rune("\ufeff"+text)))
+	return string(data)
+}
+
+var (
+	twoByTwo = []float64{4, -1.5, -1.5, 0.5}
+	matrices = map[string]struct {
+		text string
+		want []float64 // two rows
+	}{
+		"lower triangle":  {lower, twoByTwo},
+		"upper triangle":  {strings.Replace(lower, "2 1 ", "1 2 ", 1), twoByTwo},
+		"byte order mark": {"\ufeff" + lower, twoByTwo},
+		"UTF-16":          {inUTF16(lower), twoByTwo},
+		"CRLF and blanks": {strings.ReplaceAll("\n"+lower, "\n", " \r\n\r\n\t"), twoByTwo},
+		"CR":              {strings.ReplaceAll(lower, "\n", "\r"), twoByTwo},
+		"upper case":      {strings.ToUpper(lower), twoByTwo},
+		"no last newline": {strings.TrimSpace(lower), twoByTwo},
+		"repeats add up":  {general + "2 1 3\n2 1 1\n1 1 5\n2 1 2\n", []float64{5, 3}},
+		"pattern":         {banner + "coordinate pattern symmetric\n2 2 1\n2 1\n", []float64{0, 1, 1, 0}},
+		"array":           {banner + "array integer general\n2 3\n1\n2\n3\n0\n5\n6\n", []float64{1, 3, 5, 2, 0, 6}},
+		"symmetric array": {banner + "array real symmetric\n2 2\n4\n-1.5\n0.5\n", twoByTwo},
+		"skew array":      {banner + "array real skew-symmetric\n2 2\n7\n", []float64{0, -7, 7, 0}},
+	}
+	malformed = map[string]string{
+		"":                                      "k:1: the file ends without a Matrix Market banner",
+		"2 2 1\n":                               "k:1: expected a banner",
+		banner + "coordinate complex general\n": `k:1: "complex" is not supported`,
+		banner + "array pattern general\n":      "k:1: an array cannot be a pattern",
+		general:                                 "k:1: the file ends without the size",
+		general + "2 2\n":                       "k:2: expected the numbers of rows, columns and entries",
+		general + "-2 2 0\n":                    `k:2: the number of rows is "-2"`,
+		general + "2 9999999999 0\n":            "to 67108864",
+		symmetric + "2 3 0\n":                   "k:2: a symmetric matrix must be square",
+		general + "2 2 3\n1 1 1\n":              "k:3: the file ends without 2 of its 3 entries",
+		general + "2 2 1\n1 1 1\n2 2 1\n":       "k:4: more entries than the 1",
+		general + "2 2 1\n0 1 1\n":              `k:3: the row is "0", not a whole number from 1 to 2`,
+		general + "2 2 1\n1 3 1\n":              `k:3: the column is "3"`,
+		general + "2 2 1\n1 1\n":                "k:3: expected a row, a column and a value",
+		general + "2 2 1\n1 1 1,5\n":            `k:3: "1,5" is not a finite number`,
+		general + "2 2 1\n1 1 NaN\n":            `k:3: "NaN" is not a finite number`,
+		symmetric + "2 2 2\n2 1 1\n1 2 1\n":     "k:4: a symmetric file lists one triangle",
+		banner + "coordinate real skew-symmetric\n1 1 1\n1 1 1\n": "k:3: a skew-symmetric matrix has nothing on its diagonal",
+	}
+)
+
+func TestRead(t *testing.T) {
+	for name, test := range matrices {
+		got, err := mtx.Read(strings.NewReader(test.text), "k")
+		if err != nil || !mat.Equal(got, mat.NewDense(2, len(test.want)/2, test.want)) {
+			t.Errorf("%s: %v, error %v", name, got, err)
+		}
+	}
+}
+
+func TestMalformedFilesNameTheLine(t *testing.T) {
+	for text, want := range malformed {
+		_, err := mtx.Read(strings.NewReader(text), "k")
+		if _, ok := errors.AsType[*mtx.SyntaxError](err); !ok || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestReadVector(t *testing.T) {
+	for _, text := range []string{
+		"1\n0\n-2.5\n",
+		"# loads\n1 0\t-2.5",
+		banner + "array real general\n3 1\n1\n0\n-2.5\n",
+		general + "1 3 2\n1 3 -2.5\n1 1 1\n",
+	} {
+		if got, err := mtx.ReadVector(strings.NewReader(text), "f"); err != nil || !slices.Equal(got, []float64{1, 0, -2.5}) {
+			t.Errorf("%q: %v, error %v", text, got, err)
+		}
+	}
+	for text, want := range map[string]string{"\n": "without any number", "1\nx\n": `f:2: "x"`, lower: "one row or one column"} {
+		if _, err := mtx.ReadVector(strings.NewReader(text), "f"); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestReadErrorsAreNotTakenForTheEnd(t *testing.T) {
+	r := io.MultiReader(strings.NewReader("1\n2\n"), iotest.ErrReader(io.ErrClosedPipe))
+	if _, err := mtx.ReadVector(r, "f"); !errors.Is(err, io.ErrClosedPipe) {
+		t.Errorf("got error %v", err)
+	}
+}
+
+// FuzzRead also solves what it reads, so that odd values reach every solver.
+func FuzzRead(f *testing.F) {
+	for _, test := range matrices {
+		f.Add(test.text)
+	}
+	for text := range malformed {
+		f.Add(text)
+	}
+	f.Add(symmetric + "4 4 7\n1 1 1e300\n2 1 -1\n2 2 1e-300\n3 1 2\n4 2 1\n4 3 5\n4 4 -1e-9\n")
+	huge := regexp.MustCompile(`\d{5}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		if huge.MatchString(strings.ReplaceAll(text, "\x00", "")) {
+			t.Skip("a large size only costs time")
+		}
+		_, _ = mtx.ReadVector(strings.NewReader(text), "f")
+		k, err := mtx.Read(strings.NewReader(text), "k")
+		if err != nil {
+			if _, ok := errors.AsType[*mtx.SyntaxError](err); !ok {
+				t.Fatalf("untyped error %v", err)
+			}
+			return
+		}
+		n, _ := k.Dims()
+		for _, name := range kkt.Names() {
+			solver, _ := kkt.ByName(name)
+			got, err := kkt.Solve(t.Context(), kkt.Problem{K: k, F: slices.Repeat([]float64{1}, n)}, solver)
+			if err == nil && slices.ContainsFunc(got.U, func(v float64) bool { return math.IsNaN(v - v) }) {
+				t.Fatalf("%s answered %v", name, got.U)
+			}
+		}
+	})
+}
