@@ -12,6 +12,20 @@ package peers
 #else
 static int malloc_trim(size_t pad) { return 0; }
 #endif
+
+static cholmod_common *start_quietly(void) {
+	cholmod_common *common = malloc(sizeof *common);
+	if (cholmod_start(common)) common->print = 0;
+	return common;
+}
+static void free_sparse(cholmod_sparse *a, cholmod_common *common) { cholmod_free_sparse(&a, common); }
+static void free_dense(cholmod_dense *x, cholmod_common *common) { cholmod_free_dense(&x, common); }
+static void finish(cholmod_factor *factor, cholmod_common *common) {
+	cholmod_free_factor(&factor, common);
+	cholmod_finish(common);
+	free(common);
+	malloc_trim(0);
+}
 */
 import "C"
 
@@ -44,9 +58,10 @@ func (c Cholmod) Factor(ctx context.Context, a *sparse.CSR) (kkt.Factorization, 
 	if a.NNZ() > math.MaxInt32 {
 		return nil, fmt.Errorf("%w for 32-bit indices", kkt.ErrTooLarge)
 	}
-	f := &cholmodFactor{now: c.Now, common: (*C.cholmod_common)(C.malloc(C.sizeof_cholmod_common))}
-	C.cholmod_start(f.common)
-	f.common.print = 0
+	f := &cholmodFactor{now: c.Now, common: C.start_quietly()}
+	if f.common == nil {
+		return nil, errors.New("CHOLMOD could not start")
+	}
 	if upper := f.copyUpper(a); upper != nil {
 		f.inputBytes = uint64(f.common.memory_inuse)
 		f.timed(func() {
@@ -54,7 +69,7 @@ func (c Cholmod) Factor(ctx context.Context, a *sparse.CSR) (kkt.Factorization, 
 				C.cholmod_factorize(upper, f.factor, f.common)
 			}
 		})
-		C.cholmod_free_sparse(&upper, f.common)
+		C.free_sparse(upper, f.common)
 	}
 	if err := f.status(); err != nil {
 		return nil, errors.Join(err, f.Close())
@@ -123,14 +138,14 @@ func (f *cholmodFactor) SolveTo(_ context.Context, x, b []float64) (kkt.Stats, e
 	if rhs == nil {
 		return kkt.Stats{}, f.status()
 	}
-	defer C.cholmod_free_dense(&rhs, f.common)
+	defer C.free_dense(rhs, f.common)
 	copy(unsafe.Slice((*float64)(rhs.x), len(b)), b)
 	var solution *C.cholmod_dense
 	f.timed(func() { solution = C.cholmod_solve(C.CHOLMOD_A, f.factor, rhs, f.common) })
 	if solution == nil {
 		return kkt.Stats{}, f.status()
 	}
-	defer C.cholmod_free_dense(&solution, f.common)
+	defer C.free_dense(solution, f.common)
 	copy(x, unsafe.Slice((*float64)(solution.x), len(x)))
 	return kkt.Stats{Solver: "cholmod", Fill: int(f.common.lnz)}, nil
 }
@@ -143,11 +158,7 @@ func (f *cholmodFactor) Cost() (time.Duration, uint64) {
 
 // Close returns the factorization's memory to the operating system.
 func (f *cholmodFactor) Close() error {
-	factor := f.factor
-	C.cholmod_free_factor(&factor, f.common)
-	C.cholmod_finish(f.common)
-	C.free(unsafe.Pointer(f.common))
+	C.finish(f.factor, f.common)
 	f.common, f.factor = nil, nil
-	C.malloc_trim(0)
 	return nil
 }

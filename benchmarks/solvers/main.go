@@ -65,7 +65,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (err erro
 	if b.contenders, err = contenders(*names, *suite == "headline", b.now); err != nil {
 		return err
 	}
-	list, err := plan(*suite, *largest, flags.Args())
+	list, err := plan(ctx, *suite, *largest, flags.Args())
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"path/filepath"
@@ -32,14 +33,19 @@ func terms(n int) workload {
 	return workload{fmt.Sprintf("terms %d", n), "terms", n, func() (kkt.Problem, error) { return workloads.Terms(n) }}
 }
 
-func file(path string) workload {
+func file(ctx context.Context, path string) workload {
 	name, _, _ := strings.Cut(filepath.Base(path), ".")
-	return workload{name: name, build: func() (kkt.Problem, error) { return workloads.Matrix(path) }}
+	return workload{name: name, build: func() (kkt.Problem, error) {
+		if strings.EqualFold(filepath.Ext(path), ".mtx") {
+			return workloads.Matrix(path)
+		}
+		return workloads.Foundation(ctx, path)
+	}}
 }
 
 // plan lists a suite's workloads up to the largest size, if there is one, and
 // then the files.
-func plan(suite string, largest int, paths []string) ([]workload, error) {
+func plan(ctx context.Context, suite string, largest int, paths []string) ([]workload, error) {
 	var generated []workload
 	switch suite {
 	case "scaling":
@@ -65,7 +71,7 @@ func plan(suite string, largest int, paths []string) ([]workload, error) {
 		}
 	}
 	for _, path := range paths {
-		list = append(list, file(path))
+		list = append(list, file(ctx, path))
 	}
 	return list, nil
 }

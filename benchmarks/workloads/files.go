@@ -1,6 +1,7 @@
 package workloads
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -10,6 +11,8 @@ import (
 
 	"github.com/structural-compression/continuum/kkt"
 	"github.com/structural-compression/continuum/kkt/mtx"
+	"github.com/structural-compression/continuum/pipeline"
+	"github.com/structural-compression/continuum/transcript"
 )
 
 // Matrix reads a Matrix Market file. The right-hand side is in the file of the
@@ -35,4 +38,22 @@ func Matrix(path string) (kkt.Problem, error) {
 	defer rhs.Close()
 	f, err := mtx.ReadVector(rhs, rhs.Name())
 	return kkt.Problem{K: k, F: f}, err
+}
+
+// Foundation returns the graph that a default compaction of a transcript solves.
+func Foundation(ctx context.Context, path string) (kkt.Problem, error) {
+	t, err := transcript.ReadFile(path)
+	if err != nil {
+		return kkt.Problem{}, err
+	}
+	cfg := pipeline.DefaultConfig()
+	span, err := pipeline.Prepare(ctx, t, cfg)
+	if err != nil {
+		return kkt.Problem{}, err
+	}
+	structure, err := span.Structure(cfg)
+	if err != nil {
+		return kkt.Problem{}, err
+	}
+	return assemble(structure)
 }
