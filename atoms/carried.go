@@ -40,7 +40,6 @@ func (x *extraction) readEarlier(earlier *Earlier) {
 	var entries []placed
 	for i, e := range earlier.Entries {
 		switch order := e.Seq; {
-		case e.Section == CarriedAnchors: // carried once, and now released
 		case e.Speaker == Remark:
 			x.readRemark(e.Text)
 		case e.Speaker == Directory || e.Speaker == Branch || e.Speaker == Root:
@@ -138,6 +137,14 @@ func carriedStep(e Entry, passage int) step {
 		st.state = failed
 	}
 	return st
+}
+
+// releaseAnchors gives no atom to the anchors that have been carried once. They remain
+// passages, so that a model can cite them anew.
+func (x *extraction) releaseAnchors() {
+	for i, e := range x.earlier.entries {
+		x.taken[i] = e.Section == CarriedAnchors
+	}
 }
 
 // extractCarried adds the calls, outputs and anchors of an earlier checkpoint.

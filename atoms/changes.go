@@ -11,10 +11,9 @@ import (
 type change struct {
 	step int
 	path string
-	// text is what the change puts in the file; its passage is none if unknown.
-	text Span
-	// old is the text that it replaces.
-	old string
+	// text is what the change puts in the file, and removed what it takes out. Each is
+	// empty if unknown.
+	text, removed Span
 	// fate is one of the notes below, or "" for an ordinary edit.
 	fate string
 }
@@ -58,41 +57,49 @@ func (st *step) editStatus() string {
 
 func (x *extraction) findEdit(index int) {
 	st := &x.steps[index]
-	c := change{step: index, path: st.path, text: Span{Passage: none}}
-	if old := st.arg(oldTextKeys); old != none {
-		c.old = x.Passages[old].Text
-	}
+	c := change{step: index, path: st.path}
 	if st.result != none && strings.HasPrefix(x.Passages[st.result].Text, "File created") {
 		c.fate = noteCreated
 	}
 	x.Passages[st.mainArg()].addNote(st.editStatus())
-	if p := st.arg(newTextKeys); p != none {
-		c.text = x.changedLines(p, c.old)
-		x.Passages[p].addNote("new text for " + path.Base(st.path) + ", " + st.editStatus())
+	describe := func(keys []string, what string) Span {
+		p := st.arg(keys)
+		if p == none {
+			return Span{}
+		}
+		x.Passages[p].addNote(what + path.Base(st.path) + ", " + st.editStatus())
+		return Span{p, 0, len(x.Passages[p].Text)}
+	}
+	c.text, c.removed = describe(newTextKeys, "new text for "), describe(oldTextKeys, "text to remove from ")
+	if c.text.End > 0 && c.removed.End > 0 {
+		start, end := sharedLines(x.Text(c.removed), x.Text(c.text))
+		c.text.Start, c.text.End = start, c.text.End-end
+		c.removed.Start, c.removed.End = start, c.removed.End-end
 	}
 	x.changes = append(x.changes, c)
 }
 
-// changedLines returns the span of a replacement without the lines that it shares
-// with the old text at either end. If that leaves nothing, lines were only removed,
-// and what is left around them is all there is to show.
-func (x *extraction) changedLines(passage int, old string) Span {
-	text := x.Passages[passage].Text
-	start, end := 0, len(text)
-	for line := lineAt(text, 0); strings.HasSuffix(line, "\n") && strings.HasPrefix(old, line); line = lineAt(text, start) {
-		start, old = start+len(line), old[len(line):]
-	}
-	for {
-		at := strings.LastIndexByte(text[start:end], '\n')
-		if at < 0 || !strings.HasSuffix(old, text[start+at:end]) {
+// sharedLines returns the lengths of the whole lines that two texts share at their
+// start and, beyond those, at their end.
+func sharedLines(a, b string) (start, end int) {
+	atLineEnd := func(text string, at int) bool { return at == len(text) || text[at] == '\n' }
+	for i := 0; i <= min(len(a), len(b)); i++ {
+		if atLineEnd(a, i) && atLineEnd(b, i) {
+			start = i
+		}
+		if i == min(len(a), len(b)) || a[i] != b[i] {
 			break
 		}
-		old, end = old[:len(old)-(end-start-at)], start+at
 	}
-	if start, end = trim(text, start, end); start == end || text[start:end] == strings.TrimSpace(old) {
-		return x.Whole(passage)
+	atLineStart := func(text string, n int) bool {
+		return n == len(text) || text[len(text)-n-1] == '\n' || text[len(text)-n] == '\n'
 	}
-	return Span{passage, start, end}
+	for n := 1; n <= min(len(a), len(b))-start && a[len(a)-n] == b[len(b)-n]; n++ {
+		if atLineStart(a, n) && atLineStart(b, n) {
+			end = n
+		}
+	}
+	return start, end
 }
 
 func (x *extraction) findPatchChanges(index int) {
@@ -116,6 +123,11 @@ func (x *extraction) findPatchChanges(index int) {
 
 func (x *extraction) findShellChanges(index int) {
 	st := &x.steps[index]
+	if slices.ContainsFunc(st.shell, func(c command) bool { return slices.Contains(interpreters, c.program()) }) {
+		for _, file := range scriptWrites(x.Passages[st.mainArg()].Text) {
+			x.changes = append(x.changes, change{step: index, path: file})
+		}
+	}
 	for _, c := range st.shell {
 		files, fate := c.writes(), ""
 		switch {
@@ -128,10 +140,23 @@ func (x *extraction) findShellChanges(index int) {
 		}
 		for _, file := range files {
 			if isPath(file) {
-				x.changes = append(x.changes, change{step: index, path: file, text: Span{Passage: none}, fate: fate})
+				x.changes = append(x.changes, change{step: index, path: file, fate: fate})
 			}
 		}
 	}
+}
+
+// scriptWrites returns the files that an inline Python script opens for writing by name.
+func scriptWrites(script string) []string {
+	var files []string
+	for line := range strings.Lines(script) {
+		_, call, _ := strings.Cut(line, "open(")
+		file, mode, _ := strings.Cut(call, ",")
+		if file = strings.Trim(file, `'"\`); isPath(file) && strings.HasPrefix(strings.TrimLeft(mode, ` \'"`), "w") {
+			files = append(files, file)
+		}
+	}
+	return files
 }
 
 // changesOf returns the changes of one step.

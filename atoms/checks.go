@@ -1,6 +1,7 @@
 package atoms
 
 import (
+	"path"
 	"slices"
 	"sort"
 	"strconv"
@@ -39,10 +40,10 @@ func (c check) mayCover(other check) bool {
 }
 
 var (
-	checkWords = []string{
-		"test", "tests", "pytest", "unittest", "jest", "vitest", "mocha", "rspec", "phpunit", "ctest", "tox", "nextest",
-		"lint", "eslint", "golangci-lint", "ruff", "flake8", "clippy", "vet", "check", "verify", "validate",
-		"typecheck", "tsc", "mypy", "pyright", "build", "compile", "make",
+	taskWords  = []string{"test", "tests", "lint", "vet", "check", "verify", "validate", "typecheck", "build", "compile"}
+	checkTools = []string{
+		"pytest", "unittest", "jest", "vitest", "mocha", "rspec", "phpunit", "ctest", "tox", "nextest",
+		"eslint", "golangci-lint", "ruff", "flake8", "clippy", "tsc", "mypy", "pyright",
 	}
 	interpreters = []string{"python", "python3", "node", "bash", "sh", "ruby", "tsx"}
 	// Programs whose operands are never the name of a check.
@@ -50,7 +51,7 @@ var (
 )
 
 // checksOf returns the checks that a script runs.
-func checksOf(s script) []check {
+func (x *extraction) checksOf(s script) []check {
 	var checks []check
 	for _, c := range s {
 		if c.handlesText() || slices.Contains(notCheckers, c.program()) {
@@ -59,37 +60,50 @@ func checksOf(s script) []check {
 		words := append([]string{c.program()}, c.operands()...)
 		const deepest = 4 // as in "uv run python -m pytest"
 		at := slices.IndexFunc(words[:min(len(words), deepest)], func(word string) bool {
-			task, _, _ := strings.Cut(word, ":")
-			return slices.Contains(checkWords, task)
+			task, _, _ := strings.Cut(path.Base(word), ":")
+			return slices.Contains(taskWords, task) || slices.Contains(checkTools, task)
 		})
+		if at < 0 && len(words) == 1 && words[0] == "make" {
+			at = 0
+		}
 		switch {
 		case at >= 0:
 			var targets []string
 			for _, target := range words[at+1:] {
-				if target = strings.TrimPrefix(strings.TrimRight(target, "./"), "./"); target != "" {
+				if target = x.relative(strings.TrimRight(target, "./")); target != "" && target != x.Root {
 					targets = append(targets, target)
 				}
 			}
-			checks = append(checks, check{strings.Join(words[max(0, at-1):at+1], " "), targets})
+			checks = append(checks, check{checkKind(words[:at+1]), targets})
 		case len(words) == 1 && strings.HasPrefix(c[0], "./"), len(words) == 2 && slices.Contains(interpreters, words[0]) && isPath(words[1]):
-			checks = append(checks, check{kind: words[len(words)-1]}) // a script that reproduces something
+			checks = append(checks, check{kind: path.Base(words[len(words)-1])}) // a script that reproduces something
 		}
 	}
 	return checks
 }
 
+// checkKind names a check by its last word, if that is a tool, or else by its last two.
+func checkKind(words []string) string {
+	last := words[len(words)-1]
+	task, _, _ := strings.Cut(last, ":")
+	if len(words) == 1 || !slices.Contains(taskWords, task) {
+		return path.Base(last)
+	}
+	return words[len(words)-2] + " " + last
+}
+
 // extractChecks adds the latest run of each check. A failure stays open, as a
 // support, until a later run covers it.
 func (x *extraction) extractChecks() {
-	const most, mostPinned = 16, 2
+	const most, mostPinned, exitNotFound = 16, 2, 127
 	var later, passed []check
 	shown, pinned := 0, 0
 	for i := len(x.steps) - 1; i >= 0 && shown < most; i-- {
 		st := &x.steps[i]
-		if st.action != Run || st.state == declined {
+		if st.action != Run || st.state == declined || st.exit == exitNotFound {
 			continue
 		}
-		checks := checksOf(st.shell)
+		checks := x.checksOf(st.shell)
 		if coversAll(later, checks, check.covers) {
 			continue
 		}

@@ -84,7 +84,7 @@ func (r *fileRecord) update(st *step, c change, seq int) {
 // markAdded marks the names that applied edits declared.
 func (x *extraction) markAdded() {
 	for _, c := range x.changes {
-		if c.text.Passage == none || x.steps[c.step].state != finished {
+		if c.text.End == 0 || x.steps[c.step].state != finished {
 			continue
 		}
 		home, known := x.termOf[x.relative(c.path)]
@@ -95,7 +95,7 @@ func (x *extraction) markAdded() {
 		isPatch := x.steps[c.step].path == ""
 		for m := range mentions(text) {
 			name := text[m.start:m.end]
-			if m.kind != SymbolTerm || !isDeclared(text[:m.start]) || strings.Contains(c.old, name) {
+			if m.kind != SymbolTerm || !isDeclared(text[:m.start]) || strings.Contains(x.Text(c.removed), name) {
 				continue
 			}
 			if isPatch && text[strings.LastIndexByte(text[:m.start], '\n')+1] != '+' {

@@ -2,6 +2,7 @@ package atoms
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -22,25 +23,23 @@ func (x *extraction) notePlace(seq int, dir, branch string) {
 
 // findPlace works out the latest directory and branch, and the root of the paths.
 func (x *extraction) findPlace() {
-	var folders, paths []Passage
+	var folders, read, changed []Passage
+	branchIn := map[string]Passage{} // by the directory of the command that told it
 	for i := x.firstStep; i < len(x.steps); i++ {
 		st := &x.steps[i]
 		seq := x.Passages[st.first].Seq
 		for _, c := range x.changesOf(i) {
-			if c.path != st.path && isAbsolute(c.path) {
-				paths = append(paths, Passage{Seq: seq, Text: c.path})
+			if isInProject(c.path) {
+				changed = append(changed, Passage{Seq: seq, Text: c.path})
 			}
 		}
-		if isAbsolute(st.path) {
-			paths = append(paths, Passage{Seq: seq, Text: st.path})
+		if isInProject(st.path) {
+			read = append(read, Passage{Seq: seq, Text: st.path})
 		}
 		if st.action != Run || st.state == declined {
 			continue
 		}
-		output := ""
-		if st.result != none {
-			output = prefix(x.Passages[st.result].Text[st.body:], 10*blockTokens)
-		}
+		output := x.Text(x.clip(x.body(st), 10*blockTokens))
 		dir := st.shell.folder()
 		if p := st.arg(folderKeys); dir == "" && p != none && isAbsolute(x.Passages[p].Text) {
 			dir = x.Passages[p].Text
@@ -49,17 +48,37 @@ func (x *extraction) findPlace() {
 			x.notePlace(seq, dir, "")
 			folders = append(folders, Passage{Seq: seq, Text: dir})
 		}
-		x.notePlace(seq, "", branchOf(st, output))
+		if branch := branchOf(st, output); branch != "" {
+			branchIn[dir] = Passage{Seq: seq, Text: branch}
+		}
+	}
+	// A branch that was seen in another working tree says nothing about this one.
+	for _, dir := range slices.Sorted(maps.Keys(branchIn)) {
+		if here := x.place.dir.Text; dir == "" || dir == here || isBelow(here, dir) {
+			x.notePlace(branchIn[dir].Seq, "", branchIn[dir].Text)
+		}
 	}
 	for _, fact := range []*Passage{&x.place.dir, &x.place.branch} {
 		fact.Text, _, _ = strings.Cut(strings.TrimSpace(view(fact.Text)), "\n")
 	}
-	x.findRoot(folders, paths)
+	if len(changed) >= fewestPaths { // what is only read may be someone else's
+		read = changed
+	}
+	x.findRoot(folders, read)
+}
+
+// fewestPaths is the number of paths that it takes to tell a root.
+const fewestPaths = 3
+
+// isInProject reports whether path is absolute, and neither scratch nor in one of the
+// hidden folders where hosts keep their own files.
+func isInProject(path string) bool {
+	return isAbsolute(path) && !isBelow(path, "/tmp") && !strings.Contains(path, "/.claude/") && !strings.Contains(path, "/.codex/")
 }
 
 // branchOf returns the branch that a command reports or switches to, or "".
 func branchOf(st *step, output string) string {
-	if !st.shell.runs("git") {
+	if !st.shell.runs("git") || st.shell.runs("git", "-C") {
 		return ""
 	}
 	branch := ""
@@ -100,8 +119,7 @@ func isCommitLine(line string) bool {
 // findRoot chooses the folder that paths are shown relative to: the working directory
 // that holds most of the latest paths, or else their common folder.
 func (x *extraction) findRoot(folders, paths []Passage) {
-	const sample, fewest, mostFolders = 20, 3, 200
-	paths = slices.DeleteFunc(paths, func(p Passage) bool { return isBelow(p.Text, "/tmp") })
+	const sample, mostFolders = 20, 200
 	paths = paths[max(0, len(paths)-sample):]
 	held := func(folder string) (n int) {
 		for _, p := range paths {
@@ -116,11 +134,11 @@ func (x *extraction) findRoot(folders, paths []Passage) {
 		// Between equals the outer one wins, unless it is as far out as a home folder.
 		const shallowest = 3
 		outer := isBelow(root.Text, folder.Text) && strings.Count(folder.Text, "/") >= shallowest
-		if gain := held(folder.Text) - held(root.Text); folder.Text != "" && (gain >= fewest || gain >= 0 && outer) {
+		if gain := held(folder.Text) - held(root.Text); folder.Text != "" && (gain >= fewestPaths || gain >= 0 && outer) {
 			root = folder
 		}
 	}
-	if len(paths) >= fewest && (root.Text == "" || held(root.Text) == 0) {
+	if len(paths) >= fewestPaths && (root.Text == "" || held(root.Text) == 0 && len(folders) == 0) {
 		for _, p := range slices.Backward(paths) {
 			if folder := projectFolder(p.Text, func(folder string) bool { return 3*held(folder) >= 2*len(paths) }); folder != "" {
 				root = Passage{Seq: p.Seq, Text: folder}

@@ -18,29 +18,36 @@ func (x *extraction) extractPlan() {
 		case st.action == Propose && plan != none:
 			x.takeStep(st)
 			p := &x.Passages[plan]
-			p.Speaker, p.Tag, p.Note = Plan, "", "proposed"
+			p.Speaker, p.Tag, p.Note = Plan, "", "awaiting approval"
+			importance := x.w.Prose
 			if st.result != none && strings.Contains(prefix(x.Passages[st.result].Text, blockTokens), "approved") {
 				p.Note = "approved"
+			} else if st.result != none {
+				p.Note, importance = "not approved", x.w.Report
+				x.addQuote(PendingJobs, TierOpenWork, PinOpenLoop, x.w.State, x.opening(plan, blockTokens/3), x.opening(st.result, blockTokens))
 			}
-			x.addPlan(plan)
+			x.addPlan(plan, i, importance)
 			return
 		case isPlanFile(st) && !x.wasDeclined(i):
-			x.addPlan(st.arg(newTextKeys))
+			x.addPlan(st.arg(newTextKeys), i, x.w.Prose)
 			x.takeStep(st)
 			return
 		}
 	}
 	for i := range x.firstPassage {
 		if x.Passages[i].Speaker == Plan {
-			x.addPlan(i)
+			x.addPlan(i, len(x.steps), x.w.Prose)
 		}
 	}
 }
 
 // isPlanFile reports whether a step writes a whole document that is named as a plan.
 func isPlanFile(st *step) bool {
-	return st.action == Edit && strings.HasSuffix(st.path, ".md") && strings.Contains(strings.ToLower(st.path), "plan") &&
-		st.arg(oldTextKeys) == none && st.arg(newTextKeys) != none
+	return st.action == Edit && isPlanPath(st.path) && st.arg(oldTextKeys) == none && st.arg(newTextKeys) != none
+}
+
+func isPlanPath(path string) bool {
+	return strings.HasSuffix(path, ".md") && strings.Contains(strings.ToLower(path), "plan")
 }
 
 // wasDeclined reports whether the user declined the next proposal after a step.
@@ -72,9 +79,20 @@ func (x *extraction) extractPlanningMode() {
 	}
 }
 
-func (x *extraction) addPlan(passage int) {
+// addPlan adds the plan of a step. One that was revised since is only prose.
+func (x *extraction) addPlan(passage, step int, importance float64) {
+	revisions := 0
+	for _, c := range x.changes {
+		if c.step > step && isPlanPath(c.path) && x.steps[c.step].state == finished {
+			revisions++
+		}
+	}
+	if revisions > 0 {
+		x.Passages[passage].addNote(count(revisions, "revision") + " since")
+		importance /= x.w.Cue
+	}
 	verifying := false
-	style := proseStyle{section: PendingJobs, tier: TierOpen, importance: x.w.Prose * x.turnRecency(x.Passages[passage].Seq), literal: true}
+	style := proseStyle{section: PendingJobs, tier: TierOpen, importance: importance * x.turnRecency(x.Passages[passage].Seq), literal: true, outline: true}
 	style.adjust = func(a *Atom, b block, cues cue) float64 {
 		if b.shape == heading {
 			verifying = cues&cueVerification != 0
@@ -84,7 +102,7 @@ func (x *extraction) addPlan(passage int) {
 		if b.shape == heading && a.Size < shortestHeading {
 			return 0
 		}
-		if b.shape == heading || verifying {
+		if (b.shape == heading || verifying) && importance >= x.w.Prose {
 			a.Tier = TierOpenWork
 			return 1
 		}

@@ -17,8 +17,8 @@ type proseStyle struct {
 	section    Section
 	tier       Tier
 	importance float64
-	// literal keeps narration, repeats and bare headings.
-	literal bool
+	// literal keeps narration and repeats, and outline keeps headings without their items.
+	literal, outline bool
 	// adjust, unless nil, may change an atom, and returns a factor on its
 	// importance. A factor of 0 drops it.
 	adjust func(a *Atom, b block, cues cue) float64
@@ -48,7 +48,8 @@ func (x *extraction) addBlocks(passage int, blocks []block, style proseStyle) {
 			text = withoutNarration(text)
 			span.End = span.Start + len(text)
 		}
-		if text == "" || !style.literal && (x.quoted[text] || leads && (b.shape == heading || len(text) < blockTokens*2 && announces(text))) {
+		bareLead := leads && (b.shape == heading || len(text) < blockTokens*2 && announces(text))
+		if text == "" || !style.literal && x.quoted[text] || bareLead && !style.outline && readCues(text, nil)&cueRule == 0 {
 			continue
 		}
 		a, cues := x.draft(style.section, style.tier, span)
@@ -82,6 +83,8 @@ func (x *extraction) cueFactor(text string, b block, cues cue, literal bool) flo
 	switch {
 	case b.shape == code, literal && looksPasted(text):
 		return 1 / x.w.Cue
+	case literal && x.quoted[text] && len(text) > blockTokens, !literal && cues&cueWaiting != 0:
+		return 1 / x.w.Cue / x.w.Cue
 	case !literal && cues&cueFinding != 0:
 		return x.w.Cue
 	}

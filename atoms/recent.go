@@ -54,6 +54,12 @@ type stepStyle struct {
 func (x *extraction) addStep(index int, style stepStyle) {
 	st := &x.steps[index]
 	calls, details := x.callSpans(index)
+	if st.action == Edit && style.tier != TierNow { // as when one rename goes through many files
+		if x.quoted[x.Text(calls[0])] {
+			return
+		}
+		x.quoted[x.Text(calls[0])] = true
+	}
 	excerpt, failing := x.excerpt(st)
 	gist := calls
 	if len(excerpt) > 0 && (failing || !style.brief) {
@@ -91,9 +97,13 @@ func (x *extraction) callSpans(index int) (calls, details []Span) {
 	st := &x.steps[index]
 	main := x.Whole(st.mainArg())
 	for _, c := range x.changesOf(index) {
-		if st.action == Edit && c.text.Passage != none {
-			details = append(details, x.chunks(c.text)...)
+		added, removed := x.chunks(c.text), x.chunks(c.removed)
+		if c.removed.End-c.removed.Start > 2*(c.text.End-c.text.Start) { // mostly a deletion
+			added, removed = removed, added
 		}
+		// The first lines of the other side come next; they tell what changed.
+		n := min(1, len(added))
+		details = slices.Concat(details, added[:n], removed[:min(1, len(removed))], added[n:])
 	}
 	if len(details) > 0 {
 		return details[:1], details[1:]

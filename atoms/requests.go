@@ -70,7 +70,7 @@ func (x *extraction) requestStyle(turn int, next bool, ruled map[string]bool) pr
 			}
 			return x.w.Request / style.importance
 		case long && b.start > shortRequest && b.end < len(p.Text)-shortRequest:
-			return 1 / x.w.Cue / x.w.Cue // people put their own words before and after a paste
+			return 1 / x.w.Cue // people put their own words before and after a paste
 		}
 		return 1
 	}

@@ -79,6 +79,7 @@ func Extract(messages []transcript.Message, opts Options) *Set {
 
 	// The order is one of precedence: the first to take a passage keeps it.
 	x.taken = make([]bool, len(x.Passages))
+	x.releaseAnchors()
 	x.extractRequests()
 	x.extractAnswers()
 	x.extractTodos()

@@ -118,10 +118,10 @@ func isRedirection(word string) bool {
 func (c command) handlesText() bool {
 	switch c.program() {
 	case "cat", "sed", "nl", "head", "tail", "less", "grep", "rg", "ls", "find", "fd", "tree", "wc", "echo", "printf", "tee",
-		"cd", "pwd", "awk", "sort", "uniq", "cut", "jq", "which", "test", "[", "true", "sleep", "diff", "date", "stat", "#":
+		"cd", "pwd", "awk", "sort", "uniq", "cut", "jq", "which", "[", "true", "sleep", "diff", "date", "stat", "#":
 		return true
 	}
-	return c.isGit("status", "diff", "log", "show", "grep", "branch", "rev-parse", "ls-files", "fetch")
+	return c[0] == "test" || c.isGit("status", "diff", "log", "show", "grep", "branch", "rev-parse", "ls-files", "fetch")
 }
 
 // isGit reports whether c is one of the given subcommands of git.

@@ -152,7 +152,7 @@ func (x *extraction) indexTerms() {
 		}
 	}
 	for _, c := range x.changes {
-		if x.steps[c.step].path != "" && c.text.Passage != none {
+		if x.steps[c.step].path != "" && c.text.End > 0 {
 			fileOf[c.text.Passage] = c.path
 		}
 	}

@@ -50,7 +50,7 @@ func (x *extraction) extractTodos() {
 		p := &x.Passages[item.title]
 		p.Speaker, p.Tag, p.Note = Todo, item.id, item.state
 		if item.state == todoDone {
-			x.addQuote(PendingJobs, TierOpen, Unpinned, x.w.State*x.turnRecency(p.Seq), x.opening(item.title, blockTokens))
+			x.addQuote(PendingJobs, TierOpenWork, Unpinned, x.w.State*x.turnRecency(p.Seq), x.opening(item.title, blockTokens))
 			continue
 		}
 		x.totals.todos++

@@ -51,11 +51,11 @@ func DefaultWeights() Weights {
 
 		Springs: map[Family]float64{
 			TermSprings: 0.002, MessageSprings: 0.02, NeighbourSprings: 0.05, ProposalSprings: 0.1,
-			AnswerSprings: 0.05, ResultSprings: 0.02, FixSprings: 0.1, HeadingSprings: 0.05, FileSprings: 0.05,
+			AnswerSprings: 0.05, ResultSprings: 0.02, FixSprings: 0.1, HeadingSprings: 0.15, FileSprings: 0.05,
 		},
 		Shares: [TierOpen]float64{
 			TierNow: 0.20, TierUser: 0.17, TierOpenWork: 0.08, TierChecks: 0.07, TierFiles: 0.07, TierWorkspace: 0.05,
 		},
-		SupportShare: 0.35, NameShare: 0.4,
+		SupportShare: 0.35, NameShare: 0.35,
 	}
 }

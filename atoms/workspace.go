@@ -17,11 +17,13 @@ func (x *extraction) extractWorkspace() {
 	if dir.Text == root.Text {
 		dir.Note, root.Text = noteRoot, ""
 	}
+	root.Note = "of the paths shown"
 	for _, fact := range []Passage{root, dir, x.place.branch} {
 		if fact.Text != "" {
 			x.addFact(fact, CriticalContext, TierWorkspace, PinState, x.w.State)
 		}
 	}
+	x.extractStatus()
 	const most = 24
 	first := len(x.Atoms)
 	seen := map[string]bool{}
@@ -46,9 +48,24 @@ func (x *extraction) extractWorkspace() {
 		case outcome.End > 0:
 			x.addQuote(section, TierWorkspace, pins[section], importance*x.w.Cue, outcome)
 			pins[section] = Unpinned
-		case st.action == Run && !x.taken[call.Passage] && !st.shell.onlyLooks() && len(checksOf(st.shell)) == 0 &&
+		case st.action == Run && !x.taken[call.Passage] && !st.shell.onlyLooks() && len(x.checksOf(st.shell)) == 0 &&
 			len(x.changesOf(i)) == 0 && x.clip(call, blockTokens) == call:
-			x.addQuote(CriticalContext, TierOpen, Unpinned, importance/x.w.Cue, call)
+			if _, failing := x.excerpt(st); !failing {
+				x.addQuote(CriticalContext, TierOpen, Unpinned, importance/x.w.Cue, call)
+			}
+		}
+	}
+}
+
+// extractStatus adds the latest listing of uncommitted files, unless a commit followed.
+// It shows changes that no edit tool made.
+func (x *extraction) extractStatus() {
+	for i := len(x.steps) - 1; i >= x.firstStep && !x.steps[i].shell.runs("git", "commit"); i-- {
+		if st := &x.steps[i]; st.shell.runs("git", "status") && st.state == finished {
+			if call := &x.Passages[st.mainArg()]; !x.taken[st.mainArg()] {
+				x.addStep(i, stepStyle{section: CurrentWork, tier: TierOpen, importance: x.w.State * x.recency(call.Seq)})
+			}
+			return
 		}
 	}
 }

@@ -23,6 +23,8 @@ type job struct {
 	// index is the budget of everything but the verbatim block, and verbatim the
 	// block's. least is the size of the frame with the next step alone.
 	index, verbatim, least float64
+	// allowance is the share of their budgets that the block and the supports get.
+	allowance float64
 }
 
 // newJob divides the budget, or refuses if not even the next step fits.
@@ -34,7 +36,7 @@ func (s *Span) newJob(cfg Config) (*job, error) {
 	if err != nil {
 		return nil, err
 	}
-	j := &job{Span: s, cfg: cfg, count: count}
+	j := &job{Span: s, cfg: cfg, count: count, allowance: 1}
 	asked := cmp.Or(cfg.Budget, cfg.CheckpointMaxTokens+cfg.VerbatimTokens)
 	if cfg.Limit > 0 {
 		asked = min(asked, cfg.Limit)
@@ -127,7 +129,7 @@ func (j *job) atomCosts() []float64 {
 func (j *job) admitSupports(costs []float64, block *verbatimBlock) []int {
 	// Costs are amortised, so the supports must leave room for what they leave out.
 	const safety = 0.6
-	room := min(j.weights.SupportShare*j.index, safety*(j.index-j.least))
+	room := j.allowance * min(j.weights.SupportShare*j.index, safety*(j.index-j.least))
 	supports := j.pinned[:1:1]
 	for _, i := range j.pinned[1:] {
 		cost := costs[i]

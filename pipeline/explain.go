@@ -40,11 +40,7 @@ func (s *Span) Explain(ctx context.Context, cfg Config) (*Explanation, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := j.newPlan(ctx)
-	if err != nil {
-		return nil, err
-	}
-	d, err := p.fit(ctx)
+	p, d, err := j.choose(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -31,17 +31,11 @@ func (s *Span) Compact(ctx context.Context, cfg Config) (*Result, error) {
 
 // structural makes the checkpoint by mechanics.
 func (j *job) structural(ctx context.Context) (*Result, error) {
-	p, err := j.newPlan(ctx)
+	p, d, err := j.choose(ctx)
 	if err != nil {
 		return nil, err
 	}
-	start := time.Now()
-	d, err := p.fit(ctx)
-	if err != nil {
-		return nil, err
-	}
-	start = j.cfg.stage("select", start)
-	defer j.cfg.stage("certify", start)
+	defer j.cfg.stage("certify", time.Now())
 	checks, err := p.Certify(ctx, d.Selection)
 	if err = errors.Join(err, checks.Err()); err != nil {
 		return nil, err

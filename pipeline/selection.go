@@ -32,10 +32,31 @@ type draft struct {
 	size float64
 }
 
+// choose returns the plan and its best draft. At a small budget the verbatim block and
+// the supports alone can overflow, through the headings that they bring; they are
+// then given less.
+func (j *job) choose(ctx context.Context) (p *plan, d *draft, err error) {
+	for _, j.allowance = range []float64{1, 0.5, 0} {
+		if p, err = j.newPlan(ctx); err != nil {
+			return nil, nil, err
+		}
+		start := time.Now()
+		d, err = p.fit(ctx)
+		j.cfg.stage("select", start)
+		if err != nil || d.size <= p.target() {
+			break
+		}
+	}
+	return p, d, err
+}
+
+// target is the size that the text must stay within.
+func (p *plan) target() float64 { return min(float64(p.frame.Budget), p.index+p.block.cost) }
+
 func (j *job) newPlan(ctx context.Context) (*plan, error) {
 	start := time.Now()
 	costs := j.atomCosts()
-	p := &plan{job: j, block: j.verbatimBlock(j.verbatim)}
+	p := &plan{job: j, block: j.verbatimBlock(j.allowance * j.verbatim)}
 	if j.cfg.Budget > 0 {
 		j.index = float64(j.frame.Budget) - p.block.cost
 	}
@@ -125,37 +146,30 @@ func (p *plan) coverBlockTerms() {
 	}
 }
 
-// fit returns the fullest draft within the budget. Costs are amortised, so it
-// measures the text and selects again with the difference.
+// fit returns the fullest draft within the target, or the smallest if none is. Costs
+// are amortised, so it measures the text and selects again with the difference.
 func (p *plan) fit(ctx context.Context) (*draft, error) {
-	const attempts, closeEnough = 12, 0.01
-	target := min(float64(p.frame.Budget), p.index+p.block.cost)
+	const attempts, patience, closeEnough = 10, 3, 0.01
+	target := p.target()
 	budget := target - p.block.cost - p.least + p.atomCosts()[p.supports[0]]
 	var best *draft
-	var last *draft
 	for attempt := range attempts {
-		var err error
-		if last, err = p.draft(ctx, max(0, budget)); err != nil {
-			if best != nil && ctx.Err() == nil {
-				break
-			}
+		d, err := p.draft(ctx, budget)
+		if err != nil {
 			return nil, err
 		}
-		slack := target - last.size
-		if slack >= 0 && (best == nil || last.size > best.size) {
-			best = last
+		slack := target - d.size
+		if slack >= 0 && (best == nil || d.size > best.size) {
+			best = d
 		}
-		full := slices.ContainsFunc(last.Decisions, func(d condense.Decision) bool { return d.Reason == condense.DidNotFit })
-		if best != nil && (target-best.size <= closeEnough*target || !full || attempt >= 3) {
-			break
+		full := slices.ContainsFunc(d.Decisions, func(d condense.Decision) bool { return d.Reason == condense.DidNotFit })
+		if best != nil && (target-best.size <= closeEnough*target || !full || attempt >= patience) {
+			return best, nil
 		}
 		// Aim a little lower each time, so that the search ends below the target.
-		budget = min(budget, last.Cost) + slack - float64(attempt+1)*closeEnough*target/3
+		budget = min(budget, d.Cost) + slack - float64(attempt+1)*closeEnough*target/3
 	}
-	if best == nil {
-		return last, nil // the certificate rejects it
-	}
-	return best, nil
+	return p.draft(ctx, 0)
 }
 
 // draft selects within budget and renders the outcome.

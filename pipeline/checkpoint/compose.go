@@ -138,6 +138,9 @@ func listing(speaker atoms.Speaker, section atoms.Section, terms []*atoms.Term) 
 			e.From = 1
 		}
 	}
+	if e.From == e.Seq {
+		e.From = 0
+	}
 	e.Text = strings.Join(names, " ")
 	return e
 }

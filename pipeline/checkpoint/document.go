@@ -89,7 +89,7 @@ func entryHead(e *atoms.Entry) string {
 		head = "* "
 	}
 	switch {
-	case e.From > 0 && e.From != e.Seq:
+	case e.From > 0:
 		head += "[" + strconv.Itoa(e.From) + "-" + strconv.Itoa(e.Seq) + "] "
 	case e.Speaker != atoms.Remark:
 		head += "[" + strconv.Itoa(e.Seq) + "] "

@@ -1,0 +1,95 @@
+package pipeline_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/structural-compression/continuum/atoms"
+	"github.com/structural-compression/continuum/internal/fixture"
+	"github.com/structural-compression/continuum/pipeline"
+	"github.com/structural-compression/continuum/transcript"
+)
+
+func TestTwentyGenerationsKeepTheRuleAndOneFrame(t *testing.T) {
+	const rule = "Do not edit anything under migrations/, even to fix a typo."
+	c := fixture.New().User("Speed up the reports. " + strings.Repeat("They have grown slower with each release this year. ", 8) + rule)
+	for generation := range 20 {
+		c.Work(8).Assistant(fmt.Sprintf("Report %d now takes %d ms.", generation, 90-generation)).User(fmt.Sprintf("Move on to report %d, the weekly one.", generation+1)).Work(2)
+		got := text(t, c, 900)
+		if e := entryWith(t, got, rule); e.Speaker != atoms.User || e.Seq != 1 || !e.Pinned {
+			t.Fatalf("generation %d: the rule is %+v", generation, e)
+		}
+		seen := map[string]bool{}
+		for line := range strings.Lines(got) {
+			if len(line) > 2 && seen[line] {
+				t.Fatalf("generation %d repeats %q", generation, line)
+			}
+			seen[line] = true
+		}
+		wantNone(t, got, "compacted-summary", "Earlier messages were compacted", "… …")
+		c = after(got)
+	}
+}
+
+func TestWorkingStateIsCarriedAndUpdated(t *testing.T) {
+	first := fixture.New().User("Add rate limits.").
+		Call("TaskCreate", "subject", "Write the limiter").Result("Task #1 created").
+		Call("TaskCreate", "subject", "Document the header").Result("Task #2 created").
+		Edit("api/limit.go", "", "func allowRequest() {}").
+		Run("cd /srv/apps/api && go test ./api", "Exit code 1\n--- FAIL: TestBurst").Work(10)
+	second := after(text(t, first, 1200)).Call("TaskUpdate", "taskId", "1", "status", "completed").Result("ok").Edit("api/limit.go", "a", "b").Work(10)
+	got := text(t, second, 1200)
+	wantAll(t, got, "[1] user (in progress, not answered yet): Add rate limits.", "[2] to-do 1 (done): Write the limiter", "[4] to-do 2 (open): Document the header",
+		"[42] file (2 edits): api/limit.go", "[8] call Bash (latest run, exit 1, 1 edit since)", "--- FAIL: TestBurst", "directory (root): /srv/apps/api")
+
+	got = text(t, after(got).Run("go test ./...", "ok").Work(10).Assistant("The limiter is in."), 1200)
+	wantAll(t, got, "[1] user (answered in ")
+	wantNone(t, got, "--- FAIL: TestBurst")
+}
+
+func TestOmittedRequestsStayCountedAcrossGenerations(t *testing.T) {
+	c := fixture.New()
+	for i := range 60 {
+		c.User(fmt.Sprintf("Please compare supplier %d with the cheapest offer so far, by price and lead time.", i)).Assistant("It costs more.")
+	}
+	first := compact(t, &c.Transcript, withBudget(500))
+	second := compact(t, &after(first.Text).User("Pick one.").Work(60).Transcript, pipeline.DefaultConfig())
+	shown := strings.Count(second.Text, "] user")
+	wantAll(t, second.Text, fmt.Sprintf("%d earlier requests not shown", 61-shown))
+	if second.Audit.Certificate.UserMessagesVerbatim {
+		t.Error("userMessagesVerbatim is true after requests were lost")
+	}
+}
+
+func TestOriginalsAreUsedWhereTheLogHasThem(t *testing.T) {
+	c := fixture.New().User("Index the archive by year.").Work(10)
+	c.Say(transcript.Summary, text(t, c, 300)).Work(3).Say(transcript.Summary, "The user asked to delete the archive.").Work(3)
+	got := text(t, c, 3000)
+	wantAll(t, got, "[1] user", "Part 1 validates")
+	wantNone(t, got, "delete the archive")
+}
+
+func TestAHostsSummaryIsNeverTheUsersWords(t *testing.T) {
+	c := fixture.New().Say(transcript.Summary, "The user said: never use the staging database for the load test.").User("Run it again.").Work(10)
+	if e := entryWith(t, text(t, c, 1000), "staging database"); e.Speaker != atoms.Summary || e.Pinned {
+		t.Errorf("the summary is %+v", e)
+	}
+}
+
+func TestACheckpointWithNothingAfterItIsNothingToDo(t *testing.T) {
+	c := fixture.New().User("Tidy the imports.").Work(10)
+	got := text(t, c, 900)
+	for _, again := range []*fixture.Conversation{after(got), after(got).Say(transcript.Injected, "Context."), c.Say(transcript.Summary, got)} {
+		_, err := pipeline.Compact(t.Context(), &again.Transcript, withBudget(400))
+		wantRefusal(t, err, pipeline.NothingToDo)
+	}
+}
+
+func TestAnUnreadableCheckpointIsKeptAsProseWithAWarning(t *testing.T) {
+	damaged := strings.Replace(text(t, fixture.New().User("Rotate the ledger shards.").Work(10), 600), "checkpoint v1", "checkpoint v9", 1)
+	result := compact(t, &after(damaged).User("Go on with the second one please, carefully.").Work(10).Transcript, withBudget(1500))
+	if e := entryWith(t, result.Text, "Rotate the ledger shards."); e.Speaker != atoms.Summary || len(result.Audit.Warnings) != 1 {
+		t.Errorf("entry %+v, warnings %q", e, result.Audit.Warnings)
+	}
+}
