@@ -19,51 +19,62 @@ type claudeRepeat struct {
 	kind                  Kind
 }
 
+// claudeReader adds the records of a thread, each thing once.
+type claudeReader struct {
+	*reader
+	// response is the ID of the latest response that was added.
+	response        string
+	uuids, answered map[string]bool
+	seen            map[claudeRepeat]bool
+}
+
 // readClaudeCode reads the live branch of a Claude Code log.
 func (r *reader) readClaudeCode() {
 	r.Format = ClaudeCode
 	thread := claudeThread(r.source.records)
-	live := claudeLiveBranch(thread)
-	seenUUIDs, seen := map[string]bool{}, map[claudeRepeat]bool{}
-	var response string // the ID of the latest live response
-	answered := map[string]bool{}
-	for i, record := range thread {
-		if record.message == "" || seenUUIDs[record.uuid] {
+	c := claudeReader{reader: r, uuids: map[string]bool{}, answered: map[string]bool{}, seen: map[claudeRepeat]bool{}}
+	for i, live := range claudeLiveBranch(thread) {
+		if record := thread[i]; record.message != "" && !c.uuids[record.uuid] {
+			c.addRecord(record, live)
+		}
+	}
+}
+
+// addRecord adds the messages of a live record. Off the live branch it adds only
+// parallel calls and their results, which are logged as its siblings.
+func (c *claudeReader) addRecord(record claudeRecord, live bool) {
+	o := record.message.object()
+	continues := record.kind == "assistant" && c.response != "" && o.text("id") == c.response
+	for _, m := range c.decodeClaude(record, o) {
+		awaited := m.Kind == Result && c.callIDs[m.CallID] != "" && !c.answered[m.CallID]
+		if !live && !continues && !awaited || c.isRepeat(record.timestamp, &m) {
 			continue
 		}
-		o := record.message.object()
-		// Parallel calls and their results are siblings of the live branch.
-		continues := record.kind == "assistant" && response != "" && o.text("id") == response
-		if !live[i] && !continues && record.kind != "user" {
-			continue
-		}
-		for _, m := range r.decodeClaude(record, o) {
-			if !live[i] && !continues && (m.Kind != Result || r.callIDs[m.CallID] == "" || answered[m.CallID]) {
-				continue
-			}
-			key := claudeRepeat{record.timestamp, m.Text, m.CallID, m.Kind}
-			if len(m.Calls) > 0 {
-				key.call = m.Calls[0].ID
-			}
-			if record.timestamp != "" && seen[key] {
-				continue
-			}
-			seen[key], answered[m.CallID], seenUUIDs[record.uuid] = true, true, record.uuid != ""
-			m.ID = record.uuid
-			r.moveTo(record.place)
-			switch {
-			case record.summary:
-				r.addFold(m, foldBefore(len(r.Messages)+1))
-			case continues && (len(m.Calls) > 0 || m.Text != ""):
-				r.extend(m)
-			default:
-				r.add(m)
-			}
-			if m.Kind == Assistant && (len(m.Calls) > 0 || m.Text != "") {
-				response = o.text("id")
+		m.ID = record.uuid
+		c.uuids[m.ID], c.answered[m.CallID] = m.ID != "", true
+		c.moveTo(record.place)
+		switch {
+		case record.summary:
+			c.addFold(m, foldBefore(len(c.Messages)+1))
+		case continues:
+			c.extend(m)
+		default:
+			c.add(m)
+			if m.Kind == Assistant && (m.Text != "" || len(m.Calls) > 0) {
+				c.response = o.text("id")
 			}
 		}
 	}
+}
+
+func (c *claudeReader) isRepeat(timestamp string, m *Message) bool {
+	key := claudeRepeat{timestamp, m.Text, m.CallID, m.Kind}
+	if len(m.Calls) > 0 {
+		key.call = m.Calls[0].ID
+	}
+	repeat := c.seen[key]
+	c.seen[key] = timestamp != ""
+	return repeat
 }
 
 // decodeClaude decodes the message or attachment o of a record.
@@ -83,7 +94,7 @@ func (r *reader) decodeClaude(record claudeRecord, o object) []Message {
 	case o.get("role") == "":
 		o = object{{"role", value(`"` + record.kind + `"`)}, {"content", o.get("content")}}
 	}
-	messages, _ := r.decode(o) // unknown roles are skipped
+	messages := r.decodeLogged(record.message, o)
 	for i := range messages {
 		if record.meta && messages[i].Kind == Request {
 			messages[i].Kind = Injected

@@ -15,19 +15,20 @@ func (r *reader) readHarness() {
 			header := record.get("data", "header").object()
 			r.source.prompt, r.source.tools = header.text("system"), header.get("tools")
 		case "user/message", "assistant/message", "tool/result", "system/message", "developer/message":
-			r.addHarnessEvent(record.object(), added)
+			r.addHarnessEvent(record, added)
 		}
 	}
 }
 
 // addHarnessEvent adds the message of an event, which may replace a range of
 // the context: a summary replaces its span, and a pruned result its original.
-func (r *reader) addHarnessEvent(event object, added map[int]seqRange) {
+func (r *reader) addHarnessEvent(record value, added map[int]seqRange) {
+	event := record.object()
 	body := event.get("data").object()
 	if inner := body.get("message"); inner != "" {
 		body = inner.object()
 	}
-	messages, _ := r.decode(body) // unknown roles are skipped
+	messages := r.decodeLogged(record, body)
 	op := event.get("surfaceOp").object()
 	seq := event.get("seq").int()
 	first, last := added[op.get("start", "startSeq").int()].first, added[op.get("end", "endSeq").int()].last

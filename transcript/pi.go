@@ -17,8 +17,7 @@ func (r *reader) readPi() {
 		case "session":
 			r.moveTo(Place{Dir: o.text("cwd")})
 		case "message":
-			messages, _ := r.decode(o.get("message").object()) // extensions add roles
-			for _, m := range messages {
+			for _, m := range r.decodeLogged(records[i], o.get("message").object()) {
 				m.ID = id
 				r.add(m)
 			}
@@ -75,8 +74,7 @@ func (r *reader) readPiPreparation(o object) {
 	r.source.records = slices.AppendSeq(r.source.records, o.get("turnPrefixMessages").elements())
 	r.Messages = slices.Grow(r.Messages, len(r.source.records))
 	for _, record := range r.source.records {
-		messages, _ := r.decode(record.object()) // extensions add roles
-		for _, m := range messages {
+		for _, m := range r.decodeLogged(record, record.object()) {
 			r.add(m)
 		}
 	}

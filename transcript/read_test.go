@@ -85,8 +85,9 @@ func TestSkippedInputIsReported(t *testing.T) {
 	header, entries, _ := strings.Cut(log, "\n")
 	frames := zstdFrames(t, log+`{"type":"label","label":"in the last frame"}`)
 	for input, warning := range map[string]string{
-		log + `{"type":"mess`:               "input: line 11, column 14: invalid JSON: it is cut short; skipped a torn last line",
-		log + `{"type":"` + "不"[:2]:         "skipped a torn last line",
+		log + `{"type":"mess`:       "input: line 11, column 14: invalid JSON: it is cut short; skipped a torn last line",
+		log + `{"type":"` + "不"[:2]: "skipped a torn last line",
+		log + `{"type":"message","id":"x","parentId":"9","message":{"role":"oracle"}}`: "line 11, column 1: skipped a message with an unknown role",
 		"// a\n# b\n" + log:                 "input: line 1, column 1: skipped a comment line and 1 more",
 		header + "\n{\"type\"!\n" + entries: "line 2, column 8: invalid JSON: invalid character '!' after object key; skipped a damaged line",
 		frames[:len(frames)-20]:             "the compressed data is cut short",

@@ -16,7 +16,7 @@ type reader struct {
 	name string
 
 	// What was skipped.
-	comments, damaged, blocks tally
+	comments, damaged, blocks, unread tally
 
 	// oneToOne drops the injected text around a request instead of making a
 	// message of it, and keeps empty messages, so that Seq is the record's number.
@@ -81,7 +81,7 @@ func (r *reader) recogniseLog(o object) func() {
 	switch kind := o.text("type"); {
 	case o.get("data") != "" && o.get("seq") != "", kind == "session" && o.get("createdAt", "delegationDepth") != "":
 		return r.readHarness
-	case kind == "session", kind == "message" && o.get("message").isObject():
+	case kind == "session" && o.get("timestamp") != "", kind == "message" && o.get("message").isObject():
 		return r.readPi
 	case o.get("payload").isObject() && (kind == "session_meta" || kind == "response_item"):
 		return r.readCodex
@@ -93,6 +93,9 @@ func (r *reader) recogniseLog(o object) func() {
 
 // add numbers m, places it, ties it to its call and appends it.
 func (r *reader) add(m Message) {
+	if !r.oneToOne && m.Kind != Result && m.Kind != Summary && m.Text == "" && len(m.Calls)+len(m.Images) == 0 {
+		return
+	}
 	switch m.Kind {
 	case Assistant:
 		r.unanswered = r.unanswered[:0]
@@ -107,9 +110,6 @@ func (r *reader) add(m Message) {
 	}
 	if m.Place != nil {
 		r.moveTo(*m.Place)
-	}
-	if !r.oneToOne && m.Kind != Result && m.Kind != Summary && m.Text == "" && len(m.Calls)+len(m.Images) == 0 {
-		return
 	}
 	m.Seq, m.Place = len(r.Messages)+1, r.place
 	r.Messages = append(r.Messages, m)
@@ -192,6 +192,9 @@ func (r *reader) finish() *Transcript {
 	}
 	if t := r.blocks; t.count > 0 {
 		r.warn(r.errorAt(t.first, fmt.Errorf("skipped content of type %.40q%s", t.first.get("type").text(), t.more())).Error())
+	}
+	if t := r.unread; t.count > 0 {
+		r.warn(r.errorAt(t.first, fmt.Errorf("skipped a message with an unknown role or content%s", t.more())).Error())
 	}
 	transcript := r.Transcript
 	return &transcript

@@ -52,6 +52,16 @@ func (r *reader) decode(o object) ([]Message, error) {
 	return r.decoded, nil
 }
 
+// decodeLogged is decode for an agent's log, in which one strange message, as
+// from an extension, must not cost the rest.
+func (r *reader) decodeLogged(record value, o object) []Message {
+	messages, err := r.decode(o)
+	if err != nil {
+		r.unread.add(record)
+	}
+	return messages
+}
+
 func (r *reader) emit(messages ...Message) { r.decoded = append(r.decoded, messages...) }
 
 // suggest names the dialect of a message list from something only it has.

@@ -4,13 +4,13 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"io"
 	"os"
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
+	"github.com/structural-compression/continuum/pipeline/checkpoint"
 	"github.com/structural-compression/continuum/pipeline/recall"
 	"github.com/structural-compression/continuum/transcript"
 )
@@ -39,7 +39,7 @@ log of a running agent.`,
 				InputSchema: json.RawMessage(recall.ToolSchema),
 				Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)},
 			}, log.recall)
-			return server.Run(cmd.Context(), &mcp.IOTransport{Reader: io.NopCloser(cmd.InOrStdin()), Writer: unclosed{cmd.OutOrStdout()}})
+			return server.Run(cmd.Context(), stdioTransport{cmd.InOrStdin(), cmd.OutOrStdout()})
 		},
 	}
 }
@@ -66,7 +66,7 @@ func (l *liveLog) messages() ([]transcript.Message, error) {
 		if err != nil {
 			return nil, err
 		}
-		l.readAt, l.read = now, t.Messages
+		l.readAt, l.read = now, checkpoint.Numbered(t.Messages)
 	}
 	return l.read, nil
 }
@@ -84,7 +84,3 @@ func (l *liveLog) recall(_ context.Context, request *mcp.CallToolRequest) (*mcp.
 	}
 	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: answer}}, IsError: err != nil}, nil
 }
-
-type unclosed struct{ io.Writer }
-
-func (unclosed) Close() error { return nil }

@@ -64,3 +64,14 @@ func TestMCPNeedsAReadableFile(t *testing.T) {
 		}
 	}
 }
+
+func TestMCPAnswersWhatWasPipedBeforeItExits(t *testing.T) {
+	const requests = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"0"}}}
+{"jsonrpc":"2.0","method":"notifications/initialized"}
+{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"context_recall","arguments":{"query":"overflows"}}}
+`
+	stdout, stderr, status := execute(t, requests, "mcp", formatFixtures+"/chat.json")
+	if status != 0 || !strings.Contains(stdout, "The timer overflows.") {
+		t.Errorf("status %d, stdout %q, stderr %q", status, stdout, stderr)
+	}
+}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/structural-compression/continuum/pipeline/checkpoint"
 	"github.com/structural-compression/continuum/pipeline/recall"
 )
 
@@ -29,9 +30,9 @@ If the answer is longer than the cap, standard error gives the next --offset.`,
 			if err != nil {
 				return err
 			}
-			page, err := recall.Find(t.Messages, query)
+			page, err := recall.Find(checkpoint.Numbered(t.Messages), query)
 			if err != nil {
-				return fmt.Errorf("%s: %w", args[0], err)
+				return fmt.Errorf("%s: %w", inputName(args[0]), err)
 			}
 			if _, err := io.WriteString(cmd.OutOrStdout(), page.Text); err != nil {
 				return err

@@ -1,8 +1,12 @@
 package main
 
 import (
+	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/structural-compression/continuum/internal/sample"
 )
 
 const kilnTalk = `{"role":"user","content":"Fire at cone 6."}
@@ -26,5 +30,25 @@ func TestRecall(t *testing.T) {
 		if stdout != test.stdout || !strings.Contains(stderr, test.stderr) || status != test.status {
 			t.Errorf("%s: status %d, stdout %q, stderr %q", test.flags, status, stdout, stderr)
 		}
+	}
+}
+
+func TestRecallGoesOnFromACheckpointsNumbers(t *testing.T) {
+	compacted, stderr, status := execute(t, string(sample.Session()), "compact", "-", "--budget", "1000")
+	if status != 0 {
+		t.Fatal(stderr)
+	}
+	var span int
+	_, header, _ := strings.Cut(compacted, "span=")
+	if _, err := fmt.Sscan(header, &span); err != nil {
+		t.Fatal(err)
+	}
+	carried, err := json.Marshal(map[string]string{"role": "user", "content": compacted})
+	if err != nil {
+		t.Fatal(err)
+	}
+	stdout, _, _ := execute(t, string(carried)+"\n"+kilnTalk, "recall", "-", "--query", "cone 6")
+	if want := fmt.Sprintf("[#%d user]", span+1); !strings.HasPrefix(stdout, want) {
+		t.Errorf("got %q, want it under %s", stdout, want)
 	}
 }
