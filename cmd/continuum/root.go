@@ -21,6 +21,8 @@ func newRootCommand() *cobra.Command {
 		newMCPCommand(),
 		newSelectCommand(),
 		newSolveCommand(),
+		newSweepCommand(),
+		newExplainCommand(),
 	)
 	markFailures(root)
 	return root

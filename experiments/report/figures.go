@@ -1,0 +1,205 @@
+package report
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/structural-compression/continuum/experiments"
+	"github.com/structural-compression/continuum/pipeline"
+	"github.com/structural-compression/continuum/plots"
+)
+
+// Figure is a plot with its file name, less the extension, and its caption.
+type Figure struct {
+	Name, Caption string
+	Plot          plots.Figure
+}
+
+func axis(m experiments.Measure) plots.Axis {
+	return experiments.ByMeasure[plots.Axis]{
+		experiments.Retention:   {Label: "share of identifiers retained", Max: 1},
+		experiments.Requests:    {Label: "share of requests quoted whole", Max: 1},
+		experiments.Probes:      {Label: "share of labelled facts quoted", Max: 1},
+		experiments.Compression: {Label: "compression: checkpoint tokens ÷ conversation tokens", Log: true},
+		experiments.Tokens:      {Label: "mean checkpoint size (tokens)", Log: true},
+	}[m]
+}
+
+// series plots a measure with its intervals, leaving out rows that made no text.
+func series(name string, style plots.Style, rows []*row, x func(*row) float64, m experiments.Measure) plots.Series {
+	s := plots.Series{Name: name, Style: style}
+	for _, w := range rows {
+		if e := w.Estimates[m]; e.Known() && w.Mean(experiments.Compression) > 0 {
+			s.X, s.Y = append(s.X, x(w)), append(s.Y, e.Mean)
+			if e.Bounded() {
+				s.Low, s.High = append(s.Low, e.Low), append(s.High, e.High)
+			}
+		}
+	}
+	if len(s.Low) != len(s.Y) {
+		s.Low, s.High = nil, nil
+	}
+	return s
+}
+
+func withoutIntervals(s plots.Series) plots.Series {
+	s.Low, s.High = nil, nil
+	return s
+}
+
+// byMethod groups rows by their method, in the order of first appearance.
+func byMethod(rows []*row) [][]*row {
+	var groups [][]*row
+	for _, w := range rows {
+		i := slices.IndexFunc(groups, func(group []*row) bool { return group[0].Method == w.Method })
+		if i < 0 {
+			i, groups = len(groups), append(groups, nil)
+		}
+		groups[i] = append(groups[i], w)
+	}
+	return groups
+}
+
+func (r *Report) baselineSeries(x func(*row) float64, m experiments.Measure) []plots.Series {
+	var list []plots.Series
+	for _, rows := range byMethod(r.result.Select(experiments.Baseline)) {
+		list = append(list, series(rows[0].Method, plots.Dashed, rows, x, m))
+	}
+	return list
+}
+
+func (r *Report) tradeOff() Figure {
+	const m = experiments.Retention
+	compression := func(w *row) float64 { return w.Mean(experiments.Compression) }
+	chart := plots.Chart{Title: "Compression against retention", X: axis(experiments.Compression), Y: axis(m)}
+	chart.Series = slices.Concat(
+		[]plots.Series{
+			series("continuum, Pareto front", plots.Solid, r.result.Front(), compression, m),
+			withoutIntervals(series("continuum, other settings", plots.Cloud, r.result.Select(experiments.Candidate), compression, m)),
+			withoutIntervals(series("recommended", plots.Highlight, []*row{r.advice.Row}, compression, m)),
+		},
+		r.baselineSeries(compression, m),
+	)
+	return Figure{"tradeoff", "Up and to the left is better. The band and the bars are 95% intervals.", chart}
+}
+
+func (r *Report) threshold() Figure {
+	curves := r.result.ThresholdCurves(r.advice.Row.Config)
+	threshold := func(w *row) float64 { return w.Config.Threshold() }
+	isZero := func(w *row) bool { return threshold(w) == 0 }
+	positive := slices.DeleteFunc(slices.Clone(curves[0]), isZero)
+	x := plots.Axis{Label: "selectionThreshold", Log: len(positive) > 1 && threshold(positive[len(positive)-1]) > 20*threshold(positive[0])}
+	panel := func(title string, m experiments.Measure) plots.Chart {
+		chart := plots.Chart{Title: title, X: x, Y: axis(m), NoLegend: m == experiments.Retention}
+		for _, curve := range slices.Backward(curves) {
+			name := fmt.Sprintf("budget %d", curve[0].Config.Budget)
+			if x.Log {
+				curve = slices.DeleteFunc(slices.Clone(curve), isZero)
+			}
+			chart.Series = append(chart.Series, series(name, plots.Solid, curve, threshold, m))
+		}
+		return chart
+	}
+	caption := fmt.Sprintf("With minKeep %d. Where a curve is flat, the budget runs out before the threshold is reached.", curves[0][0].Config.MinKeep)
+	return Figure{"threshold", caption, plots.Row{
+		panel("What a threshold loses", experiments.Retention), panel("What a threshold saves", experiments.Tokens),
+	}}
+}
+
+func (r *Report) heatMap() Figure {
+	rows := slices.DeleteFunc(r.result.Family(r.advice.Row.Config), func(w *row) bool { return w.Config.Budget != r.result.FocusBudget })
+	var thresholds, minKeeps []string
+	place := func(names *[]string, name string) int {
+		if !slices.Contains(*names, name) {
+			*names = append(*names, name)
+		}
+		return slices.Index(*names, name)
+	}
+	cells := map[[2]int]*row{}
+	for _, w := range rows {
+		cells[[2]int{place(&minKeeps, strconv.Itoa(w.Config.MinKeep)), place(&thresholds, exact(w.Config.Threshold()))}] = w
+	}
+	panel := func(title string, m experiments.Measure, decimals int) plots.HeatMap {
+		values := make([][]float64, len(minKeeps))
+		for i := range values {
+			values[i] = slices.Repeat([]float64{math.NaN()}, len(thresholds))
+		}
+		for at, w := range cells {
+			values[at[0]][at[1]] = w.Mean(m)
+		}
+		return plots.HeatMap{
+			Title: fmt.Sprintf("%s at a budget of %d", title, r.result.FocusBudget), XLabel: "selectionThreshold", YLabel: "minKeep",
+			Columns: thresholds, Rows: minKeeps, Values: values, Decimals: decimals,
+		}
+	}
+	return Figure{"heatmap", "minKeep matters only where the threshold alone would keep fewer items.", plots.Row{
+		panel("Identifiers retained", experiments.Retention, 2), panel("Mean tokens", experiments.Tokens, 0),
+	}}
+}
+
+func (r *Report) budget() Figure {
+	budget := func(w *row) float64 { return float64(w.Config.Budget) }
+	panel := func(title string, m experiments.Measure) plots.Chart {
+		own := series("continuum", plots.Solid, r.result.Select(experiments.Current), budget, m)
+		return plots.Chart{
+			Title: title, X: plots.Axis{Label: "budget (tokens)", Log: true}, Y: axis(m),
+			Series: append([]plots.Series{own}, r.baselineSeries(budget, m)...),
+		}
+	}
+	first := panel("Identifiers against budget", experiments.Retention)
+	panels := plots.Row{first}
+	if qualities := r.qualities(); len(qualities) > 1 {
+		m := qualities[len(qualities)-1]
+		first.NoLegend = true
+		panels = plots.Row{first, panel(qualityName(m)+" against budget", m)}
+	}
+	return Figure{"budget", "Continuum with the settings that the sweep started from, not the recommended ones.", panels}
+}
+
+// closeUps returns the figures of single cuts, but none for a cut that cannot be compacted.
+func (r *Report) closeUps(ctx context.Context) []Figure {
+	cfg := r.advice.Row.Config
+	cfg.Mode, cfg.Budget = pipeline.ModeDeterministic, r.result.FocusBudget
+	var figures []Figure
+	if span, err := pipeline.Prepare(ctx, r.result.First, cfg); err == nil {
+		if explanation, err := span.Explain(ctx, cfg); err == nil {
+			caption := fmt.Sprintf("The first cut of %s at a budget of %d. An item is kept for what it adds per token, "+
+				"so a short one may be kept below a long one that is dropped.", r.result.Transcripts[0].Name, cfg.Budget)
+			figures = append(figures, Figure{"displacement", caption, Displacement(explanation)})
+		}
+	}
+	timings, _ := experiments.TimeSolvers(ctx, r.result.Longest, cfg) // New reports a cancellation
+	var curves []plots.Series
+	for _, t := range timings {
+		if len(t.Seconds) > 0 {
+			curves = append(curves, plots.Series{Name: t.Solver, X: t.Unknowns, Y: t.Seconds})
+		}
+	}
+	if len(curves) > 0 {
+		const caption = "Ever longer beginnings of the longest cut, best of three on this machine. A curve ends once its solver is slow."
+		figures = append(figures, Figure{"solvers", caption, plots.Scaling("Solver scaling", "unknowns", "seconds a solve", curves...)})
+	}
+	return figures
+}
+
+// Displacement plots each candidate's displacement along the conversation, with
+// the kept items and the supports marked.
+func Displacement(explanation *pipeline.Explanation) plots.Profile {
+	profile := plots.Profile{
+		Title: "Displacement along the conversation",
+		X:     plots.Axis{Label: "message"}, Y: plots.Axis{Label: "displacement", Max: 1},
+	}
+	for _, item := range explanation.Items {
+		fate := plots.Dropped
+		if item.Support {
+			fate = plots.Support
+		} else if item.Kept() {
+			fate = plots.Kept
+		}
+		profile.Items = append(profile.Items, plots.Item{Position: float64(item.Seq), Value: item.Displacement, Fate: fate})
+	}
+	return profile
+}

@@ -1,0 +1,72 @@
+// Package report turns the result of a sweep into files: tidy CSV tables,
+// figures as SVG and PNG, a recommended configuration, and one self-contained
+// HTML page. None of them holds any text of a conversation.
+package report
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/natefinch/atomic"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/structural-compression/continuum/experiments"
+	"github.com/structural-compression/continuum/plots"
+)
+
+// The names of the files that a reader opens first.
+const (
+	PageFile   = "report.html"
+	ConfigFile = "recommended.json"
+)
+
+// Report is the result of a sweep, with what is needed to present it.
+type Report struct {
+	result  *experiments.Result
+	advice  *experiments.Recommendation
+	Figures []Figure
+}
+
+// New recommends a setting for the target and plans the figures. For two of
+// them it compacts one cut again, and times the solvers on another.
+func New(ctx context.Context, result *experiments.Result, target experiments.Target) (*Report, error) {
+	advice, err := result.Recommend(target)
+	if err != nil {
+		return nil, err
+	}
+	r := &Report{result: result, advice: advice}
+	r.Figures = append([]Figure{r.tradeOff(), r.threshold(), r.heatMap(), r.budget()}, r.closeUps(ctx)...)
+	return r, ctx.Err()
+}
+
+// Write saves the report's files in dir, each whole or not at all.
+func (r *Report) Write(dir string) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	var writers errgroup.Group
+	writers.SetLimit(runtime.GOMAXPROCS(0))
+	for name, content := range map[string]func() ([]byte, error){
+		PageFile:        r.page,
+		ConfigFile:      r.advice.ConfigJSON,
+		"results.csv":   r.resultsCSV,
+		"baselines.csv": r.baselinesCSV,
+		"ablations.csv": r.ablationsCSV,
+	} {
+		writers.Go(func() error {
+			data, err := content()
+			if err != nil {
+				return fmt.Errorf("%s: %w", name, err)
+			}
+			return atomic.WriteFile(filepath.Join(dir, name), bytes.NewReader(data))
+		})
+	}
+	for _, figure := range r.Figures {
+		writers.Go(func() error { return plots.Save(filepath.Join(dir, figure.Name), figure.Plot) })
+	}
+	return writers.Wait()
+}
