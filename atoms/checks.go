@@ -52,6 +52,10 @@ var (
 
 // checksOf returns the checks that a script runs.
 func (x *extraction) checksOf(s script) []check {
+	const longest = 12 // commands; more is a program of its own
+	if len(s) > longest {
+		return nil
+	}
 	var checks []check
 	for _, c := range s {
 		if c.handlesText() || slices.Contains(notCheckers, c.program()) {

@@ -54,7 +54,7 @@ func (x *extraction) extractFiles() {
 		}
 		fact.addNote(r.last)
 		importance := x.w.State * x.recency(r.seq)
-		if r.origin == noteDeleted && r.applied == 0 || isAbsolute(r.path) { // gone, or scratch outside the project
+		if r.origin == noteDeleted || isAbsolute(r.path) { // gone, or scratch outside the project
 			importance /= x.w.Cue
 		}
 		x.addFact(fact, FilesAndCode, TierFiles, Unpinned, importance)
@@ -72,6 +72,8 @@ func (r *fileRecord) update(st *step, c change, seq int) {
 	switch {
 	case st.state == finished && c.fate != "":
 		r.origin, r.applied = c.fate, 0
+	case st.state == finished && r.origin == noteDeleted:
+		r.origin = noteCreated
 	case st.state == finished:
 		r.applied++
 	case st.state == failed && st.action == Run: // any part of the command may have failed

@@ -50,7 +50,7 @@ func (x *extraction) body(st *step) Span {
 // errorLines returns the lines of a result that speak of errors: the first fatal
 // one, the last, and then the others. It reports whether any is fatal.
 func (x *extraction) errorLines(st *step) (lines []Span, fatal bool) {
-	const most = 12
+	const most = 8
 	text := x.Passages[st.result].Text
 	seen := map[string]bool{}
 	var mild []Span
@@ -80,8 +80,7 @@ func (x *extraction) errorLines(st *step) (lines []Span, fatal bool) {
 	if last := len(lines) - 1; last > 1 {
 		lines = slices.Insert(lines[:last], 1, lines[last])
 	}
-	lines = append(lines[:min(len(lines), most*2/3)], mild...)
-	return lines[:min(len(lines), most)], fatal
+	return append(lines[:min(len(lines), most)], mild[:min(len(mild), most/4)]...), fatal
 }
 
 // detailsEnd returns the end of the few lines from an offset on that are indented by
@@ -114,7 +113,7 @@ var (
 		"panic:", "fatal:", "npm ERR!", "npm error", "make: ***",
 	}
 	fatalPhrases = []string{"error TS", ": error:", "Error: ", "Exception: ", "command not found"}
-	mildPhrases  = []string{"error", "fail", "expected", "received", "assert", "undefined", "cannot ", "not found", "denied", "timed out", "错误", "失败", "錯誤", "失敗"}
+	mildPhrases  = []string{"error", "fail", "expected", "received", "undefined", "cannot ", "not found", "denied", "timed out", "错误", "失败", "錯誤", "失敗"}
 	passOpenings = []string{"(pass)", "✓", "✔", "ok ", "--- PASS", "=== RUN", "PASS", "XFAIL"}
 )
 

@@ -23,7 +23,7 @@ func (x *extraction) extractPlan() {
 			if st.result != none && strings.Contains(prefix(x.Passages[st.result].Text, blockTokens), "approved") {
 				p.Note = "approved"
 			} else if st.result != none {
-				p.Note, importance = "not approved", x.w.Report
+				p.Note, importance = "not approved", x.w.Prose/x.w.Cue
 				x.addQuote(PendingJobs, TierOpenWork, PinOpenLoop, x.w.State, x.opening(plan, blockTokens/3), x.opening(st.result, blockTokens))
 			}
 			x.addPlan(plan, i, importance)

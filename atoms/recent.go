@@ -3,6 +3,7 @@ package atoms
 import (
 	"math"
 	"slices"
+	"strings"
 )
 
 // nowSteps is the number of latest calls in the first tier, and recentSteps the
@@ -109,7 +110,26 @@ func (x *extraction) callSpans(index int) (calls, details []Span) {
 		return details[:1], details[1:]
 	}
 	first := x.clip(main, blockTokens)
+	if last := x.lastLine(main); st.action == Run && last.Start > first.End {
+		// A long script tends to set things up first, and to act in its last line.
+		first = x.clip(main, blockTokens/2)
+		return []Span{first, x.clip(last, blockTokens)}, x.chunks(Span{main.Passage, first.End, last.Start})
+	}
 	return []Span{first}, x.chunks(Span{main.Passage, first.End, main.End})
+}
+
+// lastLine returns the last line of span that is longer than the end of a here-document.
+func (x *extraction) lastLine(span Span) Span {
+	const shortest = 8 // bytes
+	text := x.Passages[span.Passage].Text
+	for end := span.End; end > span.Start; {
+		start := span.Start + strings.LastIndexByte(text[span.Start:end], '\n') + 1
+		if from, to := trim(text, start, end); to-from >= shortest {
+			return Span{span.Passage, from, to}
+		}
+		end = start - 1
+	}
+	return span
 }
 
 // chunks divides the start of span into runs of whole lines.

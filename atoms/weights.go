@@ -43,7 +43,7 @@ type Weights struct {
 // DefaultWeights returns the weights that Continuum uses.
 func DefaultWeights() Weights {
 	return Weights{
-		Request: 1, Reply: 0.5, Prose: 0.45, Step: 0.4, Report: 0.12, State: 0.5,
+		Request: 1, Reply: 0.5, Prose: 0.45, Step: 0.4, Report: 0.3, State: 0.8,
 		Cue: 2, Overlap: 1.5, AgeDecay: 0.5, TurnDecay: 0.5,
 
 		UserMention: 3, CallMention: 3, ProseMention: 2, MentionDecay: 0.8,
