@@ -44,14 +44,14 @@ type Weights struct {
 func DefaultWeights() Weights {
 	return Weights{
 		Request: 1, Reply: 0.5, Prose: 0.45, Step: 0.4, Report: 0.3, State: 0.8,
-		Cue: 2, Overlap: 1.5, AgeDecay: 0.5, TurnDecay: 0.5,
+		Cue: 2.5, Overlap: 1, AgeDecay: 0.5, TurnDecay: 0.5,
 
 		UserMention: 3, CallMention: 3, ProseMention: 2, MentionDecay: 0.8,
 		Dilution: 0.15, Saturation: 0.7, TermLoad: 0.035, WordLoad: 0.002,
 
 		Springs: map[Family]float64{
-			TermSprings: 0.002, MessageSprings: 0.02, NeighbourSprings: 0.05, ProposalSprings: 0.1,
-			AnswerSprings: 0.05, ResultSprings: 0.02, FixSprings: 0.1, HeadingSprings: 0.15, FileSprings: 0.05,
+			TermSprings: 0.05, MessageSprings: 0.02, NeighbourSprings: 0.05, ProposalSprings: 0.03,
+			AnswerSprings: 0.02, ResultSprings: 0.02, FixSprings: 0.1, HeadingSprings: 0.08, FileSprings: 0.05,
 		},
 		Shares: [TierOpen]float64{
 			TierNow: 0.20, TierUser: 0.17, TierOpenWork: 0.08, TierChecks: 0.07, TierFiles: 0.07, TierWorkspace: 0.05,
