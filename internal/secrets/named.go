@@ -15,6 +15,9 @@ func afterKey(text string, i int) span {
 	case at(text, i-1) == '_' && isUpper(text[i]) && !endsFolded(before, "public", "publishable", "cache"),
 		at(text, i-1) == '?', at(text, i-1) == '&':
 		return assigned(text, i, end, value.isOpaque)
+	case endsFolded(text[:i], "my ", "the ", "this ", "our ", "new "):
+		// Hashes and UUIDs, which have one letter case, are keys of the other sort.
+		return assigned(text, i, end, func(v value) bool { return v.isOpaque() && has(v.text, isUpper) && has(v.text, isLower) })
 	}
 	return span{}
 }
@@ -73,11 +76,11 @@ func qualifier(text string, i int) string {
 type link uint8
 
 const (
-	unlinked link = iota
-	equated       // name = value, as in code
-	labelled      // name: value, or name=value
-	exported      // NAME=value, or --name value
-	told          // the name is value
+	unlinked link = iota // name value
+	equated              // name = value, as in code
+	labelled             // name: value, or name=value
+	exported             // NAME=value, or --name value
+	told                 // the name is value
 )
 
 // assigned finds the value given to the name whose last word is text[i:end],
@@ -101,7 +104,7 @@ func assigned(text string, i, end int, secret func(value) bool) span {
 	case link == unlinked && isFlag:
 		start, link = end+1, exported
 	case link == unlinked:
-		return span{}
+		start = end + 1
 	case link == labelled && text[end] == '=' && (isFlag || isUpper(text[end-1])):
 		link = exported
 	case link == told && endsFolded(before, "my ", "our "):

@@ -65,7 +65,7 @@ func (v value) isOpaque() bool {
 
 // isKey is the test for names that surely mean a key.
 func (v value) isKey() bool {
-	return len(v.text) >= 8 && !strings.Contains(v.text, " ") && v.isPassword()
+	return len(v.text) >= 8 && !strings.Contains(v.text, " ") && v.isPassword() && (v.link != unlinked || v.isOpaque())
 }
 
 // isPassword is the test for names that surely mean a password, which can be any word.
@@ -76,6 +76,8 @@ func (v value) isPassword() bool {
 		return false
 	case v.link == exported:
 		return !strings.Contains(s, "(")
+	case v.link == unlinked && (len(s) < 6 || !has(s, isDigit) || strings.ContainsAny(s, " =/") && !v.isOpaque()):
+		return false
 	case v.isMixed():
 		return !v.isCode() && strings.Count(s, " ") < 2
 	case strings.Contains(strings.ToLower(s), strings.ToLower(v.name)): // "Enter password", newPassword

@@ -24,12 +24,13 @@ func ByName(name string) (Counter, error) {
 // o200kCodec builds the vocabulary on first use.
 var o200kCodec = sync.OnceValue(codec.NewO200kBase)
 
-// maxChunk bounds what the tokenizer sees at once, as it needs some 40 bytes of
-// memory for each byte of a word.
-const maxChunk = 64 << 10
+// maxChunk bounds what the tokenizer sees at once. It needs some 40 bytes of
+// memory for each byte of a word, and quadratic time for a run of indented blank lines.
+const maxChunk = 2 << 10
 
-// o200k counts the tokens of the o200k_base encoding. It is exact, but for a
-// token or so wherever maxChunk bytes pass without a word or number ending.
+// o200k counts the tokens of the o200k_base encoding. It can be a token off
+// wherever maxChunk bytes pass without a word or number ending, and the library
+// can count one too many for a line that holds only white space.
 func o200k(text string) float64 {
 	total := 0
 	for len(text) > 0 {

@@ -62,7 +62,7 @@ func TestO200kFromManyGoroutines(t *testing.T) {
 
 func TestChunksDoNotChangeTheCount(t *testing.T) {
 	for seed := range uint64(4) {
-		text := mixedText(seed, maxChunk)
+		text := mixedText(seed, 20*maxChunk)
 		want, err := o200kCodec().Count(text)
 		if got := o200k(text); err != nil || got != float64(want) {
 			t.Errorf("seed %d: %v tokens in chunks, %d at once (error %v)", seed, got, want, err)
@@ -79,7 +79,7 @@ func TestEndlessWordIsCutBetweenCharacters(t *testing.T) {
 func BenchmarkCounters(b *testing.B) {
 	for _, name := range []string{"estimate", "o200k"} {
 		count, _ := ByName(name)
-		for shape, unit := range map[string]string{"prose": "Retry the job twice. ", "word": "a", "capitals": "A", "spaces": " ", "chinese": "重试任务"} {
+		for shape, unit := range map[string]string{"prose": "Retry the job twice. ", "word": "a", "capitals": "A", "spaces": " ", "blanks": "\n ", "chinese": "重试任务"} {
 			text := strings.Repeat(unit, 1<<20/len(unit))
 			b.Run(name+"/"+shape, func(b *testing.B) {
 				b.SetBytes(int64(len(text)))

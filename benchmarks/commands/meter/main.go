@@ -11,19 +11,20 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"time"
 )
 
 func main() {
-	if err := run(os.Args[1:]); err != nil {
+	if err := run(os.Args[1:], os.Stdout); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
 }
 
-func run(args []string) error {
+func run(args []string, stdout io.Writer) error {
 	if len(args) < 2 {
 		return errors.New("usage: meter TIMEOUT COMMAND [ARG...]")
 	}
@@ -45,6 +46,6 @@ func run(args []string) error {
 		return err
 	}
 	state := cmd.ProcessState
-	fmt.Println(int64(elapsed), int64(state.UserTime()+state.SystemTime()), peakBytes(state))
-	return nil
+	_, err = fmt.Fprintln(stdout, int64(elapsed), int64(state.UserTime()+state.SystemTime()), peakBytes(state))
+	return err
 }
