@@ -23,7 +23,9 @@ func (x *extraction) extractNames() {
 		}
 	}
 	slices.SortFunc(names, func(a, b name) int { return cmp.Or(cmp.Compare(b.load, a.load), a.term-b.term) })
-	for _, n := range names[:min(len(names), most)] {
+	names = names[:min(len(names), most)]
+	x.Atoms = slices.Grow(x.Atoms, len(names))
+	for _, n := range names {
 		term := &x.Terms[n.term]
 		a := Atom{Terms: append([]int{n.term}, term.suffixes...), Size: tokens.Estimate(term.Text), Section: Concepts, Tier: TierOpen}
 		if term.Kind == PathTerm {

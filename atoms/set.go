@@ -65,7 +65,7 @@ type extraction struct {
 
 // Extract finds the atoms of messages. The result depends only on the arguments.
 func Extract(messages []transcript.Message, opts Options) *Set {
-	x := &extraction{w: DefaultWeights(), termOf: map[string]int{}, quoted: map[string]bool{}, failures: map[int]int{}}
+	x := &extraction{w: DefaultWeights(), quoted: map[string]bool{}, failures: map[int]int{}}
 	x.x = x
 	if opts.Weights != nil {
 		x.w = *opts.Weights

@@ -102,9 +102,11 @@ func (x *extraction) mentionWeight(p *Passage) float64 {
 	return weight * math.Pow(float64(x.Last-p.Seq+offset)/offset, -x.w.MentionDecay)
 }
 
+// The index is built newest first, so these bounds drop the oldest terms of a huge span.
+const mostNames, mostTerms = 60_000, 90_000
+
 // intern returns the term of text, first seen in p, or none if there are too many.
 func (x *extraction) intern(text string, kind TermKind, p *Passage) int {
-	const mostNames, mostTerms = 60_000, 90_000
 	t, ok := x.termOf[text]
 	if ok {
 		return t
@@ -145,6 +147,9 @@ func (x *extraction) relative(path string) string {
 
 // indexTerms counts the mentions of every name, newest first.
 func (x *extraction) indexTerms() {
+	const termsPerPassage = 6 // a guess that saves most of the regrowing
+	expected := min(termsPerPassage*len(x.Passages), mostNames/4)
+	x.termOf, x.Terms = make(map[string]int, expected), make([]Term, 0, expected)
 	fileOf := map[int]string{}
 	for i := range x.steps {
 		if st := &x.steps[i]; st.path != "" && st.action != Edit && st.state == finished {

@@ -175,7 +175,7 @@ func TestRefusalsAreTyped(t *testing.T) {
 		pipeline.Off:            {session(t), off},
 		pipeline.BudgetTooSmall: {session(t), withBudget(40)},
 		pipeline.CannotShrink:   {&fixture.New().User("Hi").Assistant("Hello.").Transcript, pipeline.DefaultConfig()},
-		pipeline.NothingToDo:    {&transcript.Transcript{}, pipeline.DefaultConfig()},
+		pipeline.NothingToDo:    {&fixture.New().Say(transcript.System, "Be brief.").Transcript, pipeline.DefaultConfig()},
 		pipeline.NoNextStep:     {&fixture.New().Result("stray output").Transcript, pipeline.DefaultConfig()},
 	} {
 		_, err := pipeline.Compact(t.Context(), c.source, c.cfg)

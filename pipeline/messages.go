@@ -21,6 +21,9 @@ func CompactMessages(ctx context.Context, w io.Writer, t *transcript.Transcript,
 	if err := cfg.Validate(); err != nil {
 		return nil, err
 	}
+	if t == nil || len(t.Messages) == 0 {
+		return nil, ErrNoMessages
+	}
 	count, err := tokens.ByName(cfg.Tokenizer)
 	if err != nil {
 		return nil, err

@@ -1,6 +1,8 @@
 package pipeline
 
 import (
+	"errors"
+
 	"github.com/structural-compression/continuum/atoms/llm"
 	"github.com/structural-compression/continuum/certify"
 	"github.com/structural-compression/continuum/kkt"
@@ -89,6 +91,9 @@ type Certificate struct {
 	TextChecks
 	*StructureChecks
 }
+
+// ErrNoMessages reports a transcript that is nil or empty.
+var ErrNoMessages = errors.New("the conversation has no messages")
 
 // A Refusal is the error for a span that gets no checkpoint. A host should leave
 // the conversation as it is, or use its own summariser.

@@ -50,8 +50,8 @@ func Prepare(ctx context.Context, t *transcript.Transcript, cfg Config) (*Span, 
 		return nil, err
 	}
 	switch {
-	case t == nil:
-		return nil, errors.New("pipeline: no transcript")
+	case t == nil || len(t.Messages) == 0:
+		return nil, ErrNoMessages
 	case cfg.Mode == ModeOff:
 		return nil, &Refusal{Off, `mode is "off"`}
 	case cfg.Mode == ModeExtract && cfg.Extractor == nil:
