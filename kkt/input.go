@@ -92,7 +92,8 @@ func canonical(name string, a csr.Matrix, rows, cols int) (csr.Matrix, error) {
 	if sorted {
 		return a, nil
 	}
-	return canonical(name, a.Tidy(cols), rows, cols)
+	a = csr.Matrix{Ptr: slices.Clone(a.Ptr), Ind: slices.Clone(a.Ind), Val: slices.Clone(a.Val)}
+	return canonical(name, a.Tidy(), rows, cols) // a sum may have overflowed
 }
 
 // symmetric checks that k is symmetric up to rounding, and returns it with a

@@ -32,7 +32,7 @@ func (list entries) compress(rows, cols int) *sparse.CSR {
 		for _, e := range list {
 			visit(e.i, e.j, e.v)
 		}
-	}).Tidy(cols)
+	}).Tidy()
 	return sparse.NewCSR(rows, cols, a.Ptr, a.Ind, a.Val)
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"math"
 	"strconv"
 
@@ -26,6 +27,11 @@ type lines struct {
 
 func newLines(r io.Reader, name string) *lines {
 	source := &io.LimitedReader{R: r, N: MaxBytes + 1}
+	if file, ok := r.(fs.File); ok {
+		if info, err := file.Stat(); err == nil && info.Size() > MaxBytes {
+			source.N = 0 // as if all that is allowed had been read
+		}
+	}
 	scanner := bufio.NewScanner(transform.NewReader(source, unicode.BOMOverride(transform.Nop)))
 	scanner.Buffer(make([]byte, 64<<10), maxLine)
 	scanner.Split(splitLines)

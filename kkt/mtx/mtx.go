@@ -14,10 +14,14 @@ import (
 	"github.com/structural-compression/continuum/kkt/internal/csr"
 )
 
-// The limits on a file's length, and on its numbers of rows and columns.
 const (
-	MaxBytes     = 512 << 20
+	// MaxBytes limits the length of a file.
+	MaxBytes = 512 << 20
+	// MaxDimension limits the numbers of rows and columns.
 	MaxDimension = 1 << 26
+	// MaxEmptyRows limits the rows of a matrix that its entries cannot reach, so that
+	// a short file with a wrong size line cannot take gigabytes.
+	MaxEmptyRows = 1 << 20
 )
 
 // A SyntaxError reports a file that is malformed or past a limit.
@@ -40,6 +44,9 @@ func Read(r io.Reader, name string) (*sparse.CSR, error) {
 	if err != nil {
 		return nil, err
 	}
+	if h.rows-2*h.entries > MaxEmptyRows {
+		return nil, l.errorf("%d entries in %d rows leave more than the limit of %d empty", h.entries, h.rows, MaxEmptyRows)
+	}
 	list, err := readEntries(l, h)
 	if err != nil {
 		return nil, err
@@ -51,7 +58,7 @@ func Read(r io.Reader, name string) (*sparse.CSR, error) {
 				visit(int(e.j), int(e.i), h.mirror*e.v)
 			}
 		}
-	}).Tidy(h.cols)
+	}).Tidy()
 	return sparse.NewCSR(h.rows, h.cols, a.Ptr, a.Ind, a.Val), nil
 }
 

@@ -7,6 +7,8 @@ import (
 	"io"
 	"log"
 	"math"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -77,6 +79,7 @@ var (
 		general + "2 2\n":                       "k:2: expected the numbers of rows, columns and entries",
 		general + "-2 2 0\n":                    `k:2: the number of rows is "-2"`,
 		general + "2 9999999999 0\n":            "to 67108864",
+		general + "60000000 60000000 1\n":       "k:2: 1 entries in 60000000 rows leave more than the limit",
 		symmetric + "2 3 0\n":                   "k:2: a symmetric matrix must be square",
 		general + "2 2 3\n1 1 1\n":              "k:3: the file ends without 2 of its 3 entries",
 		general + "2 2 1\n1 1 1\n2 2 1\n":       "k:4: more entries than the 1",
@@ -129,6 +132,20 @@ func TestReadVector(t *testing.T) {
 func TestReadErrorsAreNotTakenForTheEnd(t *testing.T) {
 	r := io.MultiReader(strings.NewReader("1\n2\n"), iotest.ErrReader(io.ErrClosedPipe))
 	if _, err := mtx.ReadVector(r, "f"); !errors.Is(err, io.ErrClosedPipe) {
+		t.Errorf("got error %v", err)
+	}
+}
+
+func TestOversizedFileIsRefusedUnread(t *testing.T) {
+	file, err := os.Create(filepath.Join(t.TempDir(), "k.mtx"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	if err := file.Truncate(mtx.MaxBytes + 1); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := mtx.Read(file, "k"); err == nil || !strings.Contains(err.Error(), "limit of 512 MiB") {
 		t.Errorf("got error %v", err)
 	}
 }

@@ -14,7 +14,7 @@ func graphOf(n int, edges [][2]int) csr.Matrix {
 			visit(e[0], e[1], 1)
 			visit(e[1], e[0], 1)
 		}
-	}).Tidy(n)
+	}).Tidy()
 }
 
 // fill eliminates the graph edge by edge, and counts the entries below the

@@ -1,5 +1,7 @@
 package csr
 
+import "slices"
+
 // Gather collects by row the entries that each lists. It calls each twice. The
 // rows keep the order of the listing, so the result may need Tidy.
 func Gather(rows int, each func(visit func(i, j int, v float64))) Matrix {
@@ -29,17 +31,27 @@ func (a Matrix) Transpose(columns int) Matrix {
 	})
 }
 
-// Tidy returns a copy of a in which the rows are sorted and repeats are summed.
-func (a Matrix) Tidy(columns int) Matrix {
-	a = a.Transpose(columns).Transpose(a.Rows())
+// Tidy sorts the rows of a and sums repeated entries, in the order in which they
+// stand. It overwrites the storage of a.
+func (a Matrix) Tidy() Matrix {
+	type entry struct {
+		col int
+		val float64
+	}
+	var row []entry
 	var p, q int
 	for i := range a.Rows() {
-		for start := q; p < a.Ptr[i+1]; p++ {
-			if q > start && a.Ind[q-1] == a.Ind[p] {
-				a.Val[q-1] += a.Val[p]
+		row = row[:0]
+		for ; p < a.Ptr[i+1]; p++ {
+			row = append(row, entry{a.Ind[p], a.Val[p]})
+		}
+		slices.SortStableFunc(row, func(x, y entry) int { return x.col - y.col })
+		for k, e := range row {
+			if k > 0 && e.col == row[k-1].col {
+				a.Val[q-1] += e.val
 				continue
 			}
-			a.Ind[q], a.Val[q] = a.Ind[p], a.Val[p]
+			a.Ind[q], a.Val[q] = e.col, e.val
 			q++
 		}
 		a.Ptr[i+1] = q

@@ -26,7 +26,7 @@ func quasiDefinite(seed uint64, n, edges int) csr.Matrix {
 				visit(j, j, sign(j)*v)
 			}
 		}
-	}).Tidy(n)
+	}).Tidy()
 }
 
 // The driver's refinement would hide small mistakes of a kernel, so each is
