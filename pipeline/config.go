@@ -100,12 +100,17 @@ type Config struct {
 type Plugin struct {
 	// StatusCommands offers the status commands and routes. Default true.
 	StatusCommands bool `json:"statusCommands"`
-	// MaxRecordedCompactions bounds the audits kept in memory. Default 32.
+	// MaxRecordedCompactions bounds the compactions that are listed. Default 32.
 	MaxRecordedCompactions int `json:"maxRecordedCompactions"`
-	// LogDecisions logs each compaction and fallback. Default true.
+	// LogDecisions logs each compaction; fallbacks are always logged. Default true.
 	LogDecisions bool `json:"logDecisions"`
 
-	// The host's own policy, which the plugin passes on when it provides the engine.
+	HostPolicy
+}
+
+// HostPolicy holds the host's own keys, which the plugin passes on when it provides
+// the engine.
+type HostPolicy struct {
 	ThresholdRatio        *float64        `json:"thresholdRatio,omitempty"`
 	RetainRatio           *float64        `json:"retainRatio,omitempty"`
 	MaxTokens             *int            `json:"maxTokens,omitempty"`

@@ -19,6 +19,8 @@ func newRootCommand() *cobra.Command {
 		newRecallCommand(),
 		newReportCommand(),
 		newMCPCommand(),
+		newHookCommand(),
+		newPluginCommand(),
 		newSelectCommand(),
 		newSolveCommand(),
 		newSweepCommand(),
