@@ -1,0 +1,4 @@
+- insert:
+    - id: compaction-continuum
+      name: dsh-continuum
+      config: {}
