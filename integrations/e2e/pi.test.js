@@ -1,0 +1,93 @@
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtemp, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { test } from "node:test";
+import {
+  binary,
+  detail,
+  integrations,
+  PATH,
+  project,
+  readNights,
+  request,
+  rule,
+  run,
+  scratch,
+  until,
+} from "./fixtures.js";
+import { hostSummary, Model, textOf } from "./model.js";
+
+/** Starts the real pi in RPC mode, with the extension installed as a user installs it. */
+async function startPi(t, env = {}) {
+  const model = await Model.start();
+  t.after(() => model.stop());
+  const home = await mkdtemp(join(scratch, "pi-"));
+  const provider = { baseUrl: model.url, api: "openai-completions", apiKey: "unused", models: [{ id: "mock" }] };
+  await writeFile(join(home, "models.json"), JSON.stringify({ providers: { mock: provider } }));
+  const settings = { compaction: { keepRecentTokens: 10 } };
+  await writeFile(join(home, "settings.json"), JSON.stringify(settings));
+  const options = { cwd: project, env: { PATH, HOME: home, PI_CODING_AGENT_DIR: home, PI_OFFLINE: "1", ...env } };
+  await run("pi", ["install", join(integrations, "pi", "continuum.js")], options);
+
+  const child = spawn("pi", ["--mode", "rpc", "--provider", "mock", "--model", "mock"], options);
+  t.after(() => child.kill("SIGKILL") && once(child, "exit"));
+  const records = [];
+  let stderr = "";
+  child.stderr.on("data", (data) => (stderr += data));
+  createInterface({ input: child.stdout }).on("line", (line) => records.push(JSON.parse(line)));
+
+  function send(command, awaited = "response") {
+    const start = records.length;
+    child.stdin.write(JSON.stringify(command) + "\n");
+    return until(awaited, () => {
+      assert.equal(child.exitCode, null, stderr);
+      return records.slice(start).find(({ type }) => type === awaited);
+    });
+  }
+  function say(message, script = []) {
+    model.script = script;
+    return send({ type: "prompt", message }, "agent_settled");
+  }
+  return { home, model, records, send, say };
+}
+
+test("pi publishes checkpoints through two generations, and recalls what they drop", async (t) => {
+  const { home, model, send, say } = await startPi(t);
+  await say(request, readNights(1, 4, "path"));
+  const first = (await send({ type: "compact" })).data;
+  assert.ok(first.summary.includes(request), first.summary);
+  await say("Now look at the later nights.", readNights(5, 8, "path"));
+  const { summary, details } = (await send({ type: "compact" })).data;
+  assert.ok(summary.includes(rule) && summary.includes("later nights") && !summary.includes(detail), summary);
+  assert.equal(details.audit.certificate.quotesVerbatim, true);
+  assert.equal(model.requests.length, model.sent("agent").length, "pi's summariser was called");
+
+  const checkpoint = join(home, "checkpoint.md");
+  await writeFile(checkpoint, summary);
+  await run(binary, ["verify", checkpoint, (await send({ type: "get_state" })).data.sessionFile]);
+
+  await say("Look it up.", [{ call: "context_recall", args: { query: "valve" } }]);
+  const prompt = model.requests.at(-1).body.messages.map(textOf);
+  assert.ok(prompt.some((text) => text.includes(summary)));
+  assert.ok(prompt.at(-1).includes(detail));
+});
+
+test("pi summarises by itself on a refusal, and when given instructions", async (t) => {
+  const { records, send, say } = await startPi(t);
+  await say("Hello.");
+  await say("Good day to you, and thank you for all the help so far.");
+  assert.ok((await send({ type: "compact" })).data.summary.includes(hostSummary));
+  assert.ok(records.some(({ message }) => /Continuum: using pi's summariser/.test(message)));
+
+  await say(request, readNights(1, 4, "path"));
+  assert.ok((await send({ type: "compact", customInstructions: "Be brief." })).data.summary.includes(hostSummary));
+});
+
+test("pi summarises by itself when the binary is missing", async (t) => {
+  const { send, say } = await startPi(t, { CONTINUUM_BINARY: join(scratch, "absent") });
+  await say(request, readNights(1, 4, "path"));
+  assert.ok((await send({ type: "compact" })).data.summary.includes(hostSummary));
+});
