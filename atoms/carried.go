@@ -39,10 +39,10 @@ func (x *extraction) readEarlier(earlier *Earlier) {
 	}
 	var entries []placed
 	for i, e := range earlier.Entries {
-		switch order := e.Seq; {
-		case e.Speaker == Remark:
+		switch order := e.Seq; e.Speaker {
+		case Remark:
 			x.readRemark(e.Text)
-		case e.Speaker == Directory || e.Speaker == Branch || e.Speaker == Root:
+		case Directory, Branch, Root:
 			x.readPlace(e)
 		default:
 			if i > 0 && answers(e, earlier.Entries[i-1]) {
@@ -92,7 +92,7 @@ func (x *extraction) readEntry(i int) {
 	e, todos := x.earlier.entries[i], x.earlier.todos
 	switch {
 	case e.Speaker == Todo && e.Note != "":
-		x.earlier.todos = append(todos, todo{id: e.Tag, state: e.Note, title: i, details: none})
+		x.earlier.todos = append(x.earlier.todos, todo{id: e.Tag, state: e.Note, title: i, details: none})
 	case e.Speaker == Todo:
 		if at := slices.IndexFunc(todos, func(item todo) bool { return item.id == e.Tag }); at >= 0 {
 			todos[at].details = i

@@ -18,6 +18,9 @@ const (
 	MinVerifiedShare = 0.75
 )
 
+// MaxClaims bounds the work of checking, since each quote is a search of the source.
+const MaxClaims = 1000
+
 // A claimRule says where the claims of one kind go, and whom they may cite.
 type claimRule struct {
 	section Section
@@ -62,6 +65,9 @@ func (s *Set) AddClaims(claims []Claim) (verified int, err error) {
 	type located struct {
 		claimRule
 		span Span
+	}
+	if len(claims) > MaxClaims {
+		return 0, fmt.Errorf("%d items are more than the limit of %d", len(claims), MaxClaims)
 	}
 	var found []located
 	squeezed := make([]string, len(s.x.taken))

@@ -204,9 +204,9 @@ func (x *extraction) addQuote(section Section, tier Tier, pin Pin, importance fl
 }
 
 // addFact adds a computed fact, and an atom that shows it.
-func (x *extraction) addFact(fact Passage, section Section, tier Tier, pin Pin, importance float64) int {
+func (x *extraction) addFact(fact Passage, section Section, tier Tier, pin Pin, importance float64) {
 	x.Passages = append(x.Passages, fact)
-	return x.addQuote(section, tier, pin, importance, x.Whole(len(x.Passages)-1))
+	x.addQuote(section, tier, pin, importance, x.Whole(len(x.Passages)-1))
 }
 
 func (x *extraction) link(family Family, a, b int) {

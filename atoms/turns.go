@@ -1,6 +1,7 @@
 package atoms
 
 import (
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -73,8 +74,8 @@ func announcesWork(text string) bool {
 }
 
 func (x *extraction) noteOpenRequests() {
-	for i := len(x.turns) - 1; i >= 0; i-- {
-		t, live := x.turns[i], i == len(x.turns)-1
+	for i, t := range slices.Backward(x.turns) {
+		live := i == len(x.turns)-1
 		note := &x.Passages[t.request].Note
 		switch {
 		case t.answeredIn > 0 && live:

@@ -50,7 +50,7 @@ func DefaultWeights() Weights {
 		Dilution: 0.15, Saturation: 0.7, TermLoad: 0.035, WordLoad: 0.002,
 
 		Springs: map[Family]float64{
-			TermSprings: 0.05, MessageSprings: 0.02, NeighbourSprings: 0.05, ProposalSprings: 0.03,
+			TermSprings: 0.03, MessageSprings: 0.02, NeighbourSprings: 0.05, ProposalSprings: 0.03,
 			AnswerSprings: 0.02, ResultSprings: 0.02, FixSprings: 0.1, HeadingSprings: 0.08, FileSprings: 0.05,
 		},
 		Shares: [TierOpen]float64{

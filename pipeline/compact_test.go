@@ -125,7 +125,7 @@ func TestTheVerbatimBlockHoldsRequestsAndIsNotRepeated(t *testing.T) {
 
 func TestSupportsBeyondTheirShareAreDemotedAndCounted(t *testing.T) {
 	c := fixture.New()
-	for _, name := range strings.Fields("alpha bravo charlie delta echo foxtrot golf hotel india juliet kilo lima mike november oscar papa") {
+	for name := range strings.FieldsSeq("alpha bravo charlie delta echo foxtrot golf hotel india juliet kilo lima mike november oscar papa") {
 		c.User("Never restart the " + name + " cluster during business hours, whatever the pager says.").Work(2)
 	}
 	if audit := compact(t, &c.Transcript, withBudget(500)).Audit; audit.DemotedSupports == 0 || audit.Supports < 3 {

@@ -79,7 +79,7 @@ func TestRandomConversationsFitOrAreRefused(t *testing.T) {
 			}
 			return b.String()
 		}
-		c := fixture.New()
+		c := fixture.New().Say(transcript.System, "Be brief.")
 		for range 3 {
 			for range r.IntN(30) {
 				if r.IntN(2) == 0 {

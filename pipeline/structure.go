@@ -149,9 +149,7 @@ func (j *job) joinTerms(m *model) {
 			continue
 		}
 		for _, t := range j.set.Atoms[i].Terms {
-			if term := &j.set.Terms[t]; term.Kind != atoms.WordTerm {
-				m.structure.Spring(node, m.termNode[t], weight/math.Sqrt(float64(term.Atoms)))
-			}
+			m.structure.Spring(node, m.termNode[t], weight/math.Sqrt(float64(j.set.Terms[t].Atoms)))
 		}
 	}
 }
