@@ -19,6 +19,10 @@ type command struct {
 	// prepare returns the arguments of an untimed run, whose output is saved as
 	// checkpointOf(file). It is nil if none is needed.
 	prepare func(file string) []string
+	// request returns the JSON value for standard input. It is nil if none is read.
+	request func(file string) (any, error)
+	// answer starts the output, for commands that exit with 0 when they fail.
+	answer string
 }
 
 // withFlags returns the command that runs verb on the file.
@@ -33,13 +37,17 @@ var (
 	compact   = withFlags("compact", "compact")
 	reference = withFlags("compact reference", "compact", "--structure", "reference", "--solver", "sparse")
 	exact     = withFlags("compact o200k", "compact", "--tokenizer", "o200k")
+	rewrite   = withFlags("compact messages", "compact", "--messages", "--retain-tokens", "4000")
+	explain   = withFlags("explain", "explain")
 	// A query that matches nothing makes recall read everything.
 	recall = withFlags("recall", "recall", "--query", "no such words")
 	choose = withFlags("select", "select", "--query", "Why did the throttled deliveries die?", "--budget", "2000")
 	solve  = withFlags("solve", "solve")
 	report = withFlags("report", "report")
-	verify = command{"verify", func(file string) []string { return []string{"verify", checkpointOf(file), file} }, compact.args}
-	sweep  = command{name: "sweep", args: func(file string) []string {
+	verify = command{name: "verify", prepare: compact.args, args: func(file string) []string {
+		return []string{"verify", checkpointOf(file), file}
+	}}
+	sweep = command{name: "sweep", args: func(file string) []string {
 		return []string{"sweep", filepath.Dir(file), "--out", filepath.Dir(file) + "-sweep"}
 	}}
 )
@@ -72,13 +80,13 @@ func plan(files []string) (own, suite []row) {
 	}
 	return own, slices.Concat(
 		cross(slices.Concat(sessions, logs, awkward), compact),
-		cross(sessions, reference, exact),
+		cross(sessions, reference, exact, rewrite, explain),
 		cross(slices.Concat(sessions, awkward), verify, recall),
 		cross(generated(session, passages, usual/10, usual, large, huge), choose),
 		cross(meshes(1000, 10_000, 100_000), solve),
 		cross(sessions[:3], sweep),
-		cross(generated(session, claudeCode, usual/10, usual, large), report),
-		cross(generated(session, harness, usual/10, usual, large), report),
+		cross(generated(session, claudeCode, usual/10, usual, large, huge), report, hook),
+		cross(generated(session, harness, usual/10, usual, large, huge), report, plugin),
 	)
 }
 

@@ -67,20 +67,33 @@ func (b *bench) measure(ctx context.Context, r row) (best result, err error) {
 	if err != nil {
 		return best, err
 	}
-	info, err := os.Stat(file)
-	if err != nil {
-		return best, err
-	}
-	best.bytes = float64(info.Size())
 	if err := b.prepare(ctx, r.command, file); err != nil {
 		return best, err
 	}
-	for run := range b.repeats {
-		c, err := b.meter(ctx, "continuum", r.command.args(file)...)
+	stdin, err := writeRequest(r.command, file)
+	if err != nil {
+		return best, err
+	}
+	files := []string{file}
+	if stdin != os.DevNull {
+		files = append(files, stdin)
+	}
+	for _, path := range files {
+		info, err := os.Stat(path)
 		if err != nil {
 			return best, err
 		}
-		yardstick, _ := b.meter(ctx, "yardstick", file)
+		best.bytes += float64(info.Size())
+	}
+	for run := range b.repeats {
+		c, answer, err := b.meter(ctx, stdin, "continuum", r.command.args(file)...)
+		if err != nil {
+			return best, err
+		}
+		if !strings.HasPrefix(answer, r.command.answer) {
+			return best, fmt.Errorf("the answer is %q", answer)
+		}
+		yardstick, _, _ := b.meter(ctx, os.DevNull, "yardstick", files...)
 		if run == 0 {
 			best.cost, best.yardstick = c, yardstick.time
 		}
@@ -110,19 +123,27 @@ func (b *bench) prepare(ctx context.Context, c command, file string) error {
 	return os.WriteFile(checkpointOf(file), []byte(text), 0o600)
 }
 
-func (b *bench) meter(ctx context.Context, program string, args ...string) (c cost, err error) {
-	cmd := exec.CommandContext(ctx, b.program("meter"), append([]string{b.timeout.String(), b.program(program)}, args...)...)
-	figures, stderr, err := output(cmd)
+// meter runs a program on the file stdin, and returns its cost and output.
+func (b *bench) meter(ctx context.Context, stdin, program string, args ...string) (c cost, stdout string, err error) {
+	file, err := os.Open(stdin)
 	if err != nil {
-		return c, err
+		return c, "", err
+	}
+	defer file.Close()
+	cmd := exec.CommandContext(ctx, b.program("meter"), append([]string{b.timeout.String(), b.program(program)}, args...)...)
+	cmd.Stdin = file
+	stdout, stderr, err := output(cmd)
+	if err != nil {
+		return c, "", err
 	}
 	var cpu time.Duration
-	_, err = fmt.Sscan(figures, &c.time, &cpu, &c.peak)
+	figures := strings.LastIndex(stdout, "\n") + 1
+	_, err = fmt.Sscan(stdout[figures:], &c.time, &cpu, &c.peak)
 	if b.cpu {
 		c.time = cpu
 	}
 	_, c.warning, _ = strings.Cut(stderr, "warning: ")
-	return c, err
+	return c, stdout[:figures], err
 }
 
 // output runs cmd. If it fails, the error holds its standard error.

@@ -1,5 +1,5 @@
-// Meter runs a command without its output, and prints the elapsed and processor
-// time in nanoseconds and the peak resident memory in bytes.
+// Meter runs a command and prints, after its output and on a last line, the
+// elapsed and processor time in nanoseconds and the peak resident memory in bytes.
 //
 //	meter TIMEOUT COMMAND [ARG...]
 //
@@ -35,7 +35,7 @@ func run(args []string, stdout io.Writer) error {
 	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, args[1], args[2:]...)
-	cmd.Stdin, cmd.Stderr = os.Stdin, os.Stderr
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, stdout, os.Stderr
 	start := time.Now()
 	err = cmd.Run()
 	elapsed := time.Since(start)
@@ -46,6 +46,6 @@ func run(args []string, stdout io.Writer) error {
 		return err
 	}
 	state := cmd.ProcessState
-	_, err = fmt.Fprintln(stdout, int64(elapsed), int64(state.UserTime()+state.SystemTime()), peakBytes(state))
+	_, err = fmt.Fprintf(stdout, "\n%d %d %.0f", elapsed, state.UserTime()+state.SystemTime(), peakBytes(state))
 	return err
 }

@@ -1,4 +1,4 @@
-// Yardstick reads a file and decodes it with encoding/json into any: line by
+// Yardstick reads each file and decodes it with encoding/json into any: line by
 // line if its name ends in .jsonl, else whole. Commands are timed against it.
 package main
 
@@ -11,21 +11,27 @@ import (
 )
 
 func main() {
-	if len(os.Args) != 2 {
-		log.Fatal("usage: yardstick FILE")
+	for _, path := range os.Args[1:] {
+		if err := decode(path); err != nil {
+			log.Fatal(err)
+		}
 	}
-	data, err := os.ReadFile(os.Args[1])
+}
+
+func decode(path string) error {
+	data, err := os.ReadFile(path)
 	if err != nil {
-		log.Fatal(err)
+		return err
 	}
 	documents := [][]byte{data}
-	if strings.HasSuffix(os.Args[1], ".jsonl") {
+	if strings.HasSuffix(path, ".jsonl") {
 		documents = bytes.Split(bytes.TrimSpace(data), []byte("\n"))
 	}
 	values := make([]any, len(documents))
 	for i, document := range documents {
 		if err := json.Unmarshal(document, &values[i]); err != nil {
-			log.Fatal(err)
+			return err
 		}
 	}
+	return nil
 }
