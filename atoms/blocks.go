@@ -59,7 +59,8 @@ func splitBlocks(text string, start, end int) []block {
 		}
 		b.end = next
 		if last := len(blocks) - 1; last >= 0 && continues(text, blocks[last], b) && last != lead {
-			b.start, blocks = blocks[last].start, blocks[:last]
+			b.start, b.lead, blocks = blocks[last].start, blocks[last].lead, blocks[:last]
+			parent = min(parent, last)
 		}
 		blocks = appendPieces(blocks, text, b)
 		if b.shape == paragraph && announces(text[at:next]) {
@@ -72,11 +73,11 @@ func splitBlocks(text string, start, end int) []block {
 	return blocks
 }
 
-// continues reports whether two paragraphs are short enough to be one block, as when
-// each sentence of a thought has its own.
+// continues reports whether two paragraphs, or two items of a list, are short enough to
+// be one block. Choosing among them one by one would shred a thought.
 func continues(text string, previous, b block) bool {
-	return previous.shape == paragraph && b.shape == paragraph && !announces(text[b.start:b.end]) &&
-		tokens.Estimate(text[previous.start:b.end]) <= blockTokens*2/3
+	return previous.shape == b.shape && (b.shape == paragraph || b.shape == listItem) && !announces(text[b.start:b.end]) &&
+		b.end-previous.start <= 4*blockTokens && tokens.Estimate(text[previous.start:b.end]) <= blockTokens
 }
 
 // lineAt returns the line that starts at an offset, with its line break.

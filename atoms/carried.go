@@ -69,6 +69,7 @@ func answers(e, before Entry) bool {
 func (x *extraction) readRemark(text string) {
 	x.totals.requests += countIn(text, omittedRequest)
 	x.totals.todos += countIn(text, omittedTodo)
+	x.totals.done += countIn(text, omittedDone)
 	x.totals.files += countIn(text, omittedFile)
 	x.earlier.shortened = x.earlier.shortened || countIn(text, shortenedRequest) > 0
 	x.totals.checked = x.totals.checked && text != remarkUnchecked
@@ -103,7 +104,7 @@ func (x *extraction) readEntry(i int) {
 		for fact := range strings.SplitSeq(e.Note, ", ") {
 			if strings.HasPrefix(fact, "last ") {
 				r.last = fact
-			} else if fact != count(r.applied, "edit") {
+			} else if !strings.HasSuffix(fact, count(r.applied, "edit")) {
 				r.origin = fact
 			}
 		}
@@ -127,7 +128,10 @@ func carriedStep(e Entry, passage int) step {
 		if code, ok := strings.CutPrefix(fact, "exit "); ok {
 			st.exit, _ = strconv.Atoi(code)
 		}
-		for _, state := range []outcome{noResult, failed, running} {
+		if session, ok := strings.CutPrefix(fact, noteRunning); ok {
+			st.state, st.session = running, session
+		}
+		for _, state := range []outcome{noResult, failed} {
 			if fact == (&step{state: state, exit: none}).status() {
 				st.state = state
 			}

@@ -67,7 +67,7 @@ func (x *extraction) findEdit(index int) {
 		if p == none {
 			return Span{}
 		}
-		x.Passages[p].addNote(what + path.Base(st.path) + ", " + st.editStatus())
+		x.Passages[p].addNote(what + path.Join(path.Base(path.Dir(st.path)), path.Base(st.path)) + ", " + st.editStatus())
 		return Span{p, 0, len(x.Passages[p].Text)}
 	}
 	c.text, c.removed = describe(newTextKeys, "new text for "), describe(oldTextKeys, "text to remove from ")

@@ -149,11 +149,12 @@ func (x *extraction) noteCheck(index int, failing, overtaken bool) stepStyle {
 	if failing && st.state != failed {
 		call.addNote("output shows errors")
 	}
-	if n := st.editsSince + x.editsAfter(index); n > 0 {
-		call.addNote(count(n, "edit") + " since")
+	edits := st.editsSince + x.editsAfter(index)
+	if edits > 0 {
+		call.addNote(count(edits, "edit") + " since")
 	}
 	style := stepStyle{section: CurrentWork, tier: TierChecks, importance: x.w.State * x.recency(call.Seq)}
-	style.brief = st.exit == 0 // the status says it all
+	style.brief = st.exit == 0 || edits > nowSteps // the status says it all, or the output is stale
 	if overtaken {
 		call.addNote("a broader check passed later")
 		style.tier, style.importance = TierOpen, style.importance/x.w.Cue/x.w.Cue

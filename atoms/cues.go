@@ -20,8 +20,9 @@ const (
 	cueNarration                 // announces the next small action
 	cueNow                       // narrates, if it opens a sentence
 	cueReason                    // makes an announcement worth keeping
-	cueWaiting                   // reports that there is nothing to report
+	cueIdle                      // muses, or reports that there is nothing to report
 	cueSuccess                   // claims that checks pass
+	cueWish                      // says what the user wants, less firmly than a rule
 	cueApproval
 	cueRefusal
 	cueVerification
@@ -42,7 +43,9 @@ var cueWords = [...]struct {
 		不要 不能 不得 不准 不许 不許 不用 不可 必须 必須 务必 務必 禁止 严禁 嚴禁 一定 一律 每次 只能 只用 记得 記得 记住 記住 始终 千万 别动 别改 别用 请勿 請勿 以后 以後
 		必ず 絶対 いで 常に 반드 절대 항상 마세 금지`},
 	{cueOpinion, `don't_think don't_know don't_see don't_understand don't_get don't_have don't_remember dont_think dont_know never_mind`},
-	{cueWaiting, `still_running still_working still_waiting still_going still_active still_in i'm_waiting keep_waiting keep_polling polling_again 等待`},
+	{cueIdle, `maybe perhaps wait hmm confused 也许 也許
+still_running still_working still_waiting still_going still_active still_in i'm_waiting keep_waiting keep_polling polling_again 等待`},
+	{cueWish, `should want need needs only instead keep no 应该 應該 需要 希望`},
 	{cueNow, `now next 现在 現在`},
 	{cueFinding | cueReason, `because instead rather_than so_that since 因为 因為 改用`},
 	{cueFinding, `cause caused reason decided decision recommend chose turns_out the_problem the_issue the_fix the_bug

@@ -17,7 +17,7 @@ type Entry struct {
 
 // totals counts what a checkpoint must either show or own up to leaving out.
 type totals struct {
-	requests, todos, files int
+	requests, todos, done, files int
 	// checked reports that a check ran, or may have.
 	checked bool
 }
@@ -27,6 +27,7 @@ const (
 	omittedRequest   = "earlier request"
 	shortenedRequest = "shortened request"
 	omittedTodo      = "open to-do"
+	omittedDone      = "done to-do"
 	omittedFile      = "more changed file"
 	omittedMessage   = "earlier message"
 	remarkUnchecked  = "these messages run no test, build or lint command"
@@ -46,6 +47,8 @@ func (s *Set) Remarks(entries []Entry) (remarks []Entry, requestsWhole bool) {
 			}
 		case e.IsOpenTodo():
 			left.todos--
+		case e.Speaker == Todo && e.Note == todoDone:
+			left.done--
 		case e.Speaker == File && e.Note != "":
 			left.files--
 		case e.Section == Verbatim && e.Speaker != Remark && firstVerbatim == 0:
@@ -63,6 +66,7 @@ func (s *Set) Remarks(entries []Entry) (remarks []Entry, requestsWhole bool) {
 	counted(Intent, left.requests, omittedRequest, " not shown")
 	counted(Intent, shortened, shortenedRequest, "")
 	counted(PendingJobs, left.todos, omittedTodo, " not shown")
+	counted(PendingJobs, left.done, omittedDone, " not shown")
 	if !left.checked && s.x.totals.files > 0 {
 		remark(CurrentWork, remarkUnchecked)
 	}

@@ -49,7 +49,9 @@ func (x *extraction) extractFiles() {
 	for i, r := range records {
 		fact := Passage{Seq: r.seq, Speaker: File, Text: r.path}
 		fact.addNote(r.origin)
-		if r.applied > 0 {
+		if r.applied > 0 && r.origin != "" {
+			fact.addNote("then " + count(r.applied, "edit"))
+		} else if r.applied > 0 {
 			fact.addNote(count(r.applied, "edit"))
 		}
 		fact.addNote(r.last)

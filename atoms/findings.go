@@ -1,7 +1,6 @@
 package atoms
 
 import (
-	"path"
 	"slices"
 	"strings"
 )
@@ -10,11 +9,11 @@ import (
 const currentWindow = 40
 
 // extractFindings adds the prose that no other extractor took: what the assistant
-// said between calls, other agents' reports, documents that it wrote or was pointed
-// to, and what the host injected.
+// said between calls, other agents' reports, documents that it wrote, and
+// what the host injected.
 func (x *extraction) extractFindings() {
 	afterFailure := map[int]bool{}
-	reports, briefings := map[int]bool{}, map[int]bool{}
+	reports := map[int]bool{}
 	for i := x.firstStep; i < len(x.steps); i++ {
 		st := &x.steps[i]
 		switch {
@@ -22,8 +21,6 @@ func (x *extraction) extractFindings() {
 			afterFailure[x.Passages[st.result].Seq+1] = true
 		case st.state == finished && st.action == Delegate: // unless it only says that an agent has started
 			reports[st.result] = !strings.Contains(lineAt(x.Passages[st.result].Text, 0), "launched")
-		case st.state == finished && st.action != Edit && x.isBriefing(st):
-			briefings[st.result] = true
 		case st.state == finished && st.action == Edit && strings.HasSuffix(st.path, ".md"):
 			reports[st.arg(newTextKeys)] = true
 		}
@@ -33,7 +30,7 @@ func (x *extraction) extractFindings() {
 			return
 		}
 		p := &x.Passages[i]
-		if x.taken[i] || p.Speaker != Assistant && p.Speaker != Summary && p.Speaker != Host && !reports[i] && !briefings[i] {
+		if x.taken[i] || p.Speaker != Assistant && p.Speaker != Summary && p.Speaker != Host && !reports[i] {
 			continue
 		}
 		style := proseStyle{section: CriticalContext, tier: TierOpen, importance: x.w.Report * x.recency(p.Seq), adjust: x.dropDisproved(p.Seq)}
@@ -55,22 +52,10 @@ func (x *extraction) extractFindings() {
 				continue
 			}
 		default:
-			if briefings[i] { // it says what the work is, however long that takes
-				style.importance = x.w.Report * x.turnRecency(p.Seq)
-			}
 		}
 		first, end := x.addProse(i, style)
 		x.linkFix(p.Seq, first, end)
 	}
-}
-
-// isBriefing reports whether a step reads a document that the request of its turn names.
-func (x *extraction) isBriefing(st *step) bool {
-	turn := x.turnAt(x.Passages[st.first].Seq)
-	if turn == none || !strings.HasSuffix(st.path, ".md") && !strings.HasSuffix(st.path, ".txt") {
-		return false
-	}
-	return strings.Contains(prefix(x.Passages[x.turns[turn].request].Text, shortRequest), path.Base(st.path))
 }
 
 // isCurrent reports whether message seq is a recent part of work that no reply has

@@ -21,9 +21,11 @@ func (x *extraction) excerpt(st *step) (spans []Span, failing bool) {
 		return chunks, false
 	}
 	errors, fatal := x.errorLines(st)
-	failing = st.state == failed || fatal && st.state != running
+	// Errors in the long output of another command may be old, or someone else's.
+	const short = 3 // chunks
+	failing = st.state == failed || fatal && st.state != running && (len(chunks) <= short || len(x.checksOf(st.shell)) > 0)
 	switch {
-	case len(chunks) <= 1:
+	case len(chunks) <= 1, len(chunks) <= short && !failing:
 		return chunks, failing
 	case failing && len(errors) > 0:
 		return errors, true

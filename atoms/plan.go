@@ -57,10 +57,13 @@ func (x *extraction) wasDeclined(index int) bool {
 }
 
 // extractPlanningMode adds the host's restrictions, if the agent has entered a
-// planning mode and not left it.
+// planning mode and has neither left it nor begun to edit.
 func (x *extraction) extractPlanningMode() {
 	for i := len(x.steps) - 1; i >= x.firstStep; i-- {
 		st := &x.steps[i]
+		if st.action == Edit && st.state == finished && !isPlanPath(st.path) {
+			return
+		}
 		if st.action != Propose || st.state != finished {
 			continue
 		}

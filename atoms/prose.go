@@ -52,6 +52,9 @@ func (x *extraction) addBlocks(passage int, blocks []block, style proseStyle) {
 		if text == "" || !style.literal && x.quoted[text] || bareLead && !style.outline && readCues(text, nil)&cueRule == 0 {
 			continue
 		}
+		if leads && blocks[i+1].end-b.end <= 4*blockTokens { // an announcement is no use alone
+			span.End = blocks[i+1].end
+		}
 		a, cues := x.draft(style.section, style.tier, span)
 		factor := x.cueFactor(text, b, cues, style.literal)
 		if style.adjust != nil {
@@ -83,7 +86,7 @@ func (x *extraction) cueFactor(text string, b block, cues cue, literal bool) flo
 	switch {
 	case b.shape == code, literal && looksPasted(text):
 		return 1 / x.w.Cue
-	case literal && x.quoted[text] && len(text) > blockTokens, !literal && cues&cueWaiting != 0:
+	case literal && x.quoted[text] && len(text) > blockTokens, !literal && cues&cueIdle != 0:
 		return 1 / x.w.Cue / x.w.Cue
 	case !literal && cues&cueFinding != 0:
 		return x.w.Cue

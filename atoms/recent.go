@@ -62,6 +62,11 @@ func (x *extraction) addStep(index int, style stepStyle) {
 		x.quoted[x.Text(calls[0])] = true
 	}
 	excerpt, failing := x.excerpt(st)
+	excerpt = slices.DeleteFunc(excerpt, func(span Span) bool { // a later step showed the same
+		repeated := x.quoted[x.Text(span)]
+		x.quoted[x.Text(span)] = true
+		return repeated && style.pin == Unpinned
+	})
 	gist := calls
 	if len(excerpt) > 0 && (failing || !style.brief) {
 		n := 1

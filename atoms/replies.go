@@ -3,6 +3,7 @@ package atoms
 import (
 	"math"
 	"slices"
+	"strings"
 )
 
 // extractReplies adds the message that ended each turn, beside its request, and
@@ -39,7 +40,13 @@ func (x *extraction) extractReplies() {
 		if style.section == NextStep {
 			x.Atoms[end-1].Pin = PinState
 		}
+		response := x.shortResponse(i)
 		for a := first; a < end; a++ {
+			// A proposal without the user's verdict on it would mislead.
+			x.Atoms[a].Context = append(x.Atoms[a].Context, response...)
+			if len(response) > 0 && isDigit(x.Text(response[0])[0]) && strings.ContainsAny(x.Show(&x.Atoms[a]), "?？") {
+				x.Atoms[a].Load *= x.w.Cue // numbered answers need their questions
+			}
 			x.link(AnswerSprings, t.atom, a)
 			if i < live && !x.isRefusal(x.turns[i+1]) {
 				x.link(ProposalSprings, x.turns[i+1].atom, a)
@@ -47,6 +54,16 @@ func (x *extraction) extractReplies() {
 		}
 	}
 	x.extractLatestWords()
+}
+
+// shortResponse returns the request after a turn, if there is one and it is short.
+func (x *extraction) shortResponse(turn int) []Span {
+	if turn+1 < len(x.turns) {
+		if whole := x.Whole(x.turns[turn+1].request); whole.Start < whole.End && x.clip(whole, blockTokens*1.5) == whole {
+			return []Span{whole}
+		}
+	}
+	return nil
 }
 
 // dropDisproved returns an adjustment that drops the claims of success in message

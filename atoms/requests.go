@@ -1,6 +1,7 @@
 package atoms
 
 import (
+	"math"
 	"slices"
 	"strings"
 )
@@ -17,7 +18,7 @@ const (
 func (x *extraction) extractRequests() {
 	x.totals.requests += len(x.turns)
 	task := len(x.turns) - 1 // the request that a run of go-aheads keeps alive
-	for task > 0 && x.isGoAhead(x.turns[task]) && x.turns[task-1].answeredIn == 0 {
+	for task > 0 && x.isGoAhead(x.turns[task]) && x.approves(x.turns[task]) && x.turns[task-1].answeredIn == 0 {
 		task--
 	}
 	ruled := map[string]bool{}
@@ -71,6 +72,10 @@ func (x *extraction) requestStyle(turn int, next bool, ruled map[string]bool) pr
 			return x.w.Request / style.importance
 		case long && b.start > shortRequest && b.end < len(p.Text)-shortRequest:
 			return 1 / x.w.Cue // people put their own words before and after a paste
+		case turn < len(x.turns)-1 && a.Size <= smallestSize: // "yes" or "hm", long after
+			return 1 / x.w.Cue
+		case cues&cueWish != 0 && style.importance < x.w.Request: // it ages more slowly
+			return math.Sqrt(x.w.Request / style.importance)
 		}
 		return 1
 	}

@@ -103,7 +103,7 @@ func yieldParts(text string, start, end int, yield func(mention) bool) bool {
 // kindOfWord tells symbols, which are built of several words, and ids, which are
 // mostly not words at all, from plain words.
 func kindOfWord(word string) TermKind {
-	const shortestSymbol, shortestID, longestID, longestSymbol = 4, 5, 24, 72
+	const shortestSymbol, shortestHash, longestID, longestSymbol = 5, 7, 24, 72
 	if len(word) < shortestSymbol || len(word) > longestSymbol {
 		return WordTerm
 	}
@@ -122,7 +122,7 @@ func kindOfWord(word string) TermKind {
 	switch {
 	case 4*digits >= len(word) && digits > 1:
 		unit := strings.TrimLeft(word, "0123456789")
-		if quantity := unit != "" && len(unit) <= 2 && unit[len(unit)-1] > 'f'; !quantity && shortestID <= len(word) && len(word) <= longestID {
+		if quantity := unit != "" && len(unit) <= 2 && unit[len(unit)-1] > 'f'; !quantity && (unit == "" || len(word) >= shortestHash) && len(word) <= longestID {
 			return IDTerm
 		}
 	case seams > 0 && 3*seams <= len(word): // denser seams are random letters

@@ -84,6 +84,7 @@ func Extract(messages []transcript.Message, opts Options) *Set {
 	x.extractAnswers()
 	x.extractTodos()
 	x.extractPlan()
+	x.extractBriefings()
 	x.extractChecks()
 	x.extractRecentSteps()
 	x.extractFiles()
@@ -182,11 +183,12 @@ func (x *extraction) draft(section Section, tier Tier, spans ...Span) (Atom, cue
 	return a, cues
 }
 
+// smallestSize, in tokens, keeps an empty call or a one-word answer from having no load.
+const smallestSize = 4
+
 // add appends a, loaded with its size times importance, and returns its index.
 func (x *extraction) add(a Atom, importance float64) int {
-	// The floor keeps an empty call or a one-word answer from having no load.
-	const smallest = 4
-	a.Load = importance * max(a.Size, smallest)
+	a.Load = importance * max(a.Size, smallestSize)
 	for _, span := range a.Spans {
 		if span.Passage < len(x.taken) {
 			x.taken[span.Passage] = true

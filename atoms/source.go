@@ -124,8 +124,8 @@ func (x *extraction) settleSteps(results []pendingResult) {
 				continue
 			}
 		}
-		if session := st.settle(r.passage, text, r.flagged); session != "" {
-			starter[session] = r.step
+		if st.settle(r.passage, text, r.flagged); st.state == running {
+			starter[st.session] = r.step
 		}
 	}
 }

@@ -15,9 +15,11 @@ type step struct {
 	result int // passage, or none
 	body   int // where the output proper starts, after the host's header
 	state  outcome
-	exit   int    // exit status, or none
-	path   string // the one file that the step reads or changes
-	shell  script // the parsed command of a Run
+	exit   int // exit status, or none
+	// session is the host's handle on a command that is still running.
+	session string
+	path    string // the one file that the step reads or changes
+	shell   script // the parsed command of a Run
 	// editsSince is what an earlier checkpoint counted for a carried check.
 	editsSince int
 }
@@ -66,6 +68,8 @@ func (st *step) mainArg() int {
 	return st.first + best
 }
 
+const noteRunning = "still running as "
+
 // status words the outcome. A call that finished without a reported exit
 // status has none: silence is not evidence of success.
 func (st *step) status() string {
@@ -75,7 +79,7 @@ func (st *step) status() string {
 	case st.state == declined:
 		return "declined by the user"
 	case st.state == running:
-		return "still running"
+		return noteRunning + st.session
 	case st.exit != none && st.action != Edit:
 		return "exit " + strconv.Itoa(st.exit)
 	case st.state == failed:
@@ -96,9 +100,8 @@ var (
 	}
 )
 
-// settle records what a result says about its call. It returns the id of the
-// session in which the command is still running, if it is.
-func (st *step) settle(result int, text string, flagged bool) (session string) {
+// settle records what a result says about its call.
+func (st *step) settle(result int, text string, flagged bool) {
 	const headerSize = 200
 	st.result, st.state, st.exit, st.body = result, finished, none, 0
 	head := text[:min(len(text), headerSize)]
@@ -119,17 +122,16 @@ func (st *step) settle(result int, text string, flagged bool) (session string) {
 		if code, err := strconv.Atoi(wordAfter(report, exitPhrases)); err == nil {
 			st.exit = code
 		}
-		session = wordAfter(report, sessionPhrases)
+		st.session = wordAfter(report, sessionPhrases)
 	}
 	switch {
 	case strings.HasPrefix(text, declinedOpening):
 		st.state = declined
-	case session != "":
+	case st.session != "":
 		st.state = running
 	case flagged, st.exit > 0, st.exit == none && st.action != Run && opensWithError(head):
 		st.state = failed
 	}
-	return session
 }
 
 // wordAfter returns the word that follows one of the phrases at the start of a

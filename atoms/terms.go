@@ -36,7 +36,7 @@ type Term struct {
 	// Changed reports that the agent changed the file that this path names, or tried to.
 	Changed bool
 
-	spoken   bool // the user or the model used it, not just a tool
+	spoken   bool // the user or the model used it, not just a tool or a file
 	listed   bool // a longer path stands for it
 	mentions float64
 	// passage and repeats count the mentions in the passage being read.
@@ -215,7 +215,7 @@ func (x *extraction) indexSpan(span Span, home int) {
 		}
 		term := &x.Terms[t]
 		term.mention(span.Passage, weight)
-		term.spoken = term.spoken || p.Speaker != Output && p.Speaker != Host
+		term.spoken = term.spoken || p.Speaker != Output && p.Speaker != Host && (m.kind != IDTerm || home == none)
 		if m.kind == PathTerm && (m.start == 0 || text[m.start-1] == '\n') && (p.Speaker == File || strings.HasPrefix(text[m.end:], ":")) {
 			lineHome, lineEnd = t, m.start+len(lineAt(text, m.start)) // a line of search results
 		}

@@ -42,21 +42,21 @@ func TestView(t *testing.T) {
 
 func TestBlocksKeepListsUnderTheirLeadAndNegationsWithTheirVerb(t *testing.T) {
 	long := strings.Repeat("The service has been slow since the last deploy went out. ", 5)
-	text := "## Findings\n\n- one\n  - nested\n- two\n\n```go\nx := 1\n\ny := 2\n```\n" + long + "You should not\nrestart it."
+	text := "## Findings\n\n- one\n  - nested\n- " + strings.Repeat("two ", 50) + "\n\n```go\nx := 1\n\ny := 2\n```\n" + long + "You should not\nrestart it."
 	blocks := splitBlocks(text, 0, len(text))
 	var got [][2]string
-	for _, b := range blocks[:5] {
+	for _, b := range blocks[:4] {
 		lead := ""
 		if b.lead != none {
 			lead = text[blocks[b.lead].start:blocks[b.lead].end]
 		}
 		got = append(got, [2]string{text[b.start:b.end], lead})
 	}
-	want := [][2]string{{"## Findings", ""}, {"- one", "## Findings"}, {"- nested", "- one"}, {"- two", "## Findings"}, {"```go\nx := 1\n\ny := 2\n```", "## Findings"}}
+	want := [][2]string{{"## Findings", ""}, {"- one\n  - nested", "## Findings"}, {"- two" + strings.Repeat(" two", 49), "## Findings"}, {"```go\nx := 1\n\ny := 2\n```", "## Findings"}}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
-	if last := blocks[len(blocks)-1]; len(blocks) < 7 || !strings.HasSuffix(text[last.start:last.end], ". You should not\nrestart it.") {
+	if last := blocks[len(blocks)-1]; len(blocks) < 6 || !strings.HasSuffix(text[last.start:last.end], ". You should not\nrestart it.") {
 		t.Errorf("%d blocks, the last %q", len(blocks), text[last.start:last.end])
 	}
 }
@@ -115,7 +115,7 @@ func TestOutcomes(t *testing.T) {
 		"Wall time: 1s\nProcess exited with code 2\nOutput:\nExit code 0": "exit 2",
 		"<returncode>0</returncode>\n<output>\n</output>":                 "exit 0",
 		"boom\n\nCommand exited with code 137":                            "exit 137",
-		"Process running with session ID 7\nOutput:\n":                    "still running",
+		"Process running with session ID 7\nOutput:\n":                    "still running as 7",
 		"The user doesn't want to proceed with this tool use.":            "declined by the user",
 		"a log that says\nExit code 3\nin its middle":                     "",
 	} {

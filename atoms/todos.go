@@ -50,6 +50,7 @@ func (x *extraction) extractTodos() {
 		p := &x.Passages[item.title]
 		p.Speaker, p.Tag, p.Note = Todo, item.id, item.state
 		if item.state == todoDone {
+			x.totals.done++
 			x.addQuote(PendingJobs, TierOpenWork, Unpinned, x.w.State*x.turnRecency(p.Seq), x.opening(item.title, blockTokens))
 			continue
 		}
@@ -83,7 +84,7 @@ func (x *extraction) replay(list *todoList, st *step) {
 		return ""
 	}
 	if items, isList := x.listedTodos(st); isList {
-		list.items, list.indexOf, x.totals.todos = items, map[string]int{}, 0
+		list.items, list.indexOf, x.totals.todos, x.totals.done = items, map[string]int{}, 0, 0
 		return
 	}
 	id := asTag(text(todoIDKeys...))

@@ -102,9 +102,12 @@ func (x *extraction) turnAt(seq int) int {
 // "ok", "continue" or "the second one" do.
 func (x *extraction) isGoAhead(t turn) bool {
 	const tiny, short = 4, 10 // tokens
-	text := prefix(x.Passages[t.request].Text, 2*short)
-	size := tokens.Estimate(text)
-	return size <= tiny || size <= short && readCues(text, nil)&cueApproval != 0
+	size := tokens.Estimate(prefix(x.Passages[t.request].Text, 2*short))
+	return size <= tiny || size <= short && x.approves(t)
+}
+
+func (x *extraction) approves(t turn) bool {
+	return readCues(prefix(x.Passages[t.request].Text, blockTokens), nil)&cueApproval != 0
 }
 
 // isRefusal reports whether a request opens by turning down what was proposed.

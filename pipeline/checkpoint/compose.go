@@ -19,8 +19,9 @@ type Piece struct {
 
 // Compose returns the entries that show pieces and names, which are indices into
 // set.Terms, followed in each section by remarks on what is left out. The pieces of
-// one passage in one section make one entry. It reorders pieces.
+// one passage in one section make one entry. It changes pieces.
 func Compose(set *atoms.Set, pieces []Piece, names []int) []atoms.Entry {
+	gatherRequests(set, pieces)
 	live, _ := set.LiveRequest()
 	slices.SortFunc(pieces, func(a, b Piece) int {
 		return cmp.Or(
@@ -47,6 +48,24 @@ func Compose(set *atoms.Set, pieces []Piece, names []int) []atoms.Entry {
 	entries = append(entries, remarks...)
 	slices.SortStableFunc(entries, func(a, b atoms.Entry) int { return cmp.Compare(a.Section, b.Section) })
 	return entries
+}
+
+// gatherRequests puts all pieces of a request in one place: in Next Step if any is
+// there, and otherwise with the other requests.
+func gatherRequests(set *atoms.Set, pieces []Piece) {
+	isNext := map[int]bool{}
+	for _, piece := range pieces {
+		if piece.Section == atoms.NextStep {
+			isNext[piece.Passage] = true
+		}
+	}
+	for i, piece := range pieces {
+		if set.Passages[piece.Passage].Speaker == atoms.User && !isNext[piece.Passage] {
+			pieces[i].Section = atoms.Intent
+		} else if set.Passages[piece.Passage].Speaker == atoms.User {
+			pieces[i].Section = atoms.NextStep
+		}
+	}
 }
 
 // rank orders the entries of a section before time does: facts and the live request,
