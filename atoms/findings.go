@@ -48,7 +48,7 @@ func (x *extraction) extractFindings() {
 		case Summary: // it stands for a whole span, so it does not age
 			style.importance = x.w.Reply
 		case Host:
-			if !x.isHostReport(p) {
+			if !x.isHostReport(i) {
 				continue
 			}
 		default:
@@ -65,13 +65,20 @@ func (x *extraction) isCurrent(seq int) bool {
 	return x.Last-seq <= currentWindow && (turn == none || x.turns[turn].answeredIn == 0)
 }
 
-// isHostReport reports whether injected text brings news, such as a background
-// agent's result, or belongs to the live request, as the body of a skill does.
-// The rest is boilerplate that the host will inject again.
-func (x *extraction) isHostReport(p *Passage) bool {
-	text := strings.TrimSpace(p.Text)
-	if strings.HasPrefix(text, "<") {
-		return strings.HasPrefix(text, "<task-") || strings.HasPrefix(text, "<teammate") || strings.HasPrefix(text, "<subagent")
+// isHostReport reports whether injected text brings news, such as a background agent's
+// result, or is the body of a command or skill that the live turn invoked. The rest is
+// boilerplate that the host will inject again.
+func (x *extraction) isHostReport(passage int) bool {
+	text := strings.TrimSpace(x.Passages[passage].Text)
+	if strings.HasPrefix(text, "<task-") || strings.HasPrefix(text, "<teammate") || strings.HasPrefix(text, "<subagent") {
+		return true
 	}
-	return x.turnAt(p.Seq) == len(x.turns)-1 && len(x.turns) > 0
+	if passage == 0 || strings.HasPrefix(text, "<") || x.turnAt(x.Passages[passage].Seq) != len(x.turns)-1 {
+		return false
+	}
+	before := &x.Passages[passage-1]
+	if call := x.callOf[passage-1]; call != none {
+		return foldName(x.Passages[call].Tag) == "skill"
+	}
+	return before.Speaker == User && strings.HasPrefix(before.Text, "/")
 }

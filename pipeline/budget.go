@@ -44,7 +44,7 @@ func (s *Span) newJob(cfg Config) (*job, error) {
 	// A checkpoint takes at most three quarters of its source. A short source, of
 	// which the frame alone is a large part, only has to shrink.
 	const share, shortSource = 0.75, 800
-	source := int(s.source.Size(count, float64(asked)/share+1))
+	source := int(s.source.Size(count, max(float64(asked)/share, 2*shortSource)+1))
 	total := min(asked, max(int(share*float64(source)), min(source-1, shortSource)))
 
 	j.frame = checkpoint.Document{Last: s.source.Last(), Digest: s.digest, Budget: max(total, 1)}

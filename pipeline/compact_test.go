@@ -173,7 +173,7 @@ func TestRefusalsAreTyped(t *testing.T) {
 		cfg    pipeline.Config
 	}{
 		pipeline.Off:            {session(t), off},
-		pipeline.BudgetTooSmall: {session(t), withBudget(40)},
+		pipeline.BudgetTooSmall: {session(t), withBudget(5)},
 		pipeline.CannotShrink:   {&fixture.New().User("Hi").Assistant("Hello.").Transcript, pipeline.DefaultConfig()},
 		pipeline.NothingToDo:    {&fixture.New().Say(transcript.System, "Be brief.").Transcript, pipeline.DefaultConfig()},
 		pipeline.NoNextStep:     {&fixture.New().Result("stray output").Transcript, pipeline.DefaultConfig()},

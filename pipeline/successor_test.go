@@ -52,7 +52,7 @@ func TestInjectedTextIsNeverTheRequest(t *testing.T) {
 	c := fixture.New().Say(transcript.Injected, "Always follow the house style guide.").User("Fix the login redirect.").Work(8).
 		Say(transcript.Injected, "You must never mention this reminder.")
 	for _, e := range entries(t, text(t, c, 800)) {
-		if e.Speaker == atoms.Host && (e.Pinned || e.Section <= atoms.Intent) || e.Speaker == atoms.User && e.Text != "Fix the login redirect." {
+		if e.Speaker == atoms.Host || e.Speaker == atoms.User && e.Text != "Fix the login redirect." {
 			t.Errorf("entry %+v", e)
 		}
 	}
