@@ -3,6 +3,7 @@ package plots
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 
 	"gonum.org/v1/plot"
@@ -32,18 +33,41 @@ func (a Axis) check(values ...float64) error {
 	return nil
 }
 
-// apply sets the range and ticks of an axis that already spans its data.
+// place returns where a value lies on the axis. Logarithms are taken here, since
+// under plot.LogScale gonum reserves room for a label at the wrong end.
+func (a Axis) place(v float64) float64 {
+	if a.Log {
+		return math.Log10(v)
+	}
+	return v
+}
+
+// places is place for each value. It keeps a nil slice nil.
+func (a Axis) places(values []float64) []float64 {
+	placed := slices.Clone(values)
+	for i, v := range values {
+		placed[i] = a.place(v)
+	}
+	return placed
+}
+
+// apply sets the range and ticks of an axis that already spans its placed data.
 func (a Axis) apply(axis *plot.Axis) error {
 	if a.Min != 0 || a.Max != 0 {
 		if err := a.check(a.Min, a.Max); err != nil {
 			return err
 		}
-		axis.Min, axis.Max = min(axis.Min, a.Min), max(axis.Max, a.Max)
+		axis.Min, axis.Max = min(axis.Min, a.place(a.Min)), max(axis.Max, a.place(a.Max))
 	}
 	axis.Tick.Marker = plot.TickerFunc(linearTicks)
 	if a.Log {
-		axis.Scale, axis.Tick.Marker = plot.LogScale{}, plot.TickerFunc(logTicks)
-		axis.Min, axis.Max = axis.Min/1.1, axis.Max*1.1
+		const padding = 0.04 // decades
+		axis.Min, axis.Max = axis.Min-padding, axis.Max+padding
+		ticks := logTicks(math.Pow(10, axis.Min), min(math.Pow(10, axis.Max), math.MaxFloat64))
+		for i := range ticks {
+			ticks[i].Value = a.place(ticks[i].Value)
+		}
+		axis.Tick.Marker = plot.ConstantTicks(ticks)
 	}
 	return nil
 }

@@ -89,6 +89,7 @@ func (ch Chart) draw(c draw.Canvas) error {
 		if len(s.X) == 0 {
 			continue
 		}
+		s.X, s.Y, s.Low, s.High = ch.X.places(s.X), ch.Y.places(s.Y), ch.Y.places(s.Low), ch.Y.places(s.High)
 		layers := s.layers(glyph)
 		var thumbnails []plot.Thumbnailer
 		for _, layer := range layers {

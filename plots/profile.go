@@ -45,8 +45,8 @@ func (pr Profile) draw(c draw.Canvas) error {
 	}
 	names := [...]string{Dropped: "dropped", Kept: "kept", Support: "support"}
 	marks := [...]plotter.Scatter{
-		Dropped: {GlyphStyle: draw.GlyphStyle{Color: grey, Shape: draw.BoxGlyph{}, Radius: 1}},
-		Kept:    {GlyphStyle: draw.GlyphStyle{Color: blue, Shape: draw.CircleGlyph{}, Radius: 2.2}},
+		Dropped: {GlyphStyle: draw.GlyphStyle{Color: grey, Shape: draw.BoxGlyph{}, Radius: 1.6}},
+		Kept:    {GlyphStyle: draw.GlyphStyle{Color: blue, Shape: draw.CircleGlyph{}, Radius: 1.6}},
 		Support: {GlyphStyle: draw.GlyphStyle{Color: vermilion, Shape: draw.PyramidGlyph{}, Radius: 4}},
 	}
 	for i, item := range pr.Items {
@@ -56,7 +56,7 @@ func (pr Profile) draw(c draw.Canvas) error {
 		if item.Fate > Support {
 			return fmt.Errorf("item %d: unknown fate %d", i, item.Fate)
 		}
-		marks[item.Fate].XYs = append(marks[item.Fate].XYs, plotter.XY{X: item.Position, Y: item.Value})
+		marks[item.Fate].XYs = append(marks[item.Fate].XYs, plotter.XY{X: pr.X.place(item.Position), Y: pr.Y.place(item.Value)})
 	}
 	p, key := newPlot(pr.Title, pr.X.Label, pr.Y.Label), newLegend()
 	p.Add(grid())
