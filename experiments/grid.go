@@ -33,7 +33,7 @@ func orDefault[T any](values []T, defaults ...T) []T {
 // budgets mostly stay within the index's own default limit. Past it the verbatim
 // block takes the rest, and thresholds do not govern that.
 func (g Grid) budgets() []int {
-	return slices.Compact(slices.Sorted(slices.Values(orDefault(g.Budgets, 1000, 2000, 4000, 6000, 26000))))
+	return slices.Compact(slices.Sorted(slices.Values(orDefault(g.Budgets, 1000, 2000, 4000, 6000, 12000, 26000))))
 }
 
 // nearestBudget returns the grid's budget that is nearest to want in ratio.
@@ -44,12 +44,12 @@ func (g Grid) nearestBudget(want int) int {
 
 func (g Grid) thresholds(cfg pipeline.Config) []float64 {
 	switch {
+	case cfg.SelectorName() != "threshold": // scores per token fall fast
+		return orDefault(g.Thresholds, 0, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5)
 	case cfg.Structure == pipeline.Reference: // on a long span, everything moves nearly as far as the most
 		return orDefault(g.Thresholds, 0.35, 0.8, 0.85, 0.9, 0.93, 0.96, 0.98, 0.99, 1)
-	case cfg.SelectorName() == "threshold":
-		return orDefault(g.Thresholds, 0, 0.05, 0.1, 0.15, 0.25, 0.35, 0.5, 0.7, 0.9)
 	}
-	return orDefault(g.Thresholds, 0, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5)
+	return orDefault(g.Thresholds, 0, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.35, 0.7)
 }
 
 // Settings returns base under each combination of the grid's values.

@@ -12,8 +12,12 @@ import (
 	"github.com/structural-compression/continuum/transcript"
 )
 
-// A solver that takes this long is not given a larger system.
-const patience = 15 * time.Millisecond
+const (
+	// A solver that takes this long is not given a larger system.
+	patience = 50 * time.Millisecond
+	// Past this, a dense factor would need more memory than the whole sweep.
+	denseUnknowns = 1000
+)
 
 // Timing holds one solver's times on systems of rising size.
 type Timing struct {
@@ -24,6 +28,7 @@ type Timing struct {
 // TimeSolvers times each solver on the structures of ever longer beginnings of
 // t. Each time is the best of three. The only error is that of ctx.
 func TimeSolvers(ctx context.Context, t *transcript.Transcript, cfg pipeline.Config) ([]Timing, error) {
+	cfg.Mode = pipeline.ModeDeterministic
 	var systems []*fem.System
 	for halvings := 7; halvings >= 0; halvings-- {
 		// A beginning may be too short to compact.
@@ -35,9 +40,12 @@ func TimeSolvers(ctx context.Context, t *transcript.Transcript, cfg pipeline.Con
 	for _, name := range kkt.Names() {
 		timing := Timing{Solver: name}
 		for _, system := range systems {
+			if name == "dense" && len(system.Load) > denseUnknowns {
+				break
+			}
 			took, err := timeSolve(ctx, system, name)
 			if err != nil {
-				break // past this solver's limit
+				break
 			}
 			timing.Unknowns = append(timing.Unknowns, float64(len(system.Load)))
 			timing.Seconds = append(timing.Seconds, took.Seconds())
@@ -65,7 +73,7 @@ func assemble(ctx context.Context, t *transcript.Transcript, cfg pipeline.Config
 func timeSolve(ctx context.Context, system *fem.System, name string) (time.Duration, error) {
 	solver, err := kkt.ByName(name)
 	best := time.Duration(math.MaxInt64)
-	for try := 0; try < 3 && err == nil && (try == 0 || best < 10*patience); try++ {
+	for try := 0; try < 3 && err == nil; try++ {
 		start := time.Now()
 		_, err = condense.Solve(ctx, system, solver)
 		best = min(best, max(time.Since(start), time.Microsecond)) // some clocks are coarse

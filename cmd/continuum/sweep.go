@@ -49,14 +49,14 @@ FROM:TO:xFACTOR multiplies.`,
 	flags, grid := cmd.Flags(), &o.sweep.Grid
 	flags.Func("selection-threshold", "`list` of thresholds (default nine that suit the selector)", listInto(&grid.Thresholds))
 	flags.Func("min-keep", "`list` of least item counts (default 8,64,256)", listInto(&grid.MinKeeps))
-	flags.Func("budget", "`list` of total budgets (default 1000,2000,4000,6000,26000)", listInto(&grid.Budgets))
+	flags.Func("budget", "`list` of total budgets (default 1000,2000,4000,6000,12000,26000)", listInto(&grid.Budgets))
 	flags.Func("term-weight", "`list` of factors on the load of identifiers (default the configuration's)", listInto(&grid.TermWeights))
 	flags.StringSliceVar(&grid.Structures, "structure", nil, "`list` of foundation, reference (default the configuration's)")
 	flags.StringSliceVar(&grid.Selectors, "selector", nil, "`list` of coverage, threshold, energy (default the structure's own)")
 	flags.BoolVar(&o.sweep.SkipAblations, "no-ablations", false, "leave out the ablations")
 	flags.Float64Var(&o.target.Retention, "target-retention", 0, "recommend the smallest checkpoints that keep this `share` of identifiers")
 	flags.IntVar(&o.target.Tokens, "target-tokens", 0, "recommend the most retention within this mean `size`")
-	flags.IntVar(&o.cuts, "cuts", 4, "`number` of cuts in each unlabelled conversation")
+	flags.IntVar(&o.cuts, "cuts", retention.DefaultCuts, "`number` of cuts in each unlabelled conversation")
 	flags.StringVarP(&o.out, "out", "o", "out", "`folder` for the results")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if o.sweep.Base, err = config.load(cmd); err != nil {

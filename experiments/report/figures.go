@@ -1,14 +1,12 @@
 package report
 
 import (
-	"context"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 
 	"github.com/structural-compression/continuum/experiments"
-	"github.com/structural-compression/continuum/pipeline"
 	"github.com/structural-compression/continuum/plots"
 )
 
@@ -104,7 +102,7 @@ func (r *Report) threshold() Figure {
 		return chart
 	}
 	caption := fmt.Sprintf("With minKeep %d. Where a curve is flat, the budget runs out before the threshold is reached.", curves[0][0].Config.MinKeep)
-	return Figure{"threshold", caption, plots.Row{
+	return Figure{"threshold", caption + r.onlyFamily(), plots.Row{
 		panel("What a threshold loses", experiments.Retention), panel("What a threshold saves", experiments.Tokens),
 	}}
 }
@@ -135,7 +133,7 @@ func (r *Report) heatMap() Figure {
 			Columns: thresholds, Rows: minKeeps, Values: values, Decimals: decimals,
 		}
 	}
-	return Figure{"heatmap", "minKeep matters only where the threshold alone would keep fewer items.", plots.Row{
+	return Figure{"heatmap", "minKeep matters only where the threshold alone would keep fewer items." + r.onlyFamily(), plots.Row{
 		panel("Identifiers retained", experiments.Retention, 2), panel("Mean tokens", experiments.Tokens, 0),
 	}}
 }
@@ -157,49 +155,4 @@ func (r *Report) budget() Figure {
 		panels = plots.Row{first, panel(qualityName(m)+" against budget", m)}
 	}
 	return Figure{"budget", "Continuum with the settings that the sweep started from, not the recommended ones.", panels}
-}
-
-// closeUps returns the figures of single cuts, but none for a cut that cannot be compacted.
-func (r *Report) closeUps(ctx context.Context) []Figure {
-	cfg := r.advice.Row.Config
-	cfg.Mode, cfg.Budget = pipeline.ModeDeterministic, r.result.FocusBudget
-	var figures []Figure
-	if span, err := pipeline.Prepare(ctx, r.result.First, cfg); err == nil {
-		if explanation, err := span.Explain(ctx, cfg); err == nil {
-			caption := fmt.Sprintf("The first cut of %s at a budget of %d. An item is kept for what it adds per token, "+
-				"so a short one may be kept below a long one that is dropped.", r.result.Transcripts[0].Name, cfg.Budget)
-			figures = append(figures, Figure{"displacement", caption, Displacement(explanation)})
-		}
-	}
-	timings, _ := experiments.TimeSolvers(ctx, r.result.Longest, cfg) // New reports a cancellation
-	var curves []plots.Series
-	for _, t := range timings {
-		if len(t.Seconds) > 0 {
-			curves = append(curves, plots.Series{Name: t.Solver, X: t.Unknowns, Y: t.Seconds})
-		}
-	}
-	if len(curves) > 0 {
-		const caption = "Ever longer beginnings of the longest cut, best of three on this machine. A curve ends once its solver is slow."
-		figures = append(figures, Figure{"solvers", caption, plots.Scaling("Solver scaling", "unknowns", "seconds a solve", curves...)})
-	}
-	return figures
-}
-
-// Displacement plots each candidate's displacement along the conversation, with
-// the kept items and the supports marked.
-func Displacement(explanation *pipeline.Explanation) plots.Profile {
-	profile := plots.Profile{
-		Title: "Displacement along the conversation",
-		X:     plots.Axis{Label: "message"}, Y: plots.Axis{Label: "displacement", Max: 1},
-	}
-	for _, item := range explanation.Items {
-		fate := plots.Dropped
-		if item.Support {
-			fate = plots.Support
-		} else if item.Kept() {
-			fate = plots.Kept
-		}
-		profile.Items = append(profile.Items, plots.Item{Position: float64(item.Seq), Value: item.Displacement, Fate: fate})
-	}
-	return profile
 }

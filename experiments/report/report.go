@@ -9,10 +9,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 
 	"github.com/natefinch/atomic"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/structural-compression/continuum/experiments"
 	"github.com/structural-compression/continuum/plots"
@@ -48,8 +46,6 @@ func (r *Report) Write(dir string) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	var writers errgroup.Group
-	writers.SetLimit(runtime.GOMAXPROCS(0))
 	for name, content := range map[string]func() ([]byte, error){
 		PageFile:        r.page,
 		ConfigFile:      r.advice.ConfigJSON,
@@ -57,16 +53,18 @@ func (r *Report) Write(dir string) error {
 		"baselines.csv": r.baselinesCSV,
 		"ablations.csv": r.ablationsCSV,
 	} {
-		writers.Go(func() error {
-			data, err := content()
-			if err != nil {
-				return fmt.Errorf("%s: %w", name, err)
-			}
-			return atomic.WriteFile(filepath.Join(dir, name), bytes.NewReader(data))
-		})
+		data, err := content()
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		if err := atomic.WriteFile(filepath.Join(dir, name), bytes.NewReader(data)); err != nil {
+			return err
+		}
 	}
 	for _, figure := range r.Figures {
-		writers.Go(func() error { return plots.Save(filepath.Join(dir, figure.Name), figure.Plot) })
+		if err := plots.Save(filepath.Join(dir, figure.Name), figure.Plot); err != nil {
+			return err
+		}
 	}
-	return writers.Wait()
+	return nil
 }

@@ -98,21 +98,41 @@ func method(w *row) string                        { return w.Method }
 func mean(w *row, m experiments.Measure) string   { return format(m, w.Mean(m)) }
 func coarse(w *row, m experiments.Measure) string { return fmt.Sprintf("%.2f", w.Mean(m)) }
 
+func family(w *row) string {
+	return fmt.Sprintf("%s, %s, termWeight %v", w.Config.Structure, w.Config.SelectorName(), w.Config.TermWeight)
+}
+
+// variesFamily reports whether the grid has several structures, selectors or term weights.
+func (r *Report) variesFamily() bool {
+	return len(r.result.Family(r.advice.Row.Config)) < len(r.result.Select(experiments.Candidate))
+}
+
+// onlyFamily says, if it is in doubt, which rows a view of thresholds shows.
+func (r *Report) onlyFamily() string {
+	if !r.variesFamily() {
+		return ""
+	}
+	return " Shown for " + family(r.advice.Row) + "."
+}
+
 func (r *Report) recommendationTable() Table {
 	a, cfg := r.advice, r.advice.Row.Config
 	setting := fmt.Sprintf("budget %d, selectionThreshold %v, minKeep %d", cfg.Budget, cfg.Threshold(), cfg.MinKeep)
-	if len(r.result.Family(cfg)) < len(r.result.Select(experiments.Candidate)) {
-		setting += fmt.Sprintf(", structure %s, selector %s, termWeight %v", cfg.Structure, cfg.SelectorName(), cfg.TermWeight)
+	if r.variesFamily() {
+		setting += ", " + family(a.Row)
 	}
 	note := fmt.Sprintf("For %v: %s.", a.Target, setting)
 	if !a.Met {
-		note = fmt.Sprintf("No setting gives %v. The nearest is %s.", a.Target, setting)
+		note = fmt.Sprintf("No setting reaches the target, which is %v. The nearest is %s.", a.Target, setting)
 	}
-	switch unit := map[bool]string{true: "projects", false: "transcripts"}[a.ByProject]; {
+	const check = " With %s left out of the choice, %d of %d folds chose the same."
+	switch {
 	case a.Folds == 0:
 		note += " With one transcript, nothing can be left out to check this."
+	case a.ByProject:
+		note += fmt.Sprintf(check, "whole projects", a.Agreeing, a.Folds)
 	default:
-		note += fmt.Sprintf(" Leaving out each of %d folds of %s in turn gave the same choice %d times.", a.Folds, unit, a.Agreeing)
+		note += fmt.Sprintf(check, "transcripts", a.Agreeing, a.Folds)
 	}
 	cells := [][]string{{"Mean (95% interval)", "On all transcripts", "On those left out"}}
 	for _, m := range append(r.qualities(), experiments.Tokens, experiments.Compression) {
@@ -137,10 +157,13 @@ func (r *Report) thresholdTable() Table {
 		}
 	}
 	measures := append(slices.DeleteFunc(r.qualities(), func(m experiments.Measure) bool { return m == experiments.Requests }), experiments.Tokens)
-	note := fmt.Sprintf("Each cell is %s. The highest threshold that loses at most %v on every measure, at every budget, is %v.",
-		lowerNames(measures), experiments.Tolerance, experiments.SafeThreshold(curves))
+	note := fmt.Sprintf("Each cell is %s, with minKeep %d.", lowerNames(measures), groups[0][0].Config.MinKeep)
+	if len(groups) > 1 {
+		note += fmt.Sprintf(" The highest threshold that loses at most %v against the first row, on every measure and at every budget, is %v.",
+			experiments.Tolerance, experiments.SafeThreshold(curves))
+	}
 	threshold := func(w *row) string { return exact(w.Config.Threshold()) }
-	return Table{"thresholds", "Thresholds", note, byBudget("Threshold", groups, threshold, joined(measures, mean))}
+	return Table{"thresholds", "Thresholds", note + r.onlyFamily(), byBudget("Threshold", groups, threshold, joined(measures, mean))}
 }
 
 func (r *Report) ablationTable() Table {
@@ -164,12 +187,13 @@ func (r *Report) ablationTable() Table {
 func (r *Report) settingsTable() Table {
 	front := r.result.Front()
 	columns := []column{
-		{"Structure, selector", func(w *row) string { return w.Config.Structure + ", " + w.Config.SelectorName() }},
-		{"termWeight", func(w *row) string { return exact(w.Config.TermWeight) }},
 		{"Budget", func(w *row) string { return strconv.Itoa(w.Config.Budget) }},
 		{"minKeep", func(w *row) string { return strconv.Itoa(w.Config.MinKeep) }},
 		{"Threshold", func(w *row) string { return exact(w.Config.Threshold()) }},
 		{qualityName(experiments.Retention), func(w *row) string { return withInterval(experiments.Retention, w.Estimates[experiments.Retention]) }},
+	}
+	if r.variesFamily() {
+		columns = slices.Insert(columns, 0, column{"Family", family})
 	}
 	for _, m := range append(r.qualities()[1:], experiments.Kept, experiments.Tokens, experiments.Compression) {
 		columns = append(columns, column{qualityName(m), func(w *row) string { return mean(w, m) }})

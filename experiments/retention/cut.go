@@ -9,6 +9,9 @@ import (
 // Horizon is the number of assistant turns after a cut in which a use counts.
 const Horizon = 20
 
+// DefaultCuts is a number of cuts past which one transcript says little more.
+const DefaultCuts = 4
+
 const (
 	// Hosts do not compact short spans, so cuts start here or, in a shorter
 	// transcript, at its middle.

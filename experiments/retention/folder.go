@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path"
 	"strings"
 
 	"github.com/structural-compression/continuum/transcript"
@@ -32,7 +31,7 @@ type Source struct {
 // project, in the columns "transcript" and "repository".
 //
 // In any other folder, every file that is not hidden is taken for a transcript,
-// to be cut at up to cuts points. Its project is the folder that holds it.
+// to be cut at up to cuts points. Each folder at the top is a project.
 func Open(folder fs.FS, cuts int) ([]Source, error) {
 	if _, err := fs.Stat(folder, casesFile); err == nil {
 		return openLabelled(folder)
@@ -50,7 +49,8 @@ func Open(folder fs.FS, cuts int) ([]Source, error) {
 			}
 		case !entry.IsDir():
 			cases := func() ([]Case, error) { return cutFile(folder, name, cuts) }
-			sources = append(sources, Source{Name: name, Project: path.Dir(name), Cases: cases})
+			project := name[:max(strings.IndexByte(name, '/'), 0)]
+			sources = append(sources, Source{Name: name, Project: project, Cases: cases})
 		}
 		return nil
 	})
