@@ -93,7 +93,7 @@ func (x *extraction) readEntry(i int) {
 	e, todos := x.earlier.entries[i], x.earlier.todos
 	switch {
 	case e.Speaker == Todo && e.Note != "":
-		x.earlier.todos = append(x.earlier.todos, todo{id: e.Tag, state: e.Note, title: i, details: none})
+		x.earlier.todos = append(x.earlier.todos, todo{id: e.Tag, state: e.Note, title: i, details: none, touched: i})
 	case e.Speaker == Todo:
 		if at := slices.IndexFunc(todos, func(item todo) bool { return item.id == e.Tag }); at >= 0 {
 			todos[at].details = i
@@ -177,8 +177,8 @@ func (x *extraction) extractCarried() {
 			x.addQuote(Intent, TierUser, Unpinned, x.w.Request*x.turnRecency(e.Seq), spans...)
 		case PendingJobs:
 			x.addQuote(PendingJobs, TierOpenWork, Unpinned, x.w.State*recency, spans...)
-		case CriticalContext:
-			x.addQuote(CriticalContext, TierOpen, Unpinned, x.w.State*recency, spans...)
+		case CriticalContext, FilesAndCode:
+			x.addQuote(e.Section, TierOpen, Unpinned, x.w.State*recency, spans...)
 		default:
 			x.addQuote(CurrentWork, TierOpen, Unpinned, x.w.Step*recency/x.w.Cue, spans...)
 		}

@@ -51,7 +51,7 @@ still_running still_working still_waiting still_going still_active still_in i'm_
 	{cueFinding, `cause caused reason decided decision recommend chose turns_out the_problem the_issue the_fix the_bug
 		found means remaining remains outstanding still not_yet todo blocked pending next_step next_steps caveat however unless
 		原因 决定 決定 建议 建議 问题 問題 发现 發現 所以 还没 還沒 尚未 剩下 待办 待辦 下一 结论 結論`},
-	{cueNarration, `let_me let's i'll now_i i'm_going i'm_checking i'm_reading i'm_running i_will 让我 讓我 我来 我來 我先 先看 接着 接著`},
+	{cueNarration, `let_me let's i'll now_i i'm i_will 让我 讓我 我来 我來 我先 先看 接着 接著`},
 	{cueSuccess, `tests_pass tests_passed tests_passing all_pass all_passing all_green checks_pass checks_passed build_passes
 		build_succeeds now_pass now_passes are_passing everything_passes 通过 通過 全绿 全綠`},
 	{cueApproval, `ok okay k yes yep yeah y sure continue proceed go_ahead go_on do_it do_that lgtm approved sounds_good looks_good

@@ -57,6 +57,21 @@ func TestAPollSettlesTheCommandThatItWaitsFor(t *testing.T) {
 		"call (latest run, exit 101): cargo test", "output (): error: 2 failed")
 }
 
+func TestACommandRunsUntilItIsKilledOrReportedDone(t *testing.T) {
+	started := func() *fixture.Conversation {
+		return fixture.New().User("Go.").Run("./serve --port 80", "Command running in background with ID: b42").Work(8)
+	}
+	const running = "call (still running as b42): ./serve --port 80"
+	want(t, started(), running)
+	want(t, started().Call("KillShell", "shell_id", "b42").Result("Killed."), "no "+running)
+	want(t, started().Say(transcript.Injected, "<task-notification><task-id>b42</task-id>"), "no "+running)
+}
+
+func TestAnErrorKeepsTheLocationAboveIt(t *testing.T) {
+	output := "Exit code 1\n" + strings.Repeat("checking one more module of the project\n", 20) + "src/a.ts:20:2 parse\n\n  × Expected a name."
+	want(t, fixture.New().User("Go.").Run("npm run lint", output), "output (): src/a.ts:20:2 parse\n\n  × Expected a name.")
+}
+
 func TestABroaderPassOvertakesAFailure(t *testing.T) {
 	failed := fixture.New().User("Go.").Run("go test ./store", "Exit code 1\nFAIL")
 	want(t, failed.Run("make lint", "clean"), "call (latest run, exit 1): go test ./store")

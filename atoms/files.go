@@ -61,7 +61,7 @@ func (x *extraction) extractFiles() {
 		}
 		x.addFact(fact, FilesAndCode, TierFiles, Unpinned, importance)
 		if r.step != none && !x.taken[x.steps[r.step].mainArg()] && len(records)-i <= recentSteps {
-			x.addStep(r.step, stepStyle{section: CurrentWork, tier: TierOpen, importance: x.w.Step * x.recency(r.seq), brief: true})
+			x.addStep(r.step, stepStyle{section: FilesAndCode, tier: TierOpen, importance: x.w.Step * x.recency(r.seq), brief: true})
 		}
 		if term, ok := x.Lookup(r.path); ok {
 			term.Changed = true

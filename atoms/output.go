@@ -67,7 +67,7 @@ func (x *extraction) errorLines(st *step) (lines []Span, fatal bool) {
 			}
 			seen[x.Text(span)] = true
 			if severity == fatalLine {
-				span = x.clip(Span{st.result, span.Start, detailsEnd(text, at, indentation(line))}, blockTokens*1.5)
+				span = x.clip(Span{st.result, locationStart(text, max(window.Start, st.body), span.Start), detailsEnd(text, at, indentation(line))}, blockTokens*1.5)
 				at = max(at, span.End)
 				lines = append(lines, span)
 			} else {
@@ -83,6 +83,17 @@ func (x *extraction) errorLines(st *step) (lines []Span, fatal bool) {
 		lines = slices.Insert(lines[:last], 1, lines[last])
 	}
 	return append(lines[:min(len(lines), most)], mild[:min(len(mild), most/4)]...), fatal
+}
+
+// locationStart returns the start of the line before an offset if that opens with a
+// file and a line number, as some linters print above an error; else the offset.
+func locationStart(text string, from, at int) int {
+	before := strings.TrimRight(text[max(from, at-4*blockTokens):at], " \t\n")
+	line := before[strings.LastIndexByte(before, '\n')+1:]
+	if file, rest, _ := strings.Cut(line, ":"); isPath(file) && rest != "" && isDigit(rest[0]) && severityOf(line) != fatalLine {
+		return max(from, at-4*blockTokens) + len(before) - len(line)
+	}
+	return at
 }
 
 // detailsEnd returns the end of the few lines from an offset on that are indented by

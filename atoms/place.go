@@ -44,7 +44,7 @@ func (x *extraction) findPlace() {
 		if p := st.arg(folderKeys); dir == "" && p != none && isAbsolute(x.Passages[p].Text) {
 			dir = x.Passages[p].Text
 		}
-		if dir != "" && !strings.Contains(output, "cd: ") {
+		if dir != "" && !strings.Contains(output, "cd: ") && !strings.Contains(output, "cwd was reset") {
 			x.notePlace(seq, dir, "")
 			folders = append(folders, Passage{Seq: seq, Text: dir})
 		}
@@ -61,10 +61,14 @@ func (x *extraction) findPlace() {
 	for _, fact := range []*Passage{&x.place.dir, &x.place.branch} {
 		fact.Text, _, _ = strings.Cut(strings.TrimSpace(view(fact.Text)), "\n")
 	}
-	if len(changed) >= fewestPaths { // what is only read may be someone else's
-		read = changed
+	switch { // what is only read may be someone else's
+	case len(changed) >= fewestPaths:
+		x.findRoot(folders, changed)
+	case x.place.dir.Text == "":
+		x.findRoot(folders, read)
+	default:
+		x.findRoot(folders, nil)
 	}
-	x.findRoot(folders, read)
 }
 
 // fewestPaths is the number of paths that it takes to tell a root.
@@ -138,7 +142,7 @@ func (x *extraction) findRoot(folders, paths []Passage) {
 			root = folder
 		}
 	}
-	if len(paths) >= fewestPaths && (root.Text == "" || held(root.Text) == 0 && len(folders) == 0) {
+	if len(paths) >= fewestPaths && (root.Text == "" || held(root.Text) == 0) {
 		for _, p := range slices.Backward(paths) {
 			if folder := projectFolder(p.Text, func(folder string) bool { return 3*held(folder) >= 2*len(paths) }); folder != "" {
 				root = Passage{Seq: p.Seq, Text: folder}

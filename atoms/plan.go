@@ -105,7 +105,8 @@ func (x *extraction) addPlan(passage, step int, importance float64) {
 		if b.shape == heading && a.Size < shortestHeading {
 			return 0
 		}
-		if (b.shape == heading || verifying) && importance >= x.w.Prose {
+		// To-dos, where there are any, outline the work better than headings do.
+		if (b.shape == heading && x.totals.todos == 0 || verifying) && importance >= x.w.Prose {
 			a.Tier = TierOpenWork
 			return 1
 		}

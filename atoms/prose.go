@@ -88,7 +88,7 @@ func (x *extraction) cueFactor(text string, b block, cues cue, literal bool) flo
 		return 1 / x.w.Cue
 	case literal && x.quoted[text] && len(text) > blockTokens, !literal && cues&cueIdle != 0:
 		return 1 / x.w.Cue / x.w.Cue
-	case !literal && cues&cueFinding != 0:
+	case !literal && cues&(cueFinding|cueRule) != 0:
 		return x.w.Cue
 	}
 	return 1

@@ -10,6 +10,27 @@ import (
 // number that can be shown at all on account of being recent.
 const nowSteps, recentSteps = 5, 30
 
+// extractWorkInFlight adds the commands that were lately seen running, with the handle
+// to poll them by, and the last skill that the agent loaded.
+func (x *extraction) extractWorkInFlight() {
+	const most = 2
+	found, skill := 0, false
+	for i := len(x.steps) - 1; i >= x.firstStep; i-- {
+		st := &x.steps[i]
+		call := &x.Passages[st.mainArg()]
+		style := stepStyle{section: CurrentWork, tier: TierOpenWork, importance: x.w.State, brief: true}
+		switch {
+		case x.taken[st.mainArg()]:
+		case st.state == running && x.Last-st.polled <= currentWindow && found < most:
+			style.pin, style.brief, found = PinOpenLoop, false, found+1
+			x.addStep(i, style)
+		case !skill && foldsTo(call.Tag, "skill"):
+			style.section, style.importance, skill = CriticalContext, x.w.State*x.turnRecency(call.Seq), true
+			x.addStep(i, style)
+		}
+	}
+}
+
 // extractRecentSteps adds the last few calls with what they showed.
 func (x *extraction) extractRecentSteps() {
 	rank := 0
@@ -68,7 +89,8 @@ func (x *extraction) addStep(index int, style stepStyle) {
 		return repeated && style.pin == Unpinned
 	})
 	gist := calls
-	if len(excerpt) > 0 && (failing || !style.brief) {
+	terse := len(excerpt) == 1 && x.clip(excerpt[0], blockTokens/3) == excerpt[0] && st.exit != 0
+	if len(excerpt) > 0 && (failing || terse || !style.brief) {
 		n := 1
 		if failing {
 			n = min(len(excerpt), 2)
@@ -79,7 +101,7 @@ func (x *extraction) addStep(index int, style stepStyle) {
 	if failing && st.result != none {
 		x.failures[x.Passages[st.result].Seq] = lead
 	}
-	detailTier := style.tier
+	detailTier, detailImportance := style.tier, style.importance/x.w.Cue
 	if !failing && style.pin == Unpinned {
 		detailTier = TierOpen
 	}
@@ -91,7 +113,7 @@ func (x *extraction) addStep(index int, style stepStyle) {
 		for i, span := range spans {
 			a, _ := x.draft(style.section, detailTier, span)
 			a.Context = calls[:1]
-			x.link(ResultSprings, lead, x.add(a, style.importance/x.w.Cue/math.Sqrt(float64(i+1))))
+			x.link(ResultSprings, lead, x.add(a, detailImportance/math.Sqrt(float64(i+1))))
 		}
 	}
 	x.takeStep(st)

@@ -21,7 +21,9 @@ func (x *extraction) extractReplies() {
 		importance := x.w.Reply * math.Sqrt(x.recency(seq)*x.turnRecency(seq)*(1+math.Log1p(float64(t.calls)/usualCalls)))
 		style := proseStyle{section: Intent, tier: TierOpen, importance: importance, adjust: x.dropDisproved(seq)}
 		latest := i == live || i == live-1 && !x.turns[live].worked
-		proposal := i == live-1 && x.isGoAhead(x.turns[live])
+		// After much work, a report that asked nothing is no longer what "continue" means.
+		proposal := i == live-1 && x.isGoAhead(x.turns[live]) &&
+			(x.turns[live].calls <= recentSteps || strings.ContainsAny(x.Passages[t.reply].Text, "?？"))
 		if latest || proposal {
 			style.tier, style.importance = TierNow, x.w.Request
 		}
@@ -96,7 +98,7 @@ func (x *extraction) extractLatestWords() {
 		style := proseStyle{section: CurrentWork, tier: TierNow, importance: x.w.Request * x.recency(p.Seq), literal: true, adjust: x.dropDisproved(p.Seq)}
 		if found > 0 {
 			style.importance /= x.w.Cue
-		} else if len(x.turns) == 0 {
+		} else if x.turnAt(p.Seq) == len(x.turns)-1 {
 			style.section = NextStep
 		}
 		first, end := x.addProse(i, style)

@@ -88,7 +88,7 @@ func (x *extraction) pinNextStep(first, end int, live bool) {
 	size := 0.0
 	for i := first; i < end; i++ {
 		a := &x.Atoms[i]
-		if size += a.Size; size <= shortRequest/2 || i == first || i == end-1 {
+		if size += a.Size; i == first || (size <= shortRequest/2 || i == end-1) && !looksPasted(x.Show(a)) {
 			a.Pin = PinState
 		}
 	}

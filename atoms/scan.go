@@ -122,10 +122,10 @@ func kindOfWord(word string) TermKind {
 	switch {
 	case 4*digits >= len(word) && digits > 1:
 		unit := strings.TrimLeft(word, "0123456789")
-		if quantity := unit != "" && len(unit) <= 2 && unit[len(unit)-1] > 'f'; !quantity && (unit == "" || len(word) >= shortestHash) && len(word) <= longestID {
+		if quantity := unit != "" && len(unit) <= 2 && unit[len(unit)-1] > 'f'; !quantity && (unit == "" || len(word) >= shortestHash && strings.ToLower(word) == word) && len(word) <= longestID {
 			return IDTerm
 		}
-	case seams > 0 && 3*seams <= len(word): // denser seams are random letters
+	case seams > 0 && (3+min(digits, 2))*seams <= len(word): // denser seams are random letters
 		return SymbolTerm
 	}
 	return WordTerm

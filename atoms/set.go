@@ -72,8 +72,8 @@ func Extract(messages []transcript.Message, opts Options) *Set {
 	}
 	x.readEarlier(opts.Earlier)
 	x.readMessages(messages, opts.Tools.table())
-	x.findTurns()
 	x.findChanges()
+	x.findTurns()
 	x.findPlace()
 	x.indexTerms()
 
@@ -86,6 +86,7 @@ func Extract(messages []transcript.Message, opts Options) *Set {
 	x.extractPlan()
 	x.extractBriefings()
 	x.extractChecks()
+	x.extractWorkInFlight()
 	x.extractRecentSteps()
 	x.extractFiles()
 	x.extractWorkspace()
@@ -229,14 +230,15 @@ func (x *extraction) turnRecency(seq int) float64 {
 	return math.Pow(float64(1+turnsSince), -x.w.TurnDecay)
 }
 
-// applyOverlap raises the load of atoms that share rare terms with the next step.
+// applyOverlap raises the load of atoms that share rare terms with the next step, the
+// last call or open work.
 func (x *extraction) applyOverlap() {
 	inQuery := make([]bool, len(x.Terms))
 	for i := range x.Atoms {
 		a := &x.Atoms[i]
 		for _, t := range a.Terms {
 			x.Terms[t].Atoms++
-			inQuery[t] = inQuery[t] || a.Section == NextStep || a.Tier == TierNow && a.Pin != Unpinned
+			inQuery[t] = inQuery[t] || a.Section == NextStep || (a.Tier == TierNow || a.Tier == TierOpenWork) && a.Pin != Unpinned
 		}
 	}
 	for i := range x.Atoms {

@@ -16,7 +16,7 @@ type command []string
 // parseScript splits text at ";", "&", "|" and line ends, and skips the bodies
 // of here-documents.
 func parseScript(text string) script {
-	const mostWords = 400
+	const mostWords = 2000
 	var all script
 	var current command
 	terminator := ""
@@ -84,6 +84,8 @@ func shellWord(text string) (string, int) {
 			i++
 		case c == quote:
 			quote = 0
+		case c == '\'' && quote == 0 && 0 < i && i+1 < len(text) && byteClass[text[i-1]] == lowerByte && byteClass[text[i+1]] == lowerByte:
+			// an apostrophe in a comment
 		case quote == 0 && (c == '\'' || c == '"'):
 			quote = c
 		}

@@ -120,12 +120,20 @@ func (x *extraction) settleSteps(results []pendingResult) {
 				if strings.TrimSpace(text[started.body:]) == "" {
 					started.result, started.body = before.result, before.body
 				}
-				st.state = finished
+				st.state, started.polled = finished, x.Passages[r.passage].Seq
 				continue
 			}
 		}
 		if st.settle(r.passage, text, r.flagged); st.state == running {
-			starter[st.session] = r.step
+			starter[st.session], st.polled = r.step, x.Passages[r.passage].Seq
+		}
+	}
+	for i := range x.Passages { // a host may announce the end of a background command itself
+		if p := &x.Passages[i]; p.Speaker == Host {
+			_, id, _ := strings.Cut(prefix(p.Text, blockTokens), "<task-id>")
+			if s, ok := starter[leadingWord(id)]; ok {
+				x.steps[s].state = finished
+			}
 		}
 	}
 }

@@ -18,8 +18,10 @@ type step struct {
 	exit   int // exit status, or none
 	// session is the host's handle on a command that is still running.
 	session string
-	path    string // the one file that the step reads or changes
-	shell   script // the parsed command of a Run
+	// polled is the message of the latest result, which may be a poll's.
+	polled int
+	path   string // the one file that the step reads or changes
+	shell  script // the parsed command of a Run
 	// editsSince is what an earlier checkpoint counted for a carried check.
 	editsSince int
 }

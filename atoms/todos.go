@@ -9,8 +9,9 @@ import (
 // A todo is one item of a to-do list in its latest state.
 type todo struct {
 	id, state string
-	// title and details are passages; details may be none.
-	title, details int
+	// title and details are passages, and details may be none. touched is a passage of
+	// the call that last set the state.
+	title, details, touched int
 }
 
 // The states of a to-do, as its note gives them.
@@ -56,11 +57,16 @@ func (x *extraction) extractTodos() {
 		}
 		x.totals.todos++
 		title := x.opening(item.title, 2*blockTokens)
-		x.addQuote(PendingJobs, TierOpenWork, PinOpenLoop, x.w.Request, title)
-		if item.details != none && len(list.items)-i <= recentSteps {
+		section := PendingJobs
+		if item.state == todoStarted && x.turnAt(x.Passages[item.touched].Seq) == len(x.turns)-1 {
+			section = NextStep
+		}
+		x.addQuote(section, TierOpenWork, PinOpenLoop, x.w.Request, title)
+		// Details little longer than the title only repeat it.
+		if item.details != none && len(list.items)-i <= recentSteps && 2*len(x.Passages[item.details].Text) > 3*len(p.Text) {
 			details := &x.Passages[item.details]
 			details.Speaker, details.Tag, details.Note = Todo, item.id, ""
-			style := proseStyle{section: PendingJobs, tier: TierOpenWork, importance: x.w.State, literal: true}
+			style := proseStyle{section: section, tier: TierOpenWork, importance: x.w.State, literal: true}
 			first, end := x.addProse(item.details, style)
 			for a := first; a < end; a++ {
 				x.Atoms[a].Context = []Span{title}
@@ -110,7 +116,7 @@ func (x *extraction) replay(list *todoList, st *step) {
 		item.details = details
 	}
 	if status := text("status"); status != "" {
-		item.state = todoState(status)
+		item.state, item.touched = todoState(status), st.first
 	}
 }
 
@@ -127,7 +133,7 @@ func (x *extraction) listedTodos(st *step) (items []todo, isList bool) {
 			continue
 		}
 		if n == len(items) {
-			items = append(items, todo{state: todoOpen, title: none, details: none})
+			items = append(items, todo{state: todoOpen, title: none, details: none, touched: st.first})
 		}
 		if parts[2] == "status" {
 			items[n].state = todoState(arg.Value)

@@ -34,7 +34,7 @@ var knownTools = [...]struct {
 	{Search, "grep glob ls find rg search listdir listdirectory listfiles searchfiles grepsearch filesearch codebasesearch websearch webfetch toolsearch"},
 	{Edit, "edit multiedit write writefile editfile createfile applypatch applydiff patch replace strreplace searchreplace replaceinfile writetofile notebookedit strreplaceeditor strreplacebasededittool"},
 	{Run, "bash shell sh exec execcommand executecommand executebash runcommand runshellcommand runterminalcmd localshell shellcommand terminal powershell pwsh"},
-	{Poll, "writestdin bashoutput"},
+	{Poll, "writestdin bashoutput killshell killbash taskstop"},
 	{Track, "todowrite writetodos updatetodolist todo taskcreate taskupdate updateplan"},
 	{Propose, "enterplanmode exitplanmode"},
 	{Ask, "askuserquestion askuser askfollowupquestion question requestuserinput"},
@@ -110,7 +110,7 @@ var (
 	commandKeys   = []string{"command", "cmd"}
 	subjectKeys   = []string{"pattern", "query", "title", "skill", "plan"}
 	folderKeys    = []string{"workdir", "cwd"}
-	sessionKeys   = []string{"sessionid", "bashid"}
+	sessionKeys   = []string{"sessionid", "bashid", "shellid", "taskid"}
 	todoListKeys  = []string{"todos"}
 	questionsKeys = []string{"questions"}
 )

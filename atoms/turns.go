@@ -16,9 +16,9 @@ type turn struct {
 	reply int
 	// answeredIn is the message of that reply, which an earlier checkpoint may
 	// know without quoting it; 0 if there was none.
-	answeredIn int
-	calls      int  // messages with tool calls
-	worked     bool // the assistant said or did something
+	answeredIn   int
+	calls, edits int
+	worked       bool // the assistant said or did something
 	// atom is the first atom of the request, or none.
 	atom int
 }
@@ -26,8 +26,7 @@ type turn struct {
 // The notes on a request.
 const (
 	noteAnswered   = "answered in "
-	noteInProgress = "in progress, not answered yet"
-	noteUntouched  = "not answered yet"
+	noteUnanswered = "not answered yet"
 	noteNoReply    = "no final reply"
 )
 
@@ -37,7 +36,8 @@ func (x *extraction) findTurns() {
 	for i := range x.Passages {
 		p := &x.Passages[i]
 		if p.Speaker == User {
-			t := turn{request: i, reply: none, atom: none, worked: p.Note == noteInProgress}
+			t := turn{request: i, reply: none, atom: none, calls: countIn(p.Note, "call"), edits: countIn(p.Note, "edit")}
+			t.worked = t.calls > 0
 			if seq, ok := strings.CutPrefix(p.Note, noteAnswered); ok {
 				t.answeredIn, _ = strconv.Atoi(seq)
 			} else if i < x.firstPassage && p.Note == "" {
@@ -58,8 +58,13 @@ func (x *extraction) findTurns() {
 			t.reply, t.answeredIn, t.worked = i, p.Seq, true
 		case p.Speaker == Assistant, p.Speaker == Call:
 			t.reply, t.answeredIn, t.worked = none, 0, true
-			if p.Seq != x.Passages[i-1].Seq || x.Passages[i-1].Speaker == Assistant {
-				t.calls++
+		}
+	}
+	for i := x.firstStep; i < len(x.steps); i++ {
+		if st, at := &x.steps[i], x.turnAt(x.Passages[x.steps[i].first].Seq); at != none {
+			x.turns[at].calls++
+			if st.state == finished {
+				x.turns[at].edits += len(x.changesOf(i))
 			}
 		}
 	}
@@ -85,10 +90,10 @@ func (x *extraction) noteOpenRequests() {
 			return
 		case !live:
 			*note = noteNoReply
-		case t.worked:
-			*note = noteInProgress
+		case t.calls > 0:
+			*note = noteUnanswered + ", " + count(t.calls, "call") + " and " + count(t.edits, "edit") + " since"
 		default:
-			*note = noteUntouched
+			*note = noteUnanswered
 		}
 	}
 }

@@ -33,7 +33,7 @@ const (
 
 // The default selectionThreshold of each selector.
 const (
-	DefaultCoverageThreshold = 0.005
+	DefaultCoverageThreshold = 0.01
 	DefaultThreshold         = 0.35
 )
 

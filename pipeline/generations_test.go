@@ -40,7 +40,7 @@ func TestWorkingStateIsCarriedAndUpdated(t *testing.T) {
 		Run("cd /srv/apps/api && go test ./api", "Exit code 1\n--- FAIL: TestBurst").Work(10)
 	second := after(text(t, first, 1200)).Call("TaskUpdate", "taskId", "1", "status", "completed").Result("ok").Edit("api/limit.go", "a", "b").Work(10)
 	got := text(t, second, 1200)
-	wantAll(t, got, "[1] user (in progress, not answered yet): Add rate limits.", "[2] to-do 1 (done): Write the limiter", "[4] to-do 2 (open): Document the header",
+	wantAll(t, got, "[1] user (not answered yet, 26 calls and 2 edits since): Add rate limits.", "[2] to-do 1 (done): Write the limiter", "[4] to-do 2 (open): Document the header",
 		"[42] file (2 edits): api/limit.go", "[8] call Bash (latest run, exit 1, 1 edit since)", "--- FAIL: TestBurst", "directory (root): /srv/apps/api")
 
 	got = text(t, after(got).Run("go test ./...", "ok").Work(10).Assistant("The limiter is in."), 1200)

@@ -26,7 +26,7 @@ func TestNextStepIsTheOpenRequestNotTheAnsweredOne(t *testing.T) {
 func TestARequestIsAnsweredOnlyByAReply(t *testing.T) {
 	for ending, want := range map[string]string{
 		"The cache is now bounded at 500 entries.": "answered in 20",
-		"Let me look at the eviction code.":        "in progress, not answered yet",
+		"Let me look at the eviction code.":        "not answered yet, 6 calls and 0 edits since",
 	} {
 		got := text(t, fixture.New().User("Bound the cache.").Work(6).Assistant(ending), 800)
 		if note := entries(t, got)[0].Note; note != want {
@@ -112,7 +112,10 @@ func TestTodosAreReplayedToTheirFinalState(t *testing.T) {
 		c.Call("TaskUpdate", "taskId", update[0], "status", update[1]).Result("Updated")
 	}
 	got := text(t, c.Work(8), 1200)
-	wantAll(t, got, "to-do 8 (in progress): Write the notes\n* [6] to-do 9 (open): Tag the commit\n- [2] to-do 7 (done): Bump the version")
+	if e := entryWith(t, got, "Write the notes"); e.Section != atoms.NextStep || e.Note != "in progress" {
+		t.Errorf("the started to-do is %+v", e)
+	}
+	wantAll(t, got, "* [6] to-do 9 (open): Tag the commit\n- [2] to-do 7 (done): Bump the version")
 	wantNone(t, got, "Tell marketing")
 
 	c.Call("update_plan", "plan.0.step", "Publish the archive", "plan.0.status", "pending").Result("Plan updated")

@@ -75,7 +75,7 @@ func TestTamperingFailsTheCheckThatItConcerns(t *testing.T) {
 		{"file (1 edit)", "file (2 edits)", []string{"facts"}},
 		{"+backoffDelay", "backoffDelay", []string{"facts"}},
 		{"names: TestRetry", "names: TestRetries", []string{"facts"}},
-		{"* [3] user (in progress, not answered yet): Fix the flaky test.", "* [2] assistant: Understood.", []string{"facts", "next step", "supports"}},
+		{"* [3] user (not answered yet, 6 calls and 1 edit since): Fix the flaky test.", "* [2] assistant: Understood.", []string{"facts", "next step", "supports"}},
 		{"budget=1000", "budget=100", []string{"budget"}},
 		{"Ask.", strings.Repeat("Ask. ", 2000), []string{"budget", "shrinks", "supports"}},
 	} {
