@@ -93,12 +93,16 @@ func count(wanted [][]string, text string) Count {
 	return c
 }
 
-// Body returns a message's text followed by the arguments of its calls.
+// Body returns a message's text followed by the arguments of its calls. Those
+// that are bare numbers are left out: a timeout or a limit recurs from habit, not
+// because the agent remembers it.
 func Body(m transcript.Message) string {
 	parts := []string{m.Text}
 	for _, call := range m.Calls {
 		for _, arg := range call.Args {
-			parts = append(parts, arg.Value)
+			if strings.Trim(arg.Value, "-.0123456789") != "" {
+				parts = append(parts, arg.Value)
+			}
 		}
 	}
 	return strings.TrimSpace(strings.Join(parts, "\n"))

@@ -5,7 +5,6 @@ import (
 	"compress/gzip"
 	"errors"
 	"os"
-	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -82,8 +81,7 @@ func TestBadLabels(t *testing.T) {
 	}
 }
 
-// The public set's identifier lists came from another implementation. Ours also
-// reads the numeric arguments of calls, so it may find a number more.
+// The public set's identifier lists came from another implementation.
 func TestNeededMatchesThePublicLabels(t *testing.T) {
 	dir := shareddata.Path(t, "retention")
 	sources, err := Open(os.DirFS(dir), 0)
@@ -98,10 +96,7 @@ func TestNeededMatchesThePublicLabels(t *testing.T) {
 		}
 		index := newMentions(whole.Messages)
 		for _, c := range cases {
-			got := slices.DeleteFunc(index.needed(len(c.Past.Messages)), func(name string) bool {
-				return strings.Trim(name, "0123456789") == "" && !slices.Contains(c.Identifiers, name)
-			})
-			if diff := cmp.Diff(c.Identifiers, got); diff != "" {
+			if diff := cmp.Diff(c.Identifiers, index.needed(len(c.Past.Messages))); diff != "" {
 				t.Errorf("%s at %d: %s", source.Name, len(c.Past.Messages), diff)
 			}
 		}

@@ -34,10 +34,10 @@ func say(kind transcript.Kind, text string) transcript.Message {
 func TestNeededLeavesOutWhatTheAgentSawAgain(t *testing.T) {
 	messages := []transcript.Message{
 		say(transcript.System, "inPrompt"),
-		say(transcript.Result, "inPrompt inText inCall shownAgain neverUsed lastTurn tooLate"),
+		say(transcript.Result, "inPrompt inText inCall shownAgain neverUsed lastTurn tooLate 30000"),
 		say(transcript.Assistant, "inPrompt inText brandNew"),
 		say(transcript.Result, "shownAgain"),
-		{Kind: transcript.Assistant, Text: "shownAgain", Calls: []transcript.Call{{Args: []transcript.Arg{{Key: "neverUsed", Value: "inCall"}}}}},
+		{Kind: transcript.Assistant, Text: "shownAgain", Calls: []transcript.Call{{Args: []transcript.Arg{{Key: "neverUsed", Value: "inCall"}, {Key: "timeout", Value: "30000"}}}}},
 	}
 	messages = append(messages, slices.Repeat([]transcript.Message{say(transcript.Assistant, "")}, Horizon-3)...)
 	messages = append(messages, say(transcript.Assistant, "lastTurn"), say(transcript.Assistant, "tooLate"))
