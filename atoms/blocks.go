@@ -55,6 +55,9 @@ func splitBlocks(text string, start, end int) []block {
 		case b.shape == listItem:
 			parent = len(blocks)
 		default:
+			if parent != none && line[0] > ' ' { // the list has ended, and with it what introduced it
+				b.lead, lead = none, none
+			}
 			next, parent = paragraphEnd(text[:end], next), none
 		}
 		b.end = next
@@ -141,6 +144,9 @@ func appendPieces(blocks []block, text string, b block) []block {
 	for _, piece := range group(text, b.start, b.end, split) {
 		b.start, b.end = piece[0], piece[1]
 		blocks = append(blocks, b)
+		if b.shape == listItem { // its opening matters most
+			b.shape = paragraph
+		}
 	}
 	return blocks
 }

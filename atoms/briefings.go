@@ -7,16 +7,25 @@ import (
 )
 
 // isBriefing reports whether a step reads a document that the request of its turn
-// names, or that the host attached to it.
-func (x *extraction) isBriefing(st *step) bool {
+// names, or a short one that the turn opens with, as when the user attached it.
+func (x *extraction) isBriefing(index int) bool {
+	st := &x.steps[index]
 	turn := x.turnAt(x.Passages[st.first].Seq)
 	if turn == none || !strings.HasSuffix(st.path, ".md") && !strings.HasSuffix(st.path, ".txt") {
 		return false
 	}
 	request := x.turns[turn].request
+	if opens := index == 0 || x.steps[index-1].first < request; opens && x.isShortDocument(st) {
+		return true
+	}
 	return slices.ContainsFunc(x.Passages[max(0, request-1):request+2], func(p Passage) bool {
 		return (p.Speaker == User || p.Speaker == Host) && strings.Contains(prefix(p.Text, shortRequest), path.Base(st.path))
 	})
+}
+
+func (x *extraction) isShortDocument(st *step) bool {
+	body := x.body(st)
+	return x.clip(body, 2*shortRequest) == body
 }
 
 // extractBriefings adds the documents that the user pointed the agent to. They say what
@@ -26,13 +35,13 @@ func (x *extraction) extractBriefings() {
 	found := 0
 	for i := len(x.steps) - 1; i >= x.firstStep && found < most; i-- {
 		st := &x.steps[i]
-		if st.state != finished || st.action == Edit || !x.isBriefing(st) {
+		if st.state != finished || st.action == Edit || !x.isBriefing(i) {
 			continue
 		}
 		p := &x.Passages[st.result]
 		style := proseStyle{section: CriticalContext, tier: TierOpen, importance: x.w.Report * x.turnRecency(p.Seq)}
-		if x.turnAt(p.Seq) == len(x.turns)-1 && len(prefix(p.Text, 2*shortRequest)) == len(p.Text) {
-			style.importance = x.w.Request
+		if x.turnAt(p.Seq) == len(x.turns)-1 && x.isShortDocument(st) {
+			style.tier, style.importance = TierUser, x.w.Request
 		}
 		first, end := x.addProse(st.result, style)
 		for a := first; a < end; a++ {

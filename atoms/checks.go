@@ -101,18 +101,24 @@ func checkKind(words []string) string {
 func (x *extraction) extractChecks() {
 	const most, mostPinned, exitNotFound = 16, 2, 127
 	var later, passed []check
-	shown, pinned := 0, 0
+	shown, pinned, committed := 0, 0, false
 	for i := len(x.steps) - 1; i >= 0 && shown < most; i-- {
 		st := &x.steps[i]
 		if st.action != Run || st.state == declined || st.exit == exitNotFound {
 			continue
 		}
 		checks := x.checksOf(st.shell)
+		committedLater := committed
+		committed = committed || st.state == finished && st.shell.runs("git", "commit")
 		if coversAll(later, checks, check.covers) {
 			continue
 		}
 		_, failing := x.excerpt(st)
 		style := x.noteCheck(i, failing, coversAll(passed, checks, check.mayCover))
+		if committedLater && style.pin == PinOpenLoop { // still shown, but the work has moved on
+			x.Passages[st.mainArg()].addNote("a commit followed")
+			style.pin = Unpinned
+		}
 		if st.state == finished || st.state == failed { // a run without a verdict settles nothing
 			later = append(later, checks...)
 		}

@@ -61,7 +61,8 @@ func (x *extraction) wasDeclined(index int) bool {
 func (x *extraction) extractPlanningMode() {
 	for i := len(x.steps) - 1; i >= x.firstStep; i-- {
 		st := &x.steps[i]
-		if st.action == Edit && st.state == finished && !isPlanPath(st.path) {
+		leftEarlier := st.action == Propose && st.state == declined && x.turnAt(x.Passages[st.first].Seq) < len(x.turns)-1
+		if leftEarlier || st.action == Edit && st.state == finished && !isPlanPath(st.path) {
 			return
 		}
 		if st.action != Propose || st.state != finished {

@@ -84,12 +84,14 @@ func (x *extraction) addBlocks(passage int, blocks []block, style proseStyle) {
 // cueFactor scales the importance of a block by what its wording suggests.
 func (x *extraction) cueFactor(text string, b block, cues cue, literal bool) float64 {
 	switch {
-	case b.shape == code, literal && looksPasted(text):
+	case b.shape == code:
 		return 1 / x.w.Cue
-	case literal && x.quoted[text] && len(text) > blockTokens, !literal && cues&cueIdle != 0:
+	case literal && looksPasted(text), literal && x.quoted[text] && len(text) > blockTokens, !literal && cues&cueIdle != 0:
 		return 1 / x.w.Cue / x.w.Cue
 	case !literal && cues&(cueFinding|cueRule) != 0:
 		return x.w.Cue
+	case !literal && b.shape == listItem && isDigit(text[0]): // people refer to these by number
+		return math.Sqrt(x.w.Cue)
 	}
 	return 1
 }

@@ -106,14 +106,14 @@ func (x *extraction) addStep(index int, style stepStyle) {
 		detailTier = TierOpen
 	}
 	for _, spans := range [][]Span{excerpt, details} {
-		const most, mostWhenBrief = 24, 2
+		const most, mostWhenBrief, fade = 16, 2, 0.7
 		if spans = spans[:min(len(spans), most)]; style.brief {
 			spans = spans[:min(len(spans), mostWhenBrief)]
 		}
 		for i, span := range spans {
 			a, _ := x.draft(style.section, detailTier, span)
 			a.Context = calls[:1]
-			x.link(ResultSprings, lead, x.add(a, detailImportance/math.Sqrt(float64(i+1))))
+			x.link(ResultSprings, lead, x.add(a, detailImportance/math.Pow(float64(i+1), fade)))
 		}
 	}
 	x.takeStep(st)
@@ -125,6 +125,9 @@ func (x *extraction) callSpans(index int) (calls, details []Span) {
 	st := &x.steps[index]
 	main := x.Whole(st.mainArg())
 	for _, c := range x.changesOf(index) {
+		if isPlanFile(st) { // the plan is shown as such, unless it was declined or replaced
+			break
+		}
 		added, removed := x.chunks(c.text), x.chunks(c.removed)
 		if c.removed.End-c.removed.Start > 2*(c.text.End-c.text.Start) { // mostly a deletion
 			added, removed = removed, added

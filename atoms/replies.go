@@ -19,8 +19,11 @@ func (x *extraction) extractReplies() {
 		// more slowly than that work.
 		const usualCalls = 10
 		importance := x.w.Reply * math.Sqrt(x.recency(seq)*x.turnRecency(seq)*(1+math.Log1p(float64(t.calls)/usualCalls)))
+		if i == live-1 { // the live request responds to it, and often works through its list
+			importance = max(importance, x.w.Request/math.Sqrt(1+float64(x.turns[live].calls)/usualCalls))
+		}
 		style := proseStyle{section: Intent, tier: TierOpen, importance: importance, adjust: x.dropDisproved(seq)}
-		latest := i == live || i == live-1 && !x.turns[live].worked
+		latest := i == live || i == live-1 && x.turns[live].calls <= nowSteps
 		// After much work, a report that asked nothing is no longer what "continue" means.
 		proposal := i == live-1 && x.isGoAhead(x.turns[live]) &&
 			(x.turns[live].calls <= recentSteps || strings.ContainsAny(x.Passages[t.reply].Text, "?？"))

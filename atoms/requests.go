@@ -17,10 +17,7 @@ const (
 // next step, and standing rules are supports whatever their age.
 func (x *extraction) extractRequests() {
 	x.totals.requests += len(x.turns)
-	task := len(x.turns) - 1 // the request that a run of go-aheads keeps alive
-	for task > 0 && x.isGoAhead(x.turns[task]) && x.approves(x.turns[task]) && x.turns[task-1].answeredIn == 0 {
-		task--
-	}
+	task := x.task()
 	ruled := map[string]bool{}
 	for i := range slices.Backward(x.turns) {
 		t := &x.turns[i]
@@ -61,6 +58,9 @@ func (x *extraction) requestStyle(turn int, next bool, ruled map[string]bool) pr
 	style.adjust = func(a *Atom, b block, cues cue) float64 {
 		text := x.Text(a.Spans[0])
 		rule := cues&cueRule != 0 && b.shape != code && (!long || !looksPasted(text))
+		if long && (b.shape == code || looksPasted(text)) { // it waits until all the user's own words are in
+			a.Tier = TierOpen
+		}
 		switch key := strings.Trim(text, Cut+" "); {
 		case rule && !ruled[key]:
 			ruled[key] = true
@@ -140,7 +140,11 @@ func (x *extraction) extractAnswers() {
 			spans = append(x.unrepeatedQuestions(st, x.Text(spans[0])), spans...)
 		}
 		x.Passages[st.result].addNote("the user's answer")
-		x.addQuote(Intent, TierUser, Unpinned, x.w.Request*x.turnRecency(x.Passages[st.result].Seq), spans...)
+		seq, pin := x.Passages[st.result].Seq, Unpinned
+		if x.turnAt(seq) == len(x.turns)-1 {
+			pin = PinOpenLoop
+		}
+		x.addQuote(Intent, TierUser, pin, x.w.Request*x.turnRecency(seq), spans...)
 		x.takeStep(st)
 	}
 }

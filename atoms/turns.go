@@ -1,7 +1,6 @@
 package atoms
 
 import (
-	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -18,7 +17,6 @@ type turn struct {
 	// know without quoting it; 0 if there was none.
 	answeredIn   int
 	calls, edits int
-	worked       bool // the assistant said or did something
 	// atom is the first atom of the request, or none.
 	atom int
 }
@@ -27,7 +25,6 @@ type turn struct {
 const (
 	noteAnswered   = "answered in "
 	noteUnanswered = "not answered yet"
-	noteNoReply    = "no final reply"
 )
 
 // findTurns divides the conversation at each request, and notes which requests
@@ -37,7 +34,6 @@ func (x *extraction) findTurns() {
 		p := &x.Passages[i]
 		if p.Speaker == User {
 			t := turn{request: i, reply: none, atom: none, calls: countIn(p.Note, "call"), edits: countIn(p.Note, "edit")}
-			t.worked = t.calls > 0
 			if seq, ok := strings.CutPrefix(p.Note, noteAnswered); ok {
 				t.answeredIn, _ = strconv.Atoi(seq)
 			} else if i < x.firstPassage && p.Note == "" {
@@ -55,9 +51,9 @@ func (x *extraction) findTurns() {
 				t.reply = i
 			}
 		case p.Speaker == Assistant && !announcesWork(p.Text):
-			t.reply, t.answeredIn, t.worked = i, p.Seq, true
+			t.reply, t.answeredIn = i, p.Seq
 		case p.Speaker == Assistant, p.Speaker == Call:
-			t.reply, t.answeredIn, t.worked = none, 0, true
+			t.reply, t.answeredIn = none, 0
 		}
 	}
 	for i := x.firstStep; i < len(x.steps); i++ {
@@ -78,24 +74,32 @@ func announcesWork(text string) bool {
 		!strings.Contains(strings.ToLower(text), "let me know") && readCues(text, nil)&cueNarration != 0
 }
 
+// noteOpenRequests notes the state of the live request, and of the task that it
+// continues. An older request without a reply of its own was often dealt with in
+// passing, so nothing is said of it.
 func (x *extraction) noteOpenRequests() {
-	for i, t := range slices.Backward(x.turns) {
-		live := i == len(x.turns)-1
+	for i := max(0, x.task()); i < len(x.turns); i++ {
+		t := x.turns[i]
 		note := &x.Passages[t.request].Note
 		switch {
-		case t.answeredIn > 0 && live:
-			*note = noteAnswered + strconv.Itoa(t.answeredIn)
-			return
 		case t.answeredIn > 0:
-			return
-		case !live:
-			*note = noteNoReply
+			*note = noteAnswered + strconv.Itoa(t.answeredIn)
 		case t.calls > 0:
 			*note = noteUnanswered + ", " + count(t.calls, "call") + " and " + count(t.edits, "edit") + " since"
 		default:
 			*note = noteUnanswered
 		}
 	}
+}
+
+// task returns the turn of the live request, or of the unanswered one that a run of
+// go-aheads keeps alive.
+func (x *extraction) task() int {
+	task := len(x.turns) - 1
+	for task > 0 && x.isGoAhead(x.turns[task]) && x.approves(x.turns[task]) && x.turns[task-1].answeredIn == 0 {
+		task--
+	}
+	return task
 }
 
 // turnAt returns the turn that message seq belongs to, or none before the first.

@@ -93,7 +93,7 @@ func (x *extraction) lastingOutcome(st *step) (Span, Section) {
 			return x.clip(Span{st.result, at, at + len(line)}, blockTokens), CriticalContext
 		case hasURL && (creates && st.state == finished || strings.Contains(x.Text(link), pullRequestPath)):
 			return x.clip(link, blockTokens), Anchors
-		case creates && st.state == finished && id.End == 0 && (strings.Contains(line, `"id"`) || strings.Contains(strings.ToLower(line), "created")):
+		case creates && st.state == finished && id.End == 0 && (strings.Contains(line, `"id"`) || strings.Contains(strings.ToLower(line), "created ")):
 			id = x.clip(Span{st.result, at, at + len(line)}, blockTokens/2)
 		}
 		at += len(line)
