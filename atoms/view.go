@@ -34,30 +34,61 @@ func viewAll(passages []Passage) {
 	workers.Wait()
 }
 
-// controls are the characters that drive a terminal, or that some readers take
-// for a line break, which would let a quote start a line of its own.
-var controls = [...]string{"\r", "\x1b", "\x00", "\b", "\v", "\f", "\x1c", "\x1d", "\x1e", "\u0085", "\u2028", "\u2029"}
-
 // dropControls removes colour codes and leaves "\n" as the only line break.
 func dropControls(text string) string {
-	if !slices.ContainsFunc(controls[:], func(c string) bool { return strings.Contains(text, c) }) {
+	var out strings.Builder
+	copied := 0
+	for at := 0; at < len(text); {
+		if at+8 <= len(text) && !mayHoldControl(text[at:at+8]) {
+			at += 8
+			continue
+		}
+		size, breaks := controlAt(text[at:])
+		if size == 0 {
+			at++
+			continue
+		}
+		out.Grow(len(text) - copied)
+		out.WriteString(text[copied:at])
+		if breaks {
+			out.WriteByte('\n')
+		}
+		at += size
+		copied = at
+	}
+	if copied == 0 {
 		return text
 	}
-	var out strings.Builder
-	out.Grow(len(text))
-	skipTo := 0
-	for i, r := range text {
-		switch {
-		case i < skipTo, r == 0, r == '\b', r == '\r' && strings.HasPrefix(text[i+1:], "\n"):
-		case r == '\x1b':
-			skipTo = i + escapeLength(text[i:])
-		case r == '\r', r == '\v', r == '\f', '\x1c' <= r && r <= '\x1e', r == '\u0085', r == '\u2028', r == '\u2029':
-			out.WriteByte('\n')
-		default:
-			out.WriteRune(r)
-		}
-	}
+	out.WriteString(text[copied:])
 	return out.String()
+}
+
+// opensControl marks the bytes that a control character can start with.
+var opensControl = [256]byte{0: 1, '\b': 1, '\v': 1, '\f': 1, '\r': 1, 0x1b: 1, 0x1c: 1, 0x1d: 1, 0x1e: 1, 0xc2: 1, 0xe2: 1}
+
+func mayHoldControl(s string) bool {
+	t := &opensControl
+	return t[s[0]]|t[s[1]]|t[s[2]]|t[s[3]]|t[s[4]]|t[s[5]]|t[s[6]]|t[s[7]] != 0
+}
+
+// controlAt returns the size of the control that starts s, or 0, and whether some
+// readers take it for a line break, which would let a quote start a line of its own.
+func controlAt(s string) (size int, breaks bool) {
+	switch c := s[0]; {
+	case opensControl[c] == 0:
+		return 0, false
+	case c == 0x1b:
+		return escapeLength(s), false
+	case c == 0, c == '\b', strings.HasPrefix(s, "\r\n"):
+		return 1, false
+	case c < ' ':
+		return 1, true
+	case strings.HasPrefix(s, "\u0085"):
+		return 2, true
+	case strings.HasPrefix(s, "\u2028"), strings.HasPrefix(s, "\u2029"):
+		return 3, true
+	}
+	return 0, false
 }
 
 // escapeLength returns the length of the ANSI control sequence that starts s,
