@@ -72,6 +72,12 @@ func TestAnErrorKeepsTheLocationAboveIt(t *testing.T) {
 	want(t, fixture.New().User("Go.").Run("npm run lint", output), "output (): src/a.ts:20:2 parse\n\n  × Expected a name.")
 }
 
+func TestWorkThatABareCommandSetOffDoesNotReopenTheRequest(t *testing.T) {
+	const command = "<command-name>/publish</command-name>"
+	want(t, fixture.New().User("Commit it all now.").Assistant("Committed.").Say(transcript.Injected, command).Run("./publish", "Exit code 1"),
+		"user (answered in 2, then the host prompted more work): Commit it all now.", "host (): "+command)
+}
+
 func TestABroaderPassOvertakesAFailure(t *testing.T) {
 	failed := fixture.New().User("Go.").Run("go test ./store", "Exit code 1\nFAIL")
 	want(t, failed.Run("make lint", "clean"), "call (latest run, exit 1): go test ./store")

@@ -64,21 +64,3 @@ func (x *extraction) isCurrent(seq int) bool {
 	turn := x.turnAt(seq)
 	return x.Last-seq <= currentWindow && (turn == none || x.turns[turn].answeredIn == 0)
 }
-
-// isHostReport reports whether injected text brings news, such as a background agent's
-// result, or is the body of a command or skill that one of the last two turns invoked. The rest is
-// boilerplate that the host will inject again.
-func (x *extraction) isHostReport(passage int) bool {
-	text := strings.TrimSpace(x.Passages[passage].Text)
-	if strings.HasPrefix(text, "<task-") || strings.HasPrefix(text, "<teammate") || strings.HasPrefix(text, "<subagent") {
-		return true
-	}
-	if passage == 0 || strings.HasPrefix(text, "<") || x.turnAt(x.Passages[passage].Seq) < len(x.turns)-2 {
-		return false
-	}
-	before := &x.Passages[passage-1]
-	if call := x.callOf[passage-1]; call != none {
-		return foldsTo(x.Passages[call].Tag, "skill")
-	}
-	return before.Speaker == User && strings.HasPrefix(before.Text, "/")
-}

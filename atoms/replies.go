@@ -49,8 +49,8 @@ func (x *extraction) extractReplies() {
 		for a := first; a < end; a++ {
 			// A proposal without the user's verdict on it would mislead.
 			x.Atoms[a].Context = append(x.Atoms[a].Context, response...)
-			if len(response) > 0 && isDigit(x.Text(response[0])[0]) && strings.ContainsAny(x.Show(&x.Atoms[a]), "?？") {
-				x.Atoms[a].Load *= x.w.Cue // numbered answers need their questions
+			if len(response) > 0 && pointsAt(x.Text(response[0]), x.Show(&x.Atoms[a])) {
+				x.Atoms[a].Load *= x.w.Cue * x.w.Cue
 			}
 			x.link(AnswerSprings, t.atom, a)
 			if i < live && !x.isRefusal(x.turns[i+1]) {
@@ -69,6 +69,19 @@ func (x *extraction) shortResponse(turn int) []Span {
 		}
 	}
 	return nil
+}
+
+// pointsAt reports whether a response names, by its letter or number, an option or a
+// question that starts a line of text, as "B, and skip 3" does.
+func pointsAt(response, text string) bool {
+	for line := range strings.Lines(text) {
+		label := leadingWord(strings.TrimPrefix(strings.TrimLeft(line, "|*-# "), "Option "))
+		isLabel := len(label) == 1 && 'A' <= label[0] && label[0] <= 'F' || label != "" && len(label) <= 2 && isDigit(label[0])
+		if isLabel && slices.Contains(strings.FieldsFunc(response, func(r rune) bool { return r > 0x7f || !isWordByte(byte(r)) }), label) {
+			return true
+		}
+	}
+	return false
 }
 
 // dropDisproved returns an adjustment that drops the claims of success in message

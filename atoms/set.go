@@ -82,6 +82,7 @@ func Extract(messages []transcript.Message, opts Options) *Set {
 	x.releaseAnchors()
 	x.extractRequests()
 	x.extractAnswers()
+	x.extractUserActions()
 	x.extractTodos()
 	x.extractPlan()
 	x.extractBriefings()

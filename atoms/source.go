@@ -47,6 +47,9 @@ func (x *extraction) readMessages(messages []transcript.Message, tools Tools) {
 		}
 		switch m.Kind {
 		case transcript.System:
+			if isUserAction(m.Text) { // some converters give these the system's role
+				add(m, Host)
+			}
 		case transcript.Request:
 			add(m, User)
 		case transcript.Injected:

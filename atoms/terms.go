@@ -103,7 +103,7 @@ func (x *extraction) mentionWeight(p *Passage) float64 {
 }
 
 // The index is built newest first, so these bounds drop the oldest terms of a huge span.
-const mostNames, mostTerms = 60_000, 90_000
+const mostNames, mostTerms = 40_000, 60_000
 
 // intern returns the term of text, first seen in p, or none if there are too many.
 func (x *extraction) intern(text string, kind TermKind, p *Passage) int {

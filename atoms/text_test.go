@@ -84,6 +84,12 @@ func TestWithoutNarration(t *testing.T) {
 	}
 }
 
+func TestAResponsePointsAtTheOptionThatItNames(t *testing.T) {
+	if !pointsAt("I think B.", "| **B** | a flag |") || !pointsAt("skip 5, 7", "7. Rename it") || pointsAt("I think B.", "| A | a setting |\nBut not yet") {
+		t.Error("wrong option")
+	}
+}
+
 func TestScripts(t *testing.T) {
 	type reading struct {
 		Checks, Writes []string

@@ -15,7 +15,9 @@ type turn struct {
 	reply int
 	// answeredIn is the message of that reply, which an earlier checkpoint may
 	// know without quoting it; 0 if there was none.
-	answeredIn   int
+	answeredIn int
+	// pausedIn is the last reply after which the host, not the user, set off more work.
+	pausedIn     int
 	calls, edits int
 	// atom is the first atom of the request, or none.
 	atom int
@@ -35,7 +37,7 @@ func (x *extraction) findTurns() {
 		if p.Speaker == User {
 			t := turn{request: i, reply: none, atom: none, calls: countIn(p.Note, "call"), edits: countIn(p.Note, "edit")}
 			if seq, ok := strings.CutPrefix(p.Note, noteAnswered); ok {
-				t.answeredIn, _ = strconv.Atoi(seq)
+				t.answeredIn, _ = strconv.Atoi(leadingWord(seq))
 			} else if i < x.firstPassage && p.Note == "" {
 				t.answeredIn = p.Seq
 			}
@@ -50,6 +52,8 @@ func (x *extraction) findTurns() {
 			if p.Speaker == Assistant && (p.Seq == t.answeredIn || x.earlier.entries[i].Section == Intent) {
 				t.reply = i
 			}
+		case p.Speaker == Host:
+			t.pausedIn = max(t.pausedIn, t.answeredIn)
 		case p.Speaker == Assistant && !announcesWork(p.Text):
 			t.reply, t.answeredIn = i, p.Seq
 		case p.Speaker == Assistant, p.Speaker == Call:
@@ -84,6 +88,8 @@ func (x *extraction) noteOpenRequests() {
 		switch {
 		case t.answeredIn > 0:
 			*note = noteAnswered + strconv.Itoa(t.answeredIn)
+		case t.pausedIn > 0:
+			*note = noteAnswered + strconv.Itoa(t.pausedIn) + ", then the host prompted more work"
 		case t.calls > 0:
 			*note = noteUnanswered + ", " + count(t.calls, "call") + " and " + count(t.edits, "edit") + " since"
 		default:
