@@ -27,7 +27,6 @@ const (
 	cueRefusal
 	cueVerification
 	cueFiller // a word too common to be a term
-	cuePhrase // the first word of a two-word cue
 )
 
 // cueWords lists each cue's words. An underscore joins a two-word phrase, and
@@ -63,50 +62,56 @@ still_running still_working still_waiting still_going still_active still_in i'm_
 		were what when where which while will with would your please right sure check make`},
 }
 
-// cueTable maps a word or phrase to its cues.
-var cueTable = sync.OnceValue(func() map[[2]string]cue {
-	table := map[[2]string]cue{}
+// cueTable maps a word to its cues, and the first word of a phrase to the cues of each
+// second word.
+var cueTable = sync.OnceValue(func() map[string]wordCues {
+	table := map[string]wordCues{}
 	for _, list := range cueWords {
 		for entry := range strings.FieldsSeq(list.words) {
 			first, second, isPhrase := strings.Cut(entry, "_")
-			table[[2]string{first, second}] |= list.cue
-			if isPhrase {
-				table[[2]string{first}] |= cuePhrase
+			word := table[first]
+			switch {
+			case !isPhrase:
+				word.own |= list.cue
+			case word.next == nil:
+				word.next = map[string]cue{second: list.cue}
+			default:
+				word.next[second] |= list.cue
 			}
+			table[first] = word
 		}
 	}
 	return table
 })
+
+type wordCues struct {
+	own  cue
+	next map[string]cue
+}
 
 // readCues returns the cues of text, and passes each content word to visit
 // unless that is nil.
 func readCues(text string, visit func(word string)) cue {
 	const shortestContentWord = 4 // bytes
 	table := cueTable()
-	var all, previousCues cue
-	previous := ""
+	var all cue
+	var previous wordCues
 	for word := range words(text) {
-		cues := table[[2]string{word}]
-		if previousCues&cuePhrase != 0 {
-			phrase := table[[2]string{previous, word}]
-			if phrase&cueOpinion != 0 {
-				previousCues &^= cueRule
-			}
-			all |= phrase
+		phrase := previous.next[word]
+		if phrase&cueOpinion == 0 {
+			all |= previous.own | phrase
 		}
-		if visit != nil && cues&^cuePhrase == 0 && len(word) >= shortestContentWord {
+		if previous = table[word]; visit != nil && previous.own == 0 && len(word) >= shortestContentWord {
 			visit(word)
 		}
-		all |= previousCues
-		previous, previousCues = word, cues
 	}
-	return all | previousCues
+	return all | previous.own
 }
 
 // firstWordCues returns the cues of the word that opens text.
 func firstWordCues(text string) cue {
 	for word := range words(text) {
-		return cueTable()[[2]string{word}]
+		return cueTable()[word].own
 	}
 	return 0
 }

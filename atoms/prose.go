@@ -7,7 +7,7 @@ import (
 
 // mostAtoms bounds the size of the structure. Extractors work newest first, so
 // what a huge span loses is its oldest prose; its rules and names remain.
-const mostAtoms = 24_000
+const mostAtoms = 16_000
 
 // proseBytes is how much of one long text is divided into blocks.
 const proseBytes = 32 << 10

@@ -77,8 +77,9 @@ func Extract(messages []transcript.Message, opts Options) *Set {
 	x.findPlace()
 	x.indexTerms()
 
-	// The order is one of precedence: the first to take a passage keeps it.
+	x.Atoms = make([]Atom, 0, min(len(x.Passages), mostAtoms))
 	x.taken = make([]bool, len(x.Passages))
+	// The order is one of precedence: the first to take a passage keeps it.
 	x.releaseAnchors()
 	x.extractRequests()
 	x.extractAnswers()

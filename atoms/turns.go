@@ -32,6 +32,13 @@ const (
 // findTurns divides the conversation at each request, and notes which requests
 // still lack a reply.
 func (x *extraction) findTurns() {
+	requests := 0
+	for i := range x.Passages {
+		if x.Passages[i].Speaker == User {
+			requests++
+		}
+	}
+	x.turns = make([]turn, 0, requests)
 	for i := range x.Passages {
 		p := &x.Passages[i]
 		if p.Speaker == User {
@@ -74,8 +81,8 @@ func (x *extraction) findTurns() {
 // announcesWork reports whether a message only says what is about to be done.
 func announcesWork(text string) bool {
 	const longest = 200
-	return announces(text) || len(text) < longest && !strings.ContainsAny(text, "?？") &&
-		!strings.Contains(strings.ToLower(text), "let me know") && readCues(text, nil)&cueNarration != 0
+	return announces(text) || len(text) < longest && readCues(text, nil)&cueNarration != 0 &&
+		!strings.ContainsAny(text, "?？") && !strings.Contains(strings.ToLower(text), "let me know")
 }
 
 // noteOpenRequests notes the state of the live request, and of the task that it
