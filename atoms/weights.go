@@ -50,8 +50,8 @@ func DefaultWeights() Weights {
 		Dilution: 0.15, Saturation: 0.7, TermLoad: 0.035, WordLoad: 0.002,
 
 		Springs: map[Family]float64{
-			TermSprings: 0.03, MessageSprings: 0.02, NeighbourSprings: 0.05, ProposalSprings: 0.03,
-			AnswerSprings: 0.02, ResultSprings: 0.02, FixSprings: 0.1, HeadingSprings: 0.08, FileSprings: 0.05,
+			TermSprings: 0.01, MessageSprings: 0.01, NeighbourSprings: 0.02, ProposalSprings: 0.05,
+			AnswerSprings: 0.04, ResultSprings: 0.01, FixSprings: 0.1, HeadingSprings: 0.08, FileSprings: 0.3,
 		},
 		Shares: [TierOpen]float64{
 			TierNow: 0.20, TierUser: 0.17, TierOpenWork: 0.08, TierChecks: 0.07, TierFiles: 0.07, TierWorkspace: 0.05,
