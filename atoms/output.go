@@ -20,10 +20,13 @@ func (x *extraction) excerpt(st *step) (spans []Span, failing bool) {
 	if !acts && st.state != failed {
 		return chunks, false
 	}
-	errors, fatal := x.errorLines(st)
-	// Errors in the long output of another command may be old, or someone else's.
+	// Errors in the long output of a command that is no check may be old, or someone else's.
 	const short = 3 // chunks
-	failing = st.state == failed || fatal && st.state != running && (len(chunks) <= short || len(x.checksOf(st.shell)) > 0)
+	var errors []Span
+	if st.state == failed || st.state != running && (len(chunks) <= short || len(x.checksOf(st.shell)) > 0) {
+		errors, failing = x.errorLines(st)
+		failing = failing || st.state == failed
+	}
 	switch {
 	case len(chunks) <= 1, len(chunks) <= short && !failing:
 		return chunks, failing

@@ -1,11 +1,8 @@
 package atoms
 
 import (
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"github.com/structural-compression/continuum/internal/secrets"
 )
@@ -13,25 +10,9 @@ import (
 // view returns text as a checkpoint may quote it.
 func view(text string) string { return defuseTags(secrets.Redact(dropControls(text))) }
 
-// viewAll replaces the text of each passage by its view, on every core.
+// viewAll replaces the text of each passage by its view.
 func viewAll(passages []Passage) {
-	const batch = 32
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
-			for {
-				start := int(next.Add(batch)) - batch
-				if start >= len(passages) {
-					return
-				}
-				for i := start; i < min(start+batch, len(passages)); i++ {
-					passages[i].Text = view(passages[i].Text)
-				}
-			}
-		})
-	}
-	workers.Wait()
+	inParallel(len(passages), func(i int) { passages[i].Text = view(passages[i].Text) })
 }
 
 // dropControls removes colour codes and leaves "\n" as the only line break.

@@ -21,9 +21,14 @@ type bench struct {
 	runs       int
 	limit      time.Duration
 	skipSlow   bool
+	sparePeer  bool // leave bowman out on large files
 	now        measure.Clock
 	rows       []row // all that succeeded so far
 }
+
+// largestBowmanFile is in unknowns. A file has no smaller sizes to forecast from, and
+// that solver cannot be interrupted: it takes minutes on a term graph of 3,000 nodes.
+const largestBowmanFile = 500
 
 // compare runs the contenders in turns, so that a busy moment of the machine
 // does not fall on one of them alone.
@@ -35,6 +40,9 @@ func (b *bench) compare(ctx context.Context, w workload) ([]row, error) {
 	var rows []row
 	var running []contender
 	for _, c := range b.contenders {
+		if b.sparePeer && c.name == "bowman" && w.family == "" && len(problem.F) > largestBowmanFile {
+			continue
+		}
 		if !b.skipSlow || b.forecast(w, c.name) <= b.limit.Seconds() {
 			result, err := measure.Once(ctx, problem, c.solver, b.now)
 			rows, running = append(rows, row{w, c.name, result, err}), append(running, c)

@@ -56,7 +56,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (err erro
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
-	b := bench{runs: *runs, limit: *limit, now: measure.WallClock(), skipSlow: *suite == "scaling"}
+	b := bench{runs: *runs, limit: *limit, now: measure.WallClock(), skipSlow: *suite == "scaling", sparePeer: *names == ""}
 	if *cpu {
 		if b.now, err = measure.CPUClock(); err != nil {
 			return err
