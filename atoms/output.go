@@ -49,6 +49,10 @@ func (x *extraction) body(st *step) Span {
 	text := x.Passages[st.result].Text
 	start, end := trim(text, st.body, len(text))
 	start, end = trim(text, start, start+len(strings.TrimSuffix(text[start:end], "</output>")))
+	const placeholder = 40 // bytes, as in "(Bash completed with no output)"
+	if end-start < placeholder && strings.HasSuffix(text[start:end], "no output)") {
+		end = start
+	}
 	return Span{st.result, start, end}
 }
 

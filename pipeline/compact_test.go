@@ -76,6 +76,13 @@ func TestTheThresholdShrinksTheKeptSetAndMinKeepIsItsFloor(t *testing.T) {
 	}
 }
 
+func TestTermWeightZeroDropsBareNames(t *testing.T) {
+	cfg := withBudget(4000)
+	wantAll(t, compact(t, session(t), cfg).Text, "] names:")
+	cfg.TermWeight = 0
+	wantNone(t, compact(t, session(t), cfg).Text, "] names:")
+}
+
 func TestConcurrentCallsGiveTheSameBytes(t *testing.T) {
 	source, cfg := session(t), withBudget(2500)
 	want := compact(t, source, cfg)

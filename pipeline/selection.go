@@ -106,7 +106,7 @@ func (p *plan) offeredNames(costs []float64) []bool {
 	}
 	var names []name
 	for i := range p.set.Atoms {
-		if a := &p.set.Atoms[i]; a.IsName() && len(p.terms[i]) > 0 {
+		if a := &p.set.Atoms[i]; a.IsName() && len(p.terms[i]) > 0 && p.cfg.TermWeight > 0 {
 			if _, shown := slices.BinarySearch(p.block.terms, a.Terms[0]); shown {
 				continue
 			}
