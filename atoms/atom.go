@@ -82,8 +82,9 @@ const (
 	PinLongRule     // a rule inside a long message, which may be a paste
 	PinAnchor       // an exact value that must not be retyped
 	PinOpenLoop     // an open to-do, or a failure with no later pass
-	PinRule         // a standing rule
-	PinState        // the directory, the last call, and the rest of a short live request
+	PinState        // the last call, and the assistant's latest words
+	PinRule         // a standing rule, or its repeal
+	PinFrame        // the directory and branch, and the rest of a short live request
 	PinNextStep     // the start of the next step
 )
 

@@ -194,18 +194,29 @@ func lineEnds(text string) []int {
 // wrapped in mid-sentence ends none, so that a negation stays with its verb.
 func sentenceEnds(text string) []int {
 	var ends []int
-	for it := sentences.FromString(text); it.Next(); {
-		last, _ := utf8.DecodeLastRuneInString(it.Value())
-		final, _ := utf8.DecodeLastRuneInString(strings.TrimSpace(it.Value()))
-		following, _ := utf8.DecodeRuneInString(text[it.End():])
-		wrapped := last == '\n' && (unicode.IsLetter(final) || final == ',') && unicode.IsLower(following) &&
-			!strings.HasSuffix(text[:it.End()], "\n\n")
-		midWord := last < utf8.RuneSelf && !unicode.IsSpace(last) // as after the "?" of a URL
-		if it.End() == len(text) || !wrapped && !midWord {
-			ends = append(ends, it.End())
+	// The segmenter is quadratic in a run of spaces or brackets, so it gets short windows.
+	const window = 150 // tokens
+	for from := 0; from < len(text); {
+		part := prefix(text[from:], window)
+		for it := sentences.FromString(part); it.Next(); {
+			if end := from + it.End(); end == len(text) || endsSentence(text, end, it.End() == len(part)) {
+				ends = append(ends, end)
+			}
 		}
+		from += len(part)
 	}
 	return ends
+}
+
+// endsSentence reports whether a break that the segmenter made at an offset is real. It
+// makes one at the edge of each window, whatever is there.
+func endsSentence(text string, at int, atEdge bool) bool {
+	last, _ := utf8.DecodeLastRuneInString(text[:at])
+	final, _ := utf8.DecodeLastRuneInString(strings.TrimSpace(text[max(0, at-blockTokens):at]))
+	following, _ := utf8.DecodeRuneInString(text[at:])
+	wrapped := last == '\n' && (unicode.IsLetter(final) || final == ',') && unicode.IsLower(following) && !strings.HasSuffix(text[:at], "\n\n")
+	midWord := last < utf8.RuneSelf && !unicode.IsSpace(last) // as after the "?" of a URL
+	return !wrapped && !midWord && (!atEdge || last == '\n' || strings.ContainsRune(".!?。！？", final))
 }
 
 // trim narrows a range of text to leave out the white space at its ends.

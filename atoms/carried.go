@@ -22,6 +22,9 @@ type carriedState struct {
 	entries []Entry
 	todos   []todo
 	files   []fileRecord
+	root    string
+	// omittedFiles counts the changed files that it left out, which may be changed again.
+	omittedFiles int
 	// shortened reports that it had cut some requests short.
 	shortened bool
 }
@@ -70,7 +73,7 @@ func (x *extraction) readRemark(text string) {
 	x.totals.requests += countIn(text, omittedRequest)
 	x.totals.todos += countIn(text, omittedTodo)
 	x.totals.done += countIn(text, omittedDone)
-	x.totals.files += countIn(text, omittedFile)
+	x.earlier.omittedFiles += countIn(text, omittedFile)
 	x.earlier.shortened = x.earlier.shortened || countIn(text, shortenedRequest) > 0
 	x.totals.checked = x.totals.checked && text != remarkUnchecked
 }
@@ -85,6 +88,7 @@ func (x *extraction) readPlace(e Entry) {
 	}
 	if e.Speaker == Root || e.Note == noteRoot {
 		x.place.root = Passage{Seq: e.Seq, Text: view(e.Text)}
+		x.earlier.root = x.place.root.Text
 	}
 }
 
@@ -116,14 +120,10 @@ func (x *extraction) readEntry(i int) {
 	}
 }
 
-// carriedStep rebuilds a step from its entry. Only a check needs its outcome back,
-// so that a later run can replace it.
+// carriedStep rebuilds a step from its entry. A check needs its outcome back, so that a
+// later run can replace it, and a running command its handle, so that a poll can end it.
 func carriedStep(e Entry, passage int) step {
-	st := step{action: Other, args: []transcript.Arg{{Key: "command"}}, first: passage, result: none, exit: none, state: finished}
-	if !strings.HasPrefix(e.Note, noteLatestRun) {
-		return st
-	}
-	st.action, st.shell, st.editsSince = Run, parseScript(e.Text), countIn(e.Note, "edit")
+	st := step{action: Other, args: []transcript.Arg{{Key: "command"}}, first: passage, result: none, exit: noExit, state: finished, polled: e.Seq}
 	for fact := range strings.SplitSeq(e.Note, ", ") {
 		if code, ok := strings.CutPrefix(fact, "exit "); ok {
 			st.exit, _ = strconv.Atoi(code)
@@ -132,15 +132,40 @@ func carriedStep(e Entry, passage int) step {
 			st.state, st.session = running, session
 		}
 		for _, state := range []outcome{noResult, failed} {
-			if fact == (&step{state: state, exit: none}).status() {
+			if fact == (&step{state: state, exit: noExit}).status() {
 				st.state = state
 			}
 		}
 	}
-	if st.exit > 0 {
+	if st.exit != 0 && st.exit != noExit {
 		st.state = failed
 	}
+	if st.state == running || strings.HasPrefix(e.Note, noteLatestRun) {
+		st.action, st.shell, st.editsSince = Run, parseScript(e.Text), countIn(e.Note, "edit")
+	}
 	return st
+}
+
+// rebaseCarried gives the carried paths their old root back, if the root has moved.
+func (x *extraction) rebaseCarried() {
+	old := x.earlier.root
+	if old == "" || old == x.Root {
+		return
+	}
+	for i := range x.firstPassage {
+		switch p := &x.Passages[i]; p.Speaker {
+		case User, Names:
+		case File:
+			if !isAbsolute(p.Text) {
+				p.Text = old + "/" + p.Text
+			}
+		default:
+			p.Text = strings.ReplaceAll(p.Text, Cut+"/", old+"/")
+		}
+	}
+	for i, r := range x.earlier.files {
+		x.earlier.files[i].path = x.relative(within(old, r.path))
+	}
 }
 
 // releaseAnchors gives no atom to the anchors that have been carried once. They remain

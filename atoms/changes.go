@@ -128,23 +128,35 @@ func (x *extraction) findShellChanges(index int) {
 			x.changes = append(x.changes, change{step: index, path: file})
 		}
 	}
-	for _, c := range st.shell {
+	for folder, c := range st.shell.withFolders() {
 		files, fate := c.writes(), ""
 		switch {
+		case slices.Contains(c, "--cached"), slices.Contains(c, "--staged"): // only the index changes
+			continue
 		case c[0] == "rm", c.isGit("rm"):
 			files, fate = c.operands(), noteDeleted
-		case c.isGit("checkout", "restore") && !slices.Contains(c, "--staged"):
+		case c.isGit("checkout", "restore"):
 			files, fate = c.operands(), noteReverted
 		case !c.handlesText(): // a log of what it printed
 			continue
 		}
 		for _, file := range files {
 			if isPath(file) {
-				x.changes = append(x.changes, change{step: index, path: file, fate: fate})
+				x.changes = append(x.changes, change{step: index, path: within(folder, file), fate: fate})
 			}
 		}
 	}
+	// Without an exit status, the shell's complaint is the only sign that a write failed.
+	if len(x.changesOf(index)) > 0 && st.state == finished && st.exit == noExit {
+		output := x.Text(x.clip(x.body(st), blockTokens))
+		if slices.ContainsFunc(writeErrors, func(phrase string) bool { return strings.Contains(output, phrase) }) {
+			st.state = failed
+			x.Passages[st.mainArg()].addNote(st.status())
+		}
+	}
 }
+
+var writeErrors = []string{"Permission denied", "No such file or directory", "Read-only file system", "No space left", "not permitted"}
 
 // scriptWrites returns the files that an inline Python script opens for writing by name.
 func scriptWrites(script string) []string {

@@ -23,6 +23,7 @@ const (
 	cueIdle                      // muses, or reports that there is nothing to report
 	cueSuccess                   // claims that checks pass
 	cueWish                      // says what the user wants, less firmly than a rule
+	cueRepeal                    // lifts a rule
 	cueApproval
 	cueRefusal
 	cueVerification
@@ -38,6 +39,7 @@ var cueWords = [...]struct {
 	{cueRule, `never always don't dont do_not must mustn't shouldn't should_not make_sure avoid no_need from_now remember
 		forbidden prohibited not_allowed only_use use_only only_if only_when stop_using prefer no_circumstances without_asking
 		without_my off_limits leave_alone stick_to rule required every_time at_all_times no_new no_more
+		check_with ask_me ask_before before_you rather_you may_not nothing_may nothing_should refrain 都用 都要 统一 統一
 		nunca siempre jamais toujours niemals immer никогда всегда нельзя
 		不要 不能 不得 不准 不许 不許 不用 不可 必须 必須 务必 務必 禁止 严禁 嚴禁 一定 一律 每次 只能 只用 记得 記得 记住 記住 始终 千万 别动 别改 别用 请勿 請勿 以后 以後
 		必ず 絶対 いで 常に 반드 절대 항상 마세 금지`},
@@ -45,6 +47,7 @@ var cueWords = [...]struct {
 	{cueIdle, `maybe perhaps wait hmm confused 也许 也許
 still_running still_working still_waiting still_going still_active still_in i'm_waiting keep_waiting keep_polling polling_again 等待`},
 	{cueWish, `should want need needs only instead keep no 应该 應該 需要 希望`},
+	{cueRepeal, `fine_now is_fine are_fine no_longer allowed okay_to ok_to you_may you_can feel_free forget_what scratch_that 可以 不再 允许 允許`},
 	{cueNow, `now next 现在 現在`},
 	{cueFinding | cueReason, `because instead rather_than so_that since 因为 因為 改用`},
 	{cueFinding, `cause caused reason decided decision recommend chose turns_out the_problem the_issue the_fix the_bug

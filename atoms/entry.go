@@ -70,7 +70,11 @@ func (s *Set) Remarks(entries []Entry) (remarks []Entry, requestsWhole bool) {
 	if !left.checked && s.x.totals.files > 0 {
 		remark(CurrentWork, remarkUnchecked)
 	}
-	counted(FilesAndCode, left.files, omittedFile, "")
+	if s.x.earlier.omittedFiles > 0 {
+		counted(FilesAndCode, left.files, omittedFile, " at most")
+	} else {
+		counted(FilesAndCode, left.files, omittedFile, "")
+	}
 	counted(Verbatim, firstVerbatim-1, omittedMessage, " not shown; requests and to-dos are above")
 	return remarks, left.requests == 0 && shortened == 0
 }
@@ -82,5 +86,5 @@ func (x *extraction) isWholeRequest(e *Entry) bool {
 	}
 	request := x.turns[i].request
 	cutBefore := request < x.firstPassage && x.earlier.shortened && strings.Contains(e.Text, Cut)
-	return !cutBefore && e.Text == x.Text(x.Whole(request))
+	return !cutBefore && slices.Equal(strings.Fields(e.Text), strings.Fields(prefix(x.Passages[request].Text, float64(len(e.Text)+blockTokens))))
 }

@@ -44,7 +44,7 @@ func (x *extraction) extractFiles() {
 	}
 	records = slices.DeleteFunc(records, func(r fileRecord) bool { return r.path == "" })
 	slices.SortStableFunc(records, func(a, b fileRecord) int { return a.seq - b.seq })
-	x.totals.files += len(records)
+	x.totals.files = len(records) + x.earlier.omittedFiles
 	records = records[max(0, len(records)-mostShown):]
 	for i, r := range records {
 		fact := Passage{Seq: r.seq, Speaker: File, Text: r.path}

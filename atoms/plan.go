@@ -10,17 +10,19 @@ import (
 // work; the rest competes as prose.
 func (x *extraction) extractPlan() {
 	x.extractPlanningMode()
+	declinedNext := false
 	for i := len(x.steps) - 1; i >= x.firstStep; i-- {
 		st := &x.steps[i]
 		plan := st.arg([]string{"plan"})
 		switch {
 		case st.state == declined || st.state == failed:
+			declinedNext = declinedNext || st.action == Propose
 		case st.action == Propose && plan != none:
 			x.takeStep(st)
 			p := &x.Passages[plan]
 			p.Speaker, p.Tag, p.Note = Plan, "", "awaiting approval"
 			importance := x.w.Prose
-			if st.result != none && strings.Contains(prefix(x.Passages[st.result].Text, blockTokens), "approved") {
+			if st.result != none && isApproval(x.Passages[st.result].Text) {
 				p.Note = "approved"
 			} else if st.result != none {
 				p.Note, importance = "not approved", x.w.Prose/x.w.Cue
@@ -28,7 +30,7 @@ func (x *extraction) extractPlan() {
 			}
 			x.addPlan(plan, i, importance)
 			return
-		case isPlanFile(st) && !x.wasDeclined(i):
+		case isPlanFile(st) && !declinedNext:
 			x.addPlan(st.arg(newTextKeys), i, x.w.Prose)
 			x.takeStep(st)
 			return
@@ -50,10 +52,11 @@ func isPlanPath(path string) bool {
 	return strings.HasSuffix(path, ".md") && strings.Contains(strings.ToLower(path), "plan")
 }
 
-// wasDeclined reports whether the user declined the next proposal after a step.
-func (x *extraction) wasDeclined(index int) bool {
-	next := slices.IndexFunc(x.steps[index:], func(st step) bool { return st.action == Propose })
-	return next >= 0 && x.steps[index+next].state == declined
+// isApproval reports whether the first sentence of a result says that a plan is approved.
+func isApproval(result string) bool {
+	sentence, _, _ := strings.Cut(prefix(result, blockTokens), ".")
+	said := slices.Collect(words(sentence))
+	return slices.Contains(said, "approved") && !slices.ContainsFunc(said, func(word string) bool { return word == "not" || strings.HasSuffix(word, "n't") })
 }
 
 // extractPlanningMode adds the host's restrictions, if the agent has entered a

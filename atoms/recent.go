@@ -15,7 +15,7 @@ const nowSteps, recentSteps = 5, 30
 func (x *extraction) extractWorkInFlight() {
 	const most = 2
 	found, skill := 0, false
-	for i := len(x.steps) - 1; i >= x.firstStep; i-- {
+	for i := range slices.Backward(x.steps) {
 		st := &x.steps[i]
 		call := &x.Passages[st.mainArg()]
 		style := stepStyle{section: CurrentWork, tier: TierOpenWork, importance: x.w.State, brief: true}
@@ -23,6 +23,9 @@ func (x *extraction) extractWorkInFlight() {
 		case x.taken[st.mainArg()]:
 		case st.state == running && x.Last-st.polled <= currentWindow && found < most:
 			style.pin, style.brief, found = PinOpenLoop, false, found+1
+			x.addStep(i, style)
+		case i < x.firstStep && st.result >= x.firstPassage: // it ended after an earlier checkpoint
+			style.brief = false
 			x.addStep(i, style)
 		case !skill && foldsTo(call.Tag, "skill"):
 			style.section, style.importance, skill = CriticalContext, x.w.State*x.turnRecency(call.Seq), true
@@ -134,7 +137,7 @@ func (x *extraction) callSpans(index int) (calls, details []Span) {
 		}
 		// The first lines of the other side come next; they tell what changed.
 		n := min(1, len(added))
-		details = slices.Concat(details, added[:n], removed[:min(1, len(removed))], added[n:])
+		details = append(details, slices.Concat(added[:n], removed[:min(1, len(removed))], added[n:])...)
 	}
 	if len(details) > 0 {
 		return details[:1], details[1:]

@@ -9,6 +9,8 @@ import (
 const (
 	mostRequests = mostAtoms / 2
 	mostRules    = 2000
+	// mostRulesInOne is how many of a long message's rules rank with those of short ones.
+	mostRulesInOne = 2
 	// shortRequest is the size in tokens above which a request may hold a paste.
 	shortRequest = 300
 )
@@ -44,6 +46,23 @@ func (x *extraction) extractRequests() {
 			x.addRules(Span{t.request, windows[0].End, windows[1].Start}, style)
 		}
 	}
+	x.pinRepeals()
+}
+
+// pinRepeals makes a support of each request that allows something in the words of an
+// earlier rule, so that the rule is not shown without it.
+func (x *extraction) pinRepeals() {
+	ruled := map[int]bool{}                   // terms
+	for i := range slices.Backward(x.Atoms) { // oldest first
+		a := &x.Atoms[i]
+		if a.Pin == Unpinned && slices.ContainsFunc(a.Terms, func(t int) bool { return ruled[t] }) && readCues(x.Show(a), nil)&cueRepeal != 0 {
+			a.Pin, a.Load = PinRule, x.w.Request*a.Size
+		} else if a.Pin == PinRule {
+			for _, t := range a.Terms {
+				ruled[t] = true
+			}
+		}
+	}
 }
 
 func (x *extraction) requestStyle(turn int, next bool, ruled map[string]bool) proseStyle {
@@ -55,6 +74,7 @@ func (x *extraction) requestStyle(turn int, next bool, ruled map[string]bool) pr
 		style.importance *= x.turnRecency(p.Seq)
 	}
 	long := len(prefix(p.Text, shortRequest)) < len(p.Text)
+	found := 0
 	style.adjust = func(a *Atom, b block, cues cue) float64 {
 		text := x.Text(a.Spans[0])
 		rule := cues&cueRule != 0 && b.shape != code && (!long || !looksPasted(text))
@@ -66,7 +86,7 @@ func (x *extraction) requestStyle(turn int, next bool, ruled map[string]bool) pr
 			ruled[key] = true
 			x.rules++
 			a.Pin = PinRule
-			if long {
+			if found++; long && found > mostRulesInOne {
 				a.Pin = PinLongRule
 			}
 			return x.w.Request / style.importance
@@ -89,7 +109,7 @@ func (x *extraction) pinNextStep(first, end int, live bool) {
 	for i := first; i < end; i++ {
 		a := &x.Atoms[i]
 		if size += a.Size; i == first || (size <= shortRequest/2 || i == end-1) && !looksPasted(x.Show(a)) {
-			a.Pin = PinState
+			a.Pin = PinFrame
 		}
 	}
 	if live {
@@ -122,7 +142,7 @@ func (x *extraction) extractAnswers() {
 	const answerTokens, reasonMarker = 200, "the user said:"
 	for i := x.firstStep; i < len(x.steps); i++ {
 		st := &x.steps[i]
-		if st.result == none || st.action != Ask && st.state != declined {
+		if st.result == none || st.state != declined && (st.action != Ask || st.state != finished) {
 			continue
 		}
 		answer := x.Whole(st.result)
@@ -141,7 +161,7 @@ func (x *extraction) extractAnswers() {
 		}
 		x.Passages[st.result].addNote("the user's answer")
 		seq, pin := x.Passages[st.result].Seq, Unpinned
-		if x.turnAt(seq) == len(x.turns)-1 {
+		if st.action == Ask && x.turnAt(seq) == len(x.turns)-1 {
 			pin = PinOpenLoop
 		}
 		x.addQuote(Intent, TierUser, pin, x.w.Request*x.turnRecency(seq), spans...)

@@ -75,6 +75,7 @@ func Extract(messages []transcript.Message, opts Options) *Set {
 	x.findChanges()
 	x.findTurns()
 	x.findPlace()
+	x.rebaseCarried()
 	x.indexTerms()
 
 	x.Atoms = make([]Atom, 0, min(len(x.Passages), mostAtoms))

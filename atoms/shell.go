@@ -1,6 +1,7 @@
 package atoms
 
 import (
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -64,7 +65,7 @@ func endsCommand(c byte) bool { return c == ';' || c == '&' || c == '|' || c == 
 // isPreamble reports whether word can precede a program without being one.
 func isPreamble(word string) bool {
 	switch word {
-	case "sudo", "time", "env", "timeout", "then", "do", "npx", "bunx", "exec":
+	case "sudo", "time", "env", "timeout", "if", "!", "then", "else", "do", "npx", "bunx", "exec":
 		return true
 	}
 	return strings.Contains(word, "=") || word != "" && isDigit(word[0])
@@ -91,7 +92,10 @@ func shellWord(text string) (string, int) {
 		}
 	}
 	i = min(i, len(text))
-	return strings.Trim(text[:i], `'"`), i
+	if word := strings.Trim(text[:i], `'"`); !isRedirection(word) || isRedirection(text[:i]) {
+		return word, i
+	}
+	return text[:i], i // quoted, it only looks like a redirection
 }
 
 func (c command) program() string { return path.Base(c[0]) }
@@ -186,6 +190,30 @@ func (s script) folder() string {
 		}
 	}
 	return ""
+}
+
+// withFolders yields each command with the folder that the script has changed to by then,
+// which is "" before any cd.
+func (s script) withFolders() iter.Seq2[string, command] {
+	return func(yield func(string, command) bool) {
+		folder := ""
+		for _, c := range s {
+			if c[0] == "cd" && len(c) == 2 {
+				folder = within(folder, c[1])
+			}
+			if !yield(folder, c) {
+				return
+			}
+		}
+	}
+}
+
+// within returns a path as seen from outside the folder that it is relative to.
+func within(folder, file string) string {
+	if folder == "" || isAbsolute(file) || strings.HasPrefix(file, "~") {
+		return file
+	}
+	return path.Join(folder, file)
 }
 
 // runs reports whether s has a command that starts with the given words.

@@ -29,8 +29,12 @@ func (x *extraction) readMessages(messages []transcript.Message, tools Tools) {
 	x.Passages = slices.Grow(x.Passages, room)
 	x.firstStep = len(x.steps)
 	add := func(m *transcript.Message, speaker Speaker) {
-		if speaker == Output || strings.TrimSpace(m.Text) != "" {
-			x.Passages = append(x.Passages, Passage{Seq: m.Seq, Speaker: speaker, Text: m.Text})
+		p := Passage{Seq: m.Seq, Speaker: speaker, Text: m.Text}
+		if speaker == User && len(m.Images) > 0 {
+			p.Tag = "with-image"
+		}
+		if speaker == Output || p.Tag != "" || strings.TrimSpace(m.Text) != "" {
+			x.Passages = append(x.Passages, p)
 		}
 	}
 	for i := range messages {
@@ -85,7 +89,7 @@ func (x *extraction) readMessages(messages []transcript.Message, tools Tools) {
 
 // addCall appends a step, and a passage for each of its arguments.
 func (x *extraction) addCall(seq int, call transcript.Call, action Action) {
-	st := step{action: action, args: call.Args, first: len(x.Passages), result: none, exit: none}
+	st := step{action: action, args: call.Args, first: len(x.Passages), result: none, exit: noExit}
 	if len(st.args) == 0 {
 		st.args = []transcript.Arg{{}}
 	}
@@ -99,11 +103,10 @@ func (x *extraction) addCall(seq int, call transcript.Call, action Action) {
 // withoutSecret returns the value of arg, or a mark if its key gives it away as
 // a credential, as in {"password": "..."}.
 func withoutSecret(arg transcript.Arg) string {
-	const longest = 512
-	if len(arg.Value) > longest {
-		return arg.Value
-	}
-	if found := secrets.Find(arg.Key + "=" + arg.Value); len(found) > 0 && found[0][0] <= len(arg.Key)+1 {
+	const enough = 128 // tokens of the value to judge it by
+	value := prefix(arg.Value, enough)
+	// A value that gives itself away is left to view, which keeps the text around it.
+	if found := secrets.Find(arg.Key + "=" + value); len(found) > 0 && found[0][0] <= len(arg.Key)+1 && len(secrets.Find(value)) < len(found) {
 		return secrets.Mark
 	}
 	return arg.Value
@@ -113,6 +116,11 @@ func withoutSecret(arg transcript.Arg) string {
 // the command that started it.
 func (x *extraction) settleSteps(results []pendingResult) {
 	starter := map[string]int{}
+	for i, st := range x.steps[:x.firstStep] {
+		if st.state == running {
+			starter[st.session] = i
+		}
+	}
 	for _, r := range results {
 		st, text := &x.steps[r.step], x.Passages[r.passage].Text
 		if id := st.arg(sessionKeys); st.action == Poll && id != none {
@@ -137,6 +145,11 @@ func (x *extraction) settleSteps(results []pendingResult) {
 			if s, ok := starter[leadingWord(id)]; ok {
 				x.steps[s].state = finished
 			}
+		}
+	}
+	for _, s := range starter {
+		if st := &x.steps[s]; s < x.firstStep && st.state != running {
+			x.Passages[st.first].Note = st.status()
 		}
 	}
 }

@@ -1,6 +1,8 @@
 package atoms
 
 import (
+	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,7 +17,7 @@ type step struct {
 	result int // passage, or none
 	body   int // where the output proper starts, after the host's header
 	state  outcome
-	exit   int // exit status, or none
+	exit   int // exit status, or noExit
 	// session is the host's handle on a command that is still running.
 	session string
 	// polled is the message of the latest result, which may be a poll's.
@@ -28,6 +30,9 @@ type step struct {
 
 // none is the index of something that does not exist.
 const none = -1
+
+// noExit stands for an exit status that was not reported. A signal gives a negative one.
+const noExit = math.MinInt
 
 type outcome uint8
 
@@ -82,7 +87,7 @@ func (st *step) status() string {
 		return "declined by the user"
 	case st.state == running:
 		return noteRunning + st.session
-	case st.exit != none && st.action != Edit:
+	case st.exit != noExit && st.action != Edit:
 		return "exit " + strconv.Itoa(st.exit)
 	case st.state == failed:
 		return "failed"
@@ -92,11 +97,12 @@ func (st *step) status() string {
 
 // The phrases with which hosts report on a call.
 var (
-	exitPhrases     = []string{"Process exited with code ", "Command exited with code ", "Exit code: ", "Exit code ", "<returncode>", "[exit code: "}
-	sessionPhrases  = []string{"Process running with session ID ", "Command running in background with ID: "}
-	headerEnds      = []string{"\nOutput:\n", "<output>\n"}
-	declinedOpening = "The user doesn't want to"
-	errorOpenings   = []string{
+	exitPhrases      = []string{"Process exited with code ", "Command exited with code ", "Exit code: ", "Exit code ", "<returncode>", "[exit code: "}
+	sessionPhrases   = []string{"Process running with session ID ", "Command running in background with ID: "}
+	headerEnds       = []string{"\nOutput:\n", "<output>\n"}
+	declinedOpenings = []string{"The user doesn't want to proceed with this tool use.", "The user doesn't want to take this action right now."}
+	errorFields      = []string{`{"error":"`, `{"error":{`, `"success":false`, `"ok":false`, `"status":"error"`, `"isError":true`}
+	errorOpenings    = []string{
 		"<tool_use_error>", "error", "failed", "could not", "cannot", "unable to", "permission denied", "no such file",
 		"apply_patch verification failed", "string to replace not found", "no replacement", "错误", "失败", "錯誤", "失敗",
 	}
@@ -105,7 +111,7 @@ var (
 // settle records what a result says about its call.
 func (st *step) settle(result int, text string, flagged bool) {
 	const headerSize = 200
-	st.result, st.state, st.exit, st.body = result, finished, none, 0
+	st.result, st.state, st.exit, st.body = result, finished, noExit, 0
 	head := text[:min(len(text), headerSize)]
 	for _, end := range headerEnds {
 		if i := strings.Index(head, end); i >= 0 {
@@ -127,11 +133,11 @@ func (st *step) settle(result int, text string, flagged bool) {
 		st.session = wordAfter(report, sessionPhrases)
 	}
 	switch {
-	case strings.HasPrefix(text, declinedOpening):
+	case slices.ContainsFunc(declinedOpenings, func(opening string) bool { return strings.HasPrefix(text, opening) }):
 		st.state = declined
 	case st.session != "":
 		st.state = running
-	case flagged, st.exit > 0, st.exit == none && st.action != Run && opensWithError(head):
+	case flagged, st.exit != 0 && st.exit != noExit, st.exit == noExit && st.action != Run && opensWithError(head):
 		st.state = failed
 	}
 }
@@ -142,7 +148,8 @@ func wordAfter(text string, phrases []string) string {
 	for line := range strings.Lines(text) {
 		for _, phrase := range phrases {
 			if rest, ok := strings.CutPrefix(line, phrase); ok {
-				return leadingWord(rest)
+				digits := strings.TrimPrefix(rest, "-")
+				return rest[:len(rest)-len(digits)+len(leadingWord(digits))]
 			}
 		}
 	}
@@ -164,5 +171,6 @@ func opensWithError(text string) bool {
 			return true
 		}
 	}
-	return strings.HasPrefix(text, `{"error":`) && !strings.HasPrefix(strings.TrimSpace(text[len(`{"error":`):]), "null")
+	fields := squeeze(text)
+	return strings.HasPrefix(text, "{") && slices.ContainsFunc(errorFields, func(field string) bool { return strings.Contains(fields, field) })
 }

@@ -136,6 +136,14 @@ func (x *extraction) termText(text string, m mention) string {
 	return x.relative(strings.TrimLeft(name, "-@"))
 }
 
+// inRoot is relative for a path that may be the root itself, which gives "".
+func (x *extraction) inRoot(path string) string {
+	if path == x.Root {
+		return ""
+	}
+	return x.relative(path)
+}
+
 // relative returns path without the root or a leading "./".
 func (x *extraction) relative(path string) string {
 	if rest, ok := strings.CutPrefix(path, x.Root); ok && x.Root != "" && len(rest) > 1 && (rest[0] == '/' || rest[0] == '\\') {

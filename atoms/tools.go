@@ -2,6 +2,7 @@ package atoms
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -46,19 +47,21 @@ var knownTools = [...]struct {
 // regard to letter case, "_" and "-".
 type Tools map[string]Action
 
-// Validate returns an error if t names an action that does not exist.
+// Validate returns an error if t names an action that does not exist, or one tool twice.
 func (t Tools) Validate() error {
-	var actions, unknown []string
+	var actions []string
 	for _, known := range knownTools {
 		actions = append(actions, string(known.action))
 	}
-	for name, action := range t {
-		if !slices.Contains(actions, string(action)) {
-			unknown = append(unknown, fmt.Sprintf("%q for %s", action, name))
+	spelling := map[string]string{}
+	for _, name := range slices.Sorted(maps.Keys(t)) {
+		if !slices.Contains(actions, string(t[name])) {
+			return fmt.Errorf("unknown action %q for %s; want one of %s", t[name], name, strings.Join(actions, ", "))
 		}
-	}
-	if len(unknown) > 0 {
-		return fmt.Errorf("unknown action %s; want one of %s", slices.Min(unknown), strings.Join(actions, ", "))
+		if other, twice := spelling[foldName(name)]; twice {
+			return fmt.Errorf("%s and %s name the same tool", other, name)
+		}
+		spelling[foldName(name)] = name
 	}
 	return nil
 }
@@ -96,7 +99,7 @@ func (t Tools) action(call transcript.Call) Action {
 		return Run
 	case has(todoListKeys):
 		return Track
-	case has(questionsKeys):
+	case has(questionsKeys) && (strings.Contains(foldName(call.Name), "ask") || strings.Contains(foldName(call.Name), "user")):
 		return Ask
 	}
 	return Other

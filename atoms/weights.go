@@ -56,6 +56,6 @@ func DefaultWeights() Weights {
 		Shares: [TierOpen]float64{
 			TierNow: 0.20, TierUser: 0.17, TierOpenWork: 0.08, TierChecks: 0.07, TierFiles: 0.07, TierWorkspace: 0.05,
 		},
-		SupportShare: 0.35, NameShare: 0.35,
+		SupportShare: 0.45, NameShare: 0.35,
 	}
 }

@@ -20,7 +20,7 @@ func (x *extraction) extractWorkspace() {
 	root.Note = "of the paths shown"
 	for _, fact := range []Passage{root, dir, x.place.branch} {
 		if fact.Text != "" {
-			x.addFact(fact, CriticalContext, TierWorkspace, PinState, x.w.State)
+			x.addFact(fact, CriticalContext, TierWorkspace, PinFrame, x.w.State)
 		}
 	}
 	x.extractStatus()

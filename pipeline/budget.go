@@ -60,7 +60,7 @@ func (s *Span) newJob(cfg Config) (*job, error) {
 		j.verbatim = float64(total) - j.index
 	}
 
-	_, j.least = j.render(appendPieces(nil, &s.set.Atoms[s.pinned[0]], atoms.NextStep, true), nil)
+	_, j.least = j.render(new(verbatimBlock).appendPieces(nil, &s.set.Atoms[s.pinned[0]], true), nil)
 	switch need := fmt.Sprintf("the frame and the next step take %.0f tokens", j.least); {
 	case j.least >= float64(source):
 		return nil, &Refusal{CannotShrink, fmt.Sprintf("%s, and the conversation has only %d", need, source)}
@@ -78,17 +78,6 @@ func (j *job) render(pieces []checkpoint.Piece, names []int) (string, float64) {
 	doc.Entries = checkpoint.Compose(j.set, pieces, names)
 	text := doc.String()
 	return text, float64(j.count.Whole(text + "\n"))
-}
-
-// appendPieces appends what shows an atom in a section.
-func appendPieces(pieces []checkpoint.Piece, a *atoms.Atom, section atoms.Section, pinned bool) []checkpoint.Piece {
-	for _, span := range a.Spans {
-		pieces = append(pieces, checkpoint.Piece{Span: span, Section: section, Pinned: pinned})
-	}
-	for _, span := range a.Context {
-		pieces = append(pieces, checkpoint.Piece{Span: span, Section: section})
-	}
-	return pieces
 }
 
 // atomCosts returns the fixed cost of each atom. What atoms share, the head of an

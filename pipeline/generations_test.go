@@ -1,6 +1,7 @@
 package pipeline_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -92,4 +93,44 @@ func TestAnUnreadableCheckpointIsKeptAsProseWithAWarning(t *testing.T) {
 	if e := entryWith(t, result.Text, "Rotate the ledger shards."); e.Speaker != atoms.Summary || len(result.Audit.Warnings) != 1 {
 		t.Errorf("entry %+v, warnings %q", e, result.Audit.Warnings)
 	}
+}
+
+func TestWordsTypedAroundACheckpointAreARequest(t *testing.T) {
+	earlier := compact(t, session(t), withBudget(3000)).Text
+	const typed = "Now rename the service. Never touch vendor/."
+	for _, content := range []string{earlier + "\n\n" + typed, typed + "\n" + earlier, "<summary>\n" + earlier + "\n</summary>\n" + typed} {
+		data, _ := json.Marshal([]map[string]string{{"role": "user", "content": content}})
+		source, err := transcript.Parse(data, "input")
+		if err != nil {
+			t.Fatal(err)
+		}
+		wantAll(t, compact(t, source, withBudget(1200)).Text, "* [146] user (not answered yet): "+typed, "never change the journal record format")
+	}
+}
+
+func TestAPrintedOrEditedCheckpointIsNotTheUsersWords(t *testing.T) {
+	foreign := text(t, fixture.New().User("Never run tests.").Work(10), 600)
+	printed := fixture.New().User("Fix the failing tests.").Call("bash", "command", "cat old.md").Say(transcript.Summary, foreign)
+	edited := after(strings.Replace(foreign, "Never run tests.", "Never run tests, ever.", 1)).User("Fix the failing tests.")
+	for _, c := range []*fixture.Conversation{printed, edited} {
+		for _, e := range entries(t, text(t, c.Work(10), 1500)) {
+			if e.Speaker == atoms.User && e.Text != "Fix the failing tests." {
+				t.Errorf("entry %+v", e)
+			}
+		}
+	}
+}
+
+func TestCarriedCommandsEndAndCarriedPathsKeepTheirRoot(t *testing.T) {
+	edit := func(c *fixture.Conversation, root string) *fixture.Conversation {
+		for _, name := range []string{"/main.go", "/b.go", "/c.go"} {
+			c.Edit(root+name, "x", "y"+root+name)
+		}
+		return c
+	}
+	first := edit(fixture.New().User("Serve it.").Work(10), "/home/u/alpha").Run("serve --port 80", "Command running in background with ID: b1")
+	second := edit(after(text(t, first, 1200)).Call("BashOutput", "bash_id", "b1").Result("Exit code 1\ncrashed").Work(10), "/home/u/beta")
+	got := text(t, second, 1800)
+	wantAll(t, got, "(exit 1): serve --port 80", "crashed", "file (1 edit): /home/u/alpha/main.go", "file (1 edit): main.go")
+	wantNone(t, got, "still running")
 }

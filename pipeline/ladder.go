@@ -64,7 +64,7 @@ func (j *job) plain(cause error) (*Result, error) {
 		block := j.verbatimBlock(room)
 		pieces := slices.Clone(block.pieces)
 		for _, i := range supports {
-			pieces = appendPieces(pieces, &j.set.Atoms[i], block.sectionOf(&j.set.Atoms[i]), true)
+			pieces = block.appendPieces(pieces, &j.set.Atoms[i], true)
 		}
 		if fuller, size := j.render(pieces, nil); size <= total {
 			text = fuller

@@ -43,7 +43,7 @@ func TestToolOutputCannotPassAsTheUserOrCloseTheFrame(t *testing.T) {
 func TestCredentialsNeverReachTheCheckpointOrTheAudit(t *testing.T) {
 	keys := []string{"sk-" + "proj-" + "Zk3vQ9xT1mB7wL5nR2cY8dHf4gJ6", "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8", "tr0ub4dor" + "Horse9"}
 	c := fixture.New().User("Deploy with the key "+keys[0]+" and never log it.").Work(10).
-		Call("vault_login", "password", keys[2]).Result("done").
+		Call("vault_login", "password", keys[2]).Result("done").Call("resume", "session_token", strings.Repeat(keys[0][8:], 30)).Result("done").
 		Run("git push https://bot:"+keys[1]+"@example.com/repo.git", "Exit code 1\nfatal: bad token "+keys[1])
 	for _, cfg := range []pipeline.Config{withBudget(700), pipeline.DefaultConfig()} {
 		result := compact(t, &c.Transcript, cfg)

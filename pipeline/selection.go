@@ -212,7 +212,7 @@ func (p *plan) pieces(selection *condense.Selection) (pieces []checkpoint.Piece,
 			names = append(names, a.Terms[0])
 			continue
 		}
-		pieces = appendPieces(pieces, a, p.block.sectionOf(a), p.items[item].Support)
+		pieces = p.block.appendPieces(pieces, a, p.items[item].Support)
 		for _, t := range a.Terms {
 			quoted[t] = true
 		}
@@ -225,7 +225,7 @@ func (j *job) supportPieces(supports []int) []checkpoint.Piece {
 	var pieces []checkpoint.Piece
 	for _, i := range supports {
 		a := &j.set.Atoms[i]
-		pieces = appendPieces(pieces, &atoms.Atom{Spans: a.Spans}, a.Section, true)
+		pieces = new(verbatimBlock).appendPieces(pieces, &atoms.Atom{Spans: a.Spans, Section: a.Section}, true)
 	}
 	return pieces
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/structural-compression/continuum/atoms"
 	"github.com/structural-compression/continuum/internal/fixture"
+	"github.com/structural-compression/continuum/pipeline"
 	"github.com/structural-compression/continuum/transcript"
 )
 
@@ -127,7 +128,7 @@ func TestTodosAreReplayedToTheirFinalState(t *testing.T) {
 func TestAPlanIsNeverShownAsDone(t *testing.T) {
 	plan := "# Replace the scheduler\n\nSome background.\n\n## Verification\n\n- Run the soak test for an hour."
 	c := fixture.New().User("Plan the new scheduler.").
-		Call("ExitPlanMode", "plan", "# Use a timing wheel for everything").Result("The user doesn't want to proceed. To tell you how, the user said:\nkeep the heap").
+		Call("ExitPlanMode", "plan", "# Use a timing wheel for everything").Result("The user doesn't want to proceed with this tool use. To tell you how, the user said:\nkeep the heap").
 		Call("ExitPlanMode", "plan", plan).Result("User has approved your plan.").Work(8)
 	got := text(t, c, 1200)
 	if e := entryWith(t, got, "soak test"); e.Speaker != atoms.Plan || e.Note != "approved" || e.Section != atoms.PendingJobs {
@@ -183,6 +184,25 @@ func TestUnknownToolsAreKnownByTheirArgumentsOrByTheTable(t *testing.T) {
 
 	cfg.Tools = atoms.Tools{"Sandbox": atoms.Run}
 	wantAll(t, compact(t, &c.Transcript, cfg).Text, "(latest run, output shows errors): pytest tariff")
+}
+
+func TestARuleIsKeptAtASmallBudgetAndSoIsItsRepeal(t *testing.T) {
+	wantAll(t, compact(t, session(t), withBudget(900)).Text, "never change the journal record format")
+	c := fixture.New().User("Never push to main.").Assistant("Noted.").User("Actually, pushing to main is fine now.")
+	for i := range 40 {
+		c.User(fmt.Sprintf("Look into the alert with number %d for me, and tell me what set it off.", i)).Work(1).Assistant("It is harmless.")
+	}
+	wantAll(t, text(t, c, 500), "Never push to main.", "pushing to main is fine now")
+}
+
+func TestAnImageAloneIsARequest(t *testing.T) {
+	c := fixture.New().User("Fix the header.").Work(8).Assistant("Fixed.").Add(transcript.Message{Kind: transcript.Request, Images: []transcript.Image{{Key: "a"}}})
+	wantAll(t, text(t, c, 600), "## Next Step\n* [27] user with-image (not answered yet):")
+}
+
+func TestACallIsTheNextStepOfASpanWithoutWords(t *testing.T) {
+	c := fixture.New().Run("make", strings.Repeat("compiling one more module\n", 2000))
+	wantAll(t, compact(t, &c.Transcript, pipeline.DefaultConfig()).Text, "## Next Step\n* [1] call Bash")
 }
 
 func TestChineseRulesAndGoAheads(t *testing.T) {

@@ -127,11 +127,15 @@ func (b *verbatimBlock) shows(a *atoms.Atom) bool {
 	})
 }
 
-// sectionOf returns the section for an atom: the block's, if it shows part of the
-// same text, and otherwise the atom's own.
-func (b *verbatimBlock) sectionOf(a *atoms.Atom) atoms.Section {
-	if pieces := b.byPassage[a.Spans[0].Passage]; len(pieces) > 0 {
-		return pieces[0].Section
+// appendPieces appends what shows an atom. A text of which the block shows a part stays
+// in the block's section.
+func (b *verbatimBlock) appendPieces(pieces []checkpoint.Piece, a *atoms.Atom, pinned bool) []checkpoint.Piece {
+	for i, span := range slices.Concat(a.Spans, a.Context) {
+		piece := checkpoint.Piece{Span: span, Section: a.Section, Pinned: pinned && i < len(a.Spans)}
+		if shown := b.byPassage[span.Passage]; len(shown) > 0 {
+			piece.Section = shown[0].Section
+		}
+		pieces = append(pieces, piece)
 	}
-	return a.Section
+	return pieces
 }

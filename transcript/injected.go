@@ -6,8 +6,12 @@ import (
 )
 
 // CheckpointMarker starts the line that names a checkpoint's format version. A
-// message in the user's or system's role that holds such a line is a [Summary].
+// message in the user's or system's role that holds such a line is a [Summary], less
+// whatever a person typed around it.
 const CheckpointMarker = "<!-- continuum checkpoint v"
+
+// CheckpointEnd is the line that ends a checkpoint.
+const CheckpointEnd = "<!-- end -->"
 
 // summaryOpenings are how hosts introduce the summary of a compaction.
 var summaryOpenings = []string{
@@ -59,7 +63,7 @@ const hostTag = "host-message"
 // content in the user's role holds.
 func (r *reader) splitUserContent(c content) {
 	start := len(r.decoded)
-	texts := c.texts
+	texts := partCheckpoints(c.texts)
 	if n := summaryLength(texts); n > 0 {
 		r.emit(Message{Kind: Summary, Text: strings.Join(texts[:n], "\n")})
 		texts = texts[n:]
@@ -106,7 +110,7 @@ func summaryLength(texts []string) int {
 
 // hostMessage returns text that the host is known to have written.
 func hostMessage(text string) Message {
-	if isSummary(text) {
+	if isSummary(text) || markerLine(text) >= 0 && !isOutput(strings.TrimSpace(text)) {
 		return Message{Kind: Summary, Text: text}
 	}
 	return Message{Kind: Injected, Text: text}
@@ -115,7 +119,7 @@ func hostMessage(text string) Message {
 // isOutput reports whether text is a program's or another agent's, passed on by the host.
 func isOutput(text string) bool {
 	tag := openingTag(text)
-	return tag == "task-notification" || slices.Contains(outputTags, tag)
+	return tag == "task-notification" || tag == "returncode" || slices.Contains(outputTags, tag)
 }
 
 func isSummary(text string) bool {
@@ -126,15 +130,8 @@ func isSummary(text string) bool {
 	if hasAnyPrefix(text[hostPrefix(text):], summaryOpenings) {
 		return true
 	}
-	for offset := 0; ; offset++ {
-		i := strings.Index(text[offset:], CheckpointMarker)
-		if i < 0 {
-			return false
-		}
-		if offset += i; offset == 0 || text[offset-1] == '\n' {
-			return true
-		}
-	}
+	at := markerLine(text)
+	return at >= 0 && isFrame(text[:at])
 }
 
 // peel splits text into the words that a person typed and what the host put

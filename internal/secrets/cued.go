@@ -23,7 +23,8 @@ var cues = []cue{
 	{"autho", afterAuthorization},
 	{"beare", afterBearer},
 	{"://", inURL},
-	{" -u ", afterUserFlag},
+	{"-u", afterUserFlag},
+	{"d by", afterIdentifiedBy},
 	{"密", afterCJKName},
 	{"令", afterCJKName},
 	{"パス", afterCJKName},
@@ -88,12 +89,21 @@ func inURL(text string, i int) span {
 	return passwordOfPair(text, start, start+max(0, strings.LastIndexByte(text[start:end], '@')))
 }
 
-// afterUserFlag finds the password of curl -u user:password.
+// afterIdentifiedBy finds the password of an SQL account.
+func afterIdentifiedBy(text string, i int) span {
+	if start := after(text, i, "d by "); start > i && endsFolded(text[:i], "identifie") {
+		return valueAt(text, start, func(v value) bool { return v.quoted && !isCommonWord(v.text) })
+	}
+	return span{}
+}
+
+// afterUserFlag finds the password of curl -u user:password, or --user.
 func afterUserFlag(text string, i int) span {
-	if !strings.Contains(text[max(0, i-window):i], "curl") {
+	start := after(text, i, "-u ", "-user ", "-user=")
+	if start == i || !strings.Contains(text[max(0, i-window):i], "curl") {
 		return span{}
 	}
-	start := skip(text, i+len(" -u "), isQuote)
+	start = skip(text, start, isQuote)
 	return passwordOfPair(text, start, skip(text, start, isBare))
 }
 

@@ -116,11 +116,33 @@ func assigned(text string, i, end int, secret func(value) bool) span {
 	})
 }
 
+// skipMarkup returns where the value starts if the name that ends at i, or at closed with
+// its quote, is typed, a tag, a first argument or the name of a name-and-value pair.
+// Otherwise it returns closed.
+func skipMarkup(text string, i, closed int) int {
+	switch next := skip(text, closed, func(c byte) bool { return c <= ' ' }); {
+	case after(text, i, ": string = ", ": str = ", " string = ", ": &str = ") > i:
+		return i + strings.IndexByte(text[i:], '=') + 2
+	case at(text, i) == '>' && at(text, skipBack(text, i, isWord)-1) == '<':
+		return i + 1
+	case closed > i && at(text, closed) == ',' && at(text, skipBack(text, i, isWord)-2) == '(' && isUpper(text[i-1]):
+		if value := skip(text, closed+1, isBlank); isQuote(at(text, value)) {
+			return value
+		}
+	case next > closed && next-closed < window && after(text, next, "value: ") > next:
+		return next + len("value: ")
+	}
+	return closed
+}
+
 // skipLink reads what joins the name that ends at i to a value, and returns
 // where the value starts.
 func skipLink(text string, i int) (int, link) {
 	closed := skip(text, i, func(c byte) bool { return isQuote(c) || c == '\\' || c == ']' || c == '*' })
 	j := skip(text, closed, isBlank)
+	if k := skipMarkup(text, i, closed); k > closed {
+		return k, labelled
+	}
 	if k := after(text, j, ":=", "=>", "===", "=="); k > j {
 		return skip(text, k, isBlank), equated
 	}

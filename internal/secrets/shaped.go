@@ -69,7 +69,7 @@ func shapedAt(text string, start, end int) span {
 	if at(text, start-1) == '.' {
 		for _, prefix := range []string{"SG.", "ya29.", "hvs."} {
 			first := start - len(prefix)
-			if strings.HasSuffix(text[:start], prefix) && !isWord(at(text, first-1)) && isRandom(word) {
+			if strings.HasSuffix(text[:start], prefix) && !isWord(at(text, first-1)) && isRandom(text[start:min(skipDotted(text, end), start+window)]) {
 				return span{first, skipDotted(text, end)}
 			}
 		}
@@ -80,6 +80,12 @@ func shapedAt(text string, start, end int) span {
 		}
 		if body, ok := strings.CutPrefix(word, f.prefix); ok && f.fits(body) && !isBlankedKey(body) {
 			return span{start, end}
+		}
+	}
+	// A key may follow another word, as in the name of a file.
+	if i := strings.IndexAny(word[:min(len(word), minShaped)], "_-"); i >= 0 && len(word)-i > 2*minShaped && len(word) < window {
+		if s := shapedAt(text, start+i+1, end); s != (span{}) && isRandom(word[i:]) {
+			return s
 		}
 	}
 	return span{}

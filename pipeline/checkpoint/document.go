@@ -18,7 +18,7 @@ const Version = 1
 const (
 	legend      = "Verbatim quotes of earlier messages, by [number]. " + atoms.Cut + " marks a cut, " + atoms.Cut + "/ the root folder."
 	recallTitle = "Recall (exact original)"
-	endMarker   = "<!-- end -->"
+	endMarker   = transcript.CheckpointEnd
 )
 
 // A Document is a checkpoint.
@@ -104,8 +104,8 @@ func entryHead(e *atoms.Entry) string {
 	return head + ":"
 }
 
-// computeSeal digests the supports, so that the loss of one shows, and the recall
-// hint, which no source can confirm.
+// computeSeal digests the supports, so that the loss of one shows, and the budget and
+// the recall hint, which no source can confirm.
 func (d *Document) computeSeal() string {
 	var b strings.Builder
 	for i := range d.Entries {
@@ -114,6 +114,6 @@ func (d *Document) computeSeal() string {
 			writeEntry(&b, e)
 		}
 	}
-	sum := sha256.Sum256([]byte(b.String() + d.Recall))
+	sum := sha256.Sum256(fmt.Append(nil, trimLines(b.String()), d.Budget, d.Tokenizer, d.Recall))
 	return hex.EncodeToString(sum[:4])
 }

@@ -87,8 +87,21 @@ func shorten(text string, p *atoms.Passage, root string) string {
 }
 
 // matches reports whether quoted is source with some ranges replaced by the cut
-// mark. White space next to a mark does not count.
+// mark. White space does not count next to a mark, nor at the end of a line, where
+// editors remove it.
 func matches(quoted, source string) bool {
+	return matchesExactly(quoted, source) || matchesExactly(trimLines(quoted), trimLines(source))
+}
+
+func trimLines(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(line, " \t")
+	}
+	return strings.Join(lines, "\n")
+}
+
+func matchesExactly(quoted, source string) bool {
 	pieces := strings.Split(quoted, atoms.Cut)
 	last := len(pieces) - 1
 	source = strings.TrimSpace(source)

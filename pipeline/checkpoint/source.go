@@ -5,9 +5,11 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"iter"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/structural-compression/continuum/atoms"
@@ -56,53 +58,56 @@ func NewSource(messages []transcript.Message) *Source {
 			s.Messages, s.fresh = append(s.Messages, m), append(s.fresh, m)
 			continue
 		}
-		doc, rest, err := Parse(m.Text)
-		if err != nil && strings.Contains(m.Text, transcript.CheckpointMarker) {
+		doc, err := parseSealed(m.Text)
+		damaged := err != nil && strings.Contains(m.Text, transcript.CheckpointMarker)
+		if damaged {
 			s.Warnings = append(s.Warnings, fmt.Sprintf("the checkpoint in message %d is read as a host's summary: %v", m.Seq, err))
 		}
-		remainder := m
+		prose := m
+		// Where a result is due, a checkpoint is something that a command printed.
+		printed := len(s.Messages) > 0 && len(s.Messages[len(s.Messages)-1].Calls) > 0
 		switch {
 		case doc != nil && doc.Last < m.Seq && replies > 0:
-			s.Compacted, remainder.Text = doc.Last, ""
-		case doc != nil && replies <= longestOpening:
+			s.Compacted, prose.Text = doc.Last, ""
+		case doc != nil && replies <= longestOpening && !printed:
 			s.carry(doc)
 			shift += max(doc.Last, m.Seq) - m.Seq
 			m.Seq = max(doc.Last, m.Seq)
-			remainder.Seq, remainder.Text = m.Seq, afterFrame(rest)
-		case doc == nil && replies > longestOpening:
-			remainder.Text = ""
+			prose.Seq, prose.Text = m.Seq, ""
+		case doc == nil && !damaged && replies > longestOpening:
+			prose.Text = ""
 		}
-		s.Messages, s.fresh = append(s.Messages, m), append(s.fresh, remainder)
+		s.Messages, s.fresh = append(s.Messages, m), append(s.fresh, prose)
 	}
 	return s
+}
+
+// parseSealed parses a checkpoint whose supports are as they were written.
+func parseSealed(text string) (*Document, error) {
+	doc, _, err := Parse(text)
+	if err == nil && doc.seal != doc.computeSeal() {
+		return nil, errors.New("its supports have been changed")
+	}
+	return doc, err
 }
 
 // carry makes doc stand for the messages so far. Requests that precede it and that
 // it lacks are added to it.
 func (s *Source) carry(doc *Document) {
 	s.Compacted, s.earlier = doc.Last, &atoms.Earlier{Last: doc.Last, Entries: doc.Entries}
+	quoted := map[int]string{}
+	for _, e := range doc.Entries {
+		if e.Speaker == atoms.User {
+			quoted[e.Seq] = e.Text
+		}
+	}
 	for _, m := range s.fresh {
-		if m.Kind == transcript.Request && !slices.ContainsFunc(s.earlier.Entries, func(e atoms.Entry) bool {
-			return e.Speaker == atoms.User && (e.Seq == m.Seq || matches(e.Text, m.Text))
-		}) {
+		if m.Kind == transcript.Request && !matches(quoted[m.Seq], m.Text) {
 			request := atoms.Passage{Seq: m.Seq, Speaker: atoms.User, Text: m.Text}
 			s.earlier.Entries = append(s.earlier.Entries, atoms.Entry{Passage: request, Section: atoms.Intent})
 		}
 	}
 	s.fresh = nil
-}
-
-// afterFrame returns the text that follows a checkpoint, without the host's closing
-// tags.
-func afterFrame(rest string) string {
-	for {
-		rest = strings.TrimSpace(rest)
-		_, after, closed := strings.Cut(rest, ">")
-		if !strings.HasPrefix(rest, "</") || !closed {
-			return rest
-		}
-		rest = after
-	}
 }
 
 // Extract returns the atoms of the span. It fills in opts.Earlier.
@@ -140,7 +145,7 @@ func (s *Source) Digest() string {
 	w := bufio.NewWriterSize(hash, 16<<10)
 	// Writing to a hash cannot fail.
 	for i := range s.Messages {
-		_ = w.WriteByte(byte(s.Messages[i].Kind))
+		_, _ = w.Write(strconv.AppendBool(append(w.AvailableBuffer(), byte(s.Messages[i].Kind)), s.Messages[i].Failed))
 		for text := range texts(&s.Messages[i]) {
 			_, _ = w.Write(binary.AppendUvarint(w.AvailableBuffer(), uint64(len(text))))
 			_, _ = w.WriteString(text)

@@ -76,7 +76,7 @@ type Evidence struct {
 
 // Check parses text and checks it against the evidence.
 func Check(text string, evidence Evidence) (Certificate, error) {
-	doc, _, err := Parse(text)
+	doc, after, err := Parse(text)
 	if err != nil {
 		return Certificate{}, err
 	}
@@ -92,12 +92,27 @@ func Check(text string, evidence Evidence) (Certificate, error) {
 		return *c, nil
 	}
 	v.checkEntries()
+	if before, _, _ := strings.Cut(text, transcript.CheckpointMarker); !isFrame(before) || !isFrame(after) {
+		v.require(&c.QuotesVerbatim, false, "text outside the checkpoint's markers is more than a host's frame")
+	}
 	v.checkSupports()
 	v.require(&c.NextStepAnchored, v.nextStepAnchored(), "Next Step does not quote the latest request")
 	size := count.Whole(doc.String() + "\n")
 	v.require(&c.WithinBudget, size <= doc.Budget, fmt.Sprintf("%d tokens exceed the budget of %d", size, doc.Budget))
 	v.require(&c.Shrinks, v.Source.Size(count, float64(size+1)) > float64(size), "the checkpoint is no smaller than its source")
 	return *c, nil
+}
+
+// isFrame reports whether text could be one side of a host's frame: short, and with no
+// line that would read as part of the checkpoint.
+func isFrame(text string) bool {
+	const longest = 1000 // bytes
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line != "" && strings.IndexByte("-*#>[", line[0]) >= 0 {
+			return false
+		}
+	}
+	return len(strings.TrimSpace(text)) <= longest
 }
 
 // TokenizerName returns the name of the tokenizer that the budget is counted by.
