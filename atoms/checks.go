@@ -78,12 +78,13 @@ func (x *extraction) noteCheck(index int, failing, overtaken bool) stepStyle {
 	}
 	style := stepStyle{section: CurrentWork, tier: TierChecks, importance: x.w.State * x.recency(call.Seq)}
 	style.brief = st.exit == 0 || edits > nowSteps // the status says it all, or the output is stale
-	if overtaken && !failing {
+	switch {
+	case overtaken && !failing:
 		style.tier, style.importance = TierOpen, style.importance/x.w.Cue/x.w.Cue
-	} else if overtaken {
+	case overtaken:
 		call.addNote("a broader check passed later")
 		style.importance /= x.w.Cue
-	} else if failing {
+	case failing:
 		style.pin, style.importance = PinOpenLoop, style.importance*x.w.Cue
 		x.lastFailure = max(x.lastFailure, call.Seq)
 		if len(x.steps)-index > nowSteps {
