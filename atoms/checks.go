@@ -99,7 +99,7 @@ func (x *extraction) editsAfter(step int) int {
 	first := sort.Search(len(x.changes), func(i int) bool { return x.changes[i].step > step })
 	n := 0
 	for _, c := range x.changes[first:] {
-		if x.steps[c.step].state == finished {
+		if x.steps[c.step].state == finished && !isPlanPath(c.path) {
 			n++
 		}
 	}

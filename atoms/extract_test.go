@@ -90,8 +90,9 @@ func TestAFailureIsNotClosedByARunThatDoesNotCoverIt(t *testing.T) {
 
 func TestOnlyWritesThatHappenedAreFileFacts(t *testing.T) {
 	c := fixture.New().User("Go.").Run("grep '>' index.html", "").Run("git rm --cached conf.json", "").Run("cd web && echo x > main.go", "").
-		Run("echo x > e.py", "bash: e.py: Permission denied").Call("write_file", "path", "c.py", "content", "x").Result(`{"success": false}`)
-	want(t, c, "no file (1 edit): index.html", "no file (deleted): conf.json", "file (1 edit): web/main.go",
+		Run("echo x > e.py", "bash: e.py: Permission denied").Call("write_file", "path", "c.py", "content", "x").Result(`{"success": false}`).
+		Call("Edit", "file_path", "d.py", "old_string", "a", "new_string", "b").Result("Found 2 matches of the string to replace.")
+	want(t, c, "file (last edit: outcome unclear): d.py", "output (): Found 2 matches of the string to replace.", "no file (1 edit): index.html", "no file (deleted): conf.json", "file (1 edit): web/main.go",
 		"file (last touched by a command that failed): e.py", "file (last edit: failed): c.py")
 }
 

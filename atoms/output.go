@@ -11,7 +11,7 @@ const outputBytes = 64 << 10
 // excerpt returns the parts of a step's result that are worth showing, the most
 // telling first, and whether they show a failure.
 func (x *extraction) excerpt(st *step) (spans []Span, failing bool) {
-	if st.result == none || st.state == declined || st.action == Edit && st.state != failed {
+	if st.result == none || st.state == declined || st.action == Edit && st.state == finished {
 		return nil, st.state == failed
 	}
 	text, body := x.Passages[st.result].Text, x.body(st)
@@ -92,10 +92,13 @@ func (x *extraction) errorLines(st *step) (lines []Span, fatal bool) {
 	return append(lines[:min(len(lines), most)], mild[:min(len(mild), most/4)]...), fatal
 }
 
-// locationStart returns the start of the line before an offset if that opens with a
-// file and a line number, as some linters print above an error; else the offset.
+// locationStart returns the start of the file and line number just above the error at an
+// offset, or the offset if there are none.
 func locationStart(text string, from, at int) int {
 	before := strings.TrimRight(text[max(from, at-4*blockTokens):at], " \t\n")
+	if frame := strings.LastIndex(before, `File "`); frame >= 0 && strings.Count(before[frame:], "\n") <= 2 { // a Python traceback's last
+		return max(from, at-4*blockTokens) + frame
+	}
 	line := before[strings.LastIndexByte(before, '\n')+1:]
 	if file, rest, _ := strings.Cut(line, ":"); isPath(file) && rest != "" && isDigit(rest[0]) && severityOf(line) != fatalLine {
 		return max(from, at-4*blockTokens) + len(before) - len(line)

@@ -86,7 +86,8 @@ func (x *extraction) requestStyle(turn int, next bool, ruled map[string]bool) pr
 			ruled[key] = true
 			x.rules++
 			a.Pin = PinRule
-			if found++; long && found > mostRulesInOne {
+			const ownWords = 4 * shortRequest // bytes at either end of a message
+			if found++; long && found > mostRulesInOne || b.start > ownWords && b.end < len(p.Text)-ownWords {
 				a.Pin = PinLongRule
 			}
 			return x.w.Request / style.importance

@@ -42,6 +42,7 @@ const (
 	failed
 	declined // by the user
 	running
+	unclear // an edit whose result reads as neither success nor failure
 )
 
 // arg returns the passage of the step's longest argument with one of the keys.
@@ -85,6 +86,8 @@ func (st *step) status() string {
 		return "no result"
 	case st.state == declined:
 		return "declined by the user"
+	case st.state == unclear:
+		return "outcome unclear"
 	case st.state == running:
 		return noteRunning + st.session
 	case st.exit != noExit && st.action != Edit:
@@ -97,12 +100,16 @@ func (st *step) status() string {
 
 // The phrases with which hosts report on a call.
 var (
-	exitPhrases      = []string{"Process exited with code ", "Command exited with code ", "Exit code: ", "Exit code ", "<returncode>", "[exit code: "}
-	sessionPhrases   = []string{"Process running with session ID ", "Command running in background with ID: "}
-	headerEnds       = []string{"\nOutput:\n", "<output>\n"}
-	declinedOpenings = []string{"The user doesn't want to proceed with this tool use.", "The user doesn't want to take this action right now."}
-	errorFields      = []string{`{"error":"`, `{"error":{`, `"success":false`, `"ok":false`, `"status":"error"`, `"isError":true`}
-	errorOpenings    = []string{
+	exitPhrases       = []string{"Process exited with code ", "Command exited with code ", "Exit code: ", "Exit code ", "<returncode>", "[exit code: "}
+	sessionPhrases    = []string{"Process running with session ID ", "Command running in background with ID: "}
+	headerEnds        = []string{"\nOutput:\n", "<output>\n"}
+	declinedOpenings  = []string{"The user doesn't want to proceed with this tool use.", "The user doesn't want to take this action right now."}
+	editConfirmations = []string{
+		"ok", "done", "true", "updated", "created", "edited", "modified", "replaced", "applied", "patched", "wrote", "written", "saved", "overwritten",
+		"成功", "完成", "已更", "已写", "已寫", "已创", "已修", "已保",
+	}
+	errorFields   = []string{`{"error":"`, `{"error":{`, `"success":false`, `"ok":false`, `"status":"error"`, `"isError":true`}
+	errorOpenings = []string{
 		"<tool_use_error>", "error", "failed", "could not", "cannot", "unable to", "permission denied", "no such file",
 		"apply_patch verification failed", "string to replace not found", "no replacement", "错误", "失败", "錯誤", "失敗",
 	}
@@ -139,6 +146,8 @@ func (st *step) settle(result int, text string, flagged bool) {
 		st.state = running
 	case flagged, st.exit != 0 && st.exit != noExit, st.exit == noExit && st.action != Run && opensWithError(head):
 		st.state = failed
+	case st.action == Edit && st.exit == noExit && !confirmsEdit(text):
+		st.state = unclear
 	}
 }
 
@@ -162,6 +171,14 @@ func leadingWord(text string) string {
 		end++
 	}
 	return text[:end]
+}
+
+// confirmsEdit reports whether the result of an edit is silent or speaks of success.
+func confirmsEdit(text string) bool {
+	text = strings.ToLower(prefix(text, 2*blockTokens))
+	return strings.TrimSpace(text) == "" || slices.ContainsFunc(slices.Collect(words(text)), func(word string) bool {
+		return strings.HasPrefix(word, "success") || slices.Contains(editConfirmations, word)
+	})
 }
 
 func opensWithError(text string) bool {

@@ -48,7 +48,7 @@ func (x *extraction) extractWorkspace() {
 		case outcome.End > 0:
 			x.addQuote(section, TierWorkspace, pins[section], importance*x.w.Cue, outcome)
 			pins[section] = Unpinned
-		case st.action == Run && !x.taken[call.Passage] && !st.shell.onlyLooks() && len(x.checksOf(st.shell)) == 0 &&
+		case st.action == Run && !x.taken[call.Passage] && !st.shell.onlyLooks() && !st.shell.runs("git", "stash") && len(x.checksOf(st.shell)) == 0 &&
 			len(x.changesOf(i)) == 0 && x.clip(call, blockTokens) == call:
 			if _, failing := x.excerpt(st); !failing {
 				x.addQuote(CriticalContext, TierOpen, Unpinned, importance/x.w.Cue, call)
