@@ -249,6 +249,9 @@ func prefix(text string, size float64) string {
 	return text
 }
 
+// fits reports whether text is within size estimated tokens, without reading past that.
+func fits(text string, size float64) bool { return len(prefix(text, size)) == len(text) }
+
 // tailStart returns the offset of about the last size bytes of text, at the start
 // of a line if one is near, and always at the start of a character.
 func tailStart(text string, size int) int {

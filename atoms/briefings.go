@@ -24,8 +24,7 @@ func (x *extraction) isBriefing(index int) bool {
 }
 
 func (x *extraction) isShortDocument(st *step) bool {
-	body := x.body(st)
-	return x.clip(body, 2*shortRequest) == body
+	return fits(x.Text(x.body(st)), 2*shortRequest)
 }
 
 // extractBriefings adds the documents that the user pointed the agent to. They say what

@@ -149,7 +149,7 @@ func (x *extraction) findShellChanges(index int) {
 	// Without an exit status, the shell's complaint is the only sign that a write failed.
 	if len(x.changesOf(index)) > 0 && st.state == finished && st.exit == noExit {
 		output := x.Text(x.clip(x.body(st), blockTokens))
-		if slices.ContainsFunc(writeErrors, func(phrase string) bool { return strings.Contains(output, phrase) }) {
+		if containsAny(output, writeErrors...) {
 			st.state = failed
 			x.Passages[st.mainArg()].addNote(st.status())
 		}

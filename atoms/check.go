@@ -34,14 +34,12 @@ func (c check) covers(other check) bool {
 // mayCover reports whether c is broad enough that it probably runs other too, under
 // another name, as "make check" runs "go test ./store".
 func (c check) mayCover(other check) bool {
-	has := func(kind string, words ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(kind, word) })
-	}
 	if len(c.targets) > 0 || c.filter != "" || isPath(c.kind) || c.folder != "" && c.folder != other.folder {
 		return false
 	}
 	sameTools := c.toolchain() == other.toolchain() || c.toolchain() == "make"
-	return sameTools && (has(c.kind, " check", "verify", "tox") || has(c.kind, "test", "jest") && (isPath(other.kind) || has(other.kind, "test", "jest")))
+	bothTest := containsAny(c.kind, "test", "jest") && (isPath(other.kind) || containsAny(other.kind, "test", "jest"))
+	return sameTools && (containsAny(c.kind, " check", "verify", "tox") || bothTest)
 }
 
 // toolchain groups the programs that run the same project's checks. Task runners, which

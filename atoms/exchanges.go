@@ -40,7 +40,7 @@ func (s *Set) Exchanges() iter.Seq[[]Span] {
 
 // Ends returns span whole, or its start and its end if it exceeds size tokens.
 func (s *Set) Ends(span Span, size float64) []Span {
-	if text := s.Text(span); len(prefix(text, size)) == len(text) {
+	if fits(s.Text(span), size) {
 		return []Span{span}
 	}
 	text := s.Passages[span.Passage].Text[:span.End]

@@ -29,7 +29,7 @@ func (x *extraction) extractUserActions() {
 // boilerplate that the host will inject again.
 func (x *extraction) isHostReport(passage int) bool {
 	text := strings.TrimSpace(x.Passages[passage].Text)
-	if strings.HasPrefix(text, "<task-") || strings.HasPrefix(text, "<teammate") || strings.HasPrefix(text, "<subagent") {
+	if hasAnyPrefix(text, "<task-", "<teammate", "<subagent") {
 		return true
 	}
 	if passage == 0 || strings.HasPrefix(text, "<") || x.turnAt(x.Passages[passage].Seq) < len(x.turns)-2 {

@@ -38,10 +38,9 @@ func (x *extraction) extractNames() {
 // isClutter reports whether term is the tail of a URL or of a pattern, or a file that
 // only a tool mentioned and that belongs to a dependency, a cache or a build.
 func isClutter(term *Term) bool {
-	has := func(part string) bool { return strings.Contains(term.Text, part) }
 	if term.Kind != PathTerm {
 		return false
 	}
-	fragment := strings.HasPrefix(term.Text, "//") || has("...") || strings.IndexAny(term.Text, "/._") == 0 && strings.Count(term.Text[1:], "/") == 0 && !has("__")
-	return fragment || !term.spoken && slices.ContainsFunc([]string{"node_modules/", "site-packages/", "__pycache__", "cache/", "dist/", "tmp/"}, has)
+	fragment := strings.HasPrefix(term.Text, "//") || strings.Contains(term.Text, "...") || strings.IndexAny(term.Text, "/._") == 0 && strings.Count(term.Text[1:], "/") == 0 && !strings.Contains(term.Text, "__")
+	return fragment || !term.spoken && containsAny(term.Text, "node_modules/", "site-packages/", "__pycache__", "cache/", "dist/", "tmp/")
 }

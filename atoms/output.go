@@ -142,18 +142,16 @@ var (
 
 func severityOf(line string) severity {
 	line = strings.TrimSpace(line)
-	opens := func(prefix string) bool { return strings.HasPrefix(line, prefix) }
-	if slices.ContainsFunc(passOpenings, opens) || strings.Contains(line, " PASSED") {
+	if hasAnyPrefix(line, passOpenings...) || strings.Contains(line, " PASSED") {
 		return harmless
 	}
 	lower := strings.ToLower(line)
 	switch count := failureCount(lower); {
 	case count == "0":
 		return harmless
-	case count != "", slices.ContainsFunc(fatalOpenings, opens),
-		slices.ContainsFunc(fatalPhrases, func(phrase string) bool { return strings.Contains(line, phrase) }):
+	case count != "", hasAnyPrefix(line, fatalOpenings...), containsAny(line, fatalPhrases...):
 		return fatalLine
-	case slices.ContainsFunc(mildPhrases, func(phrase string) bool { return strings.Contains(lower, phrase) }):
+	case containsAny(lower, mildPhrases...):
 		return mildLine
 	}
 	return harmless

@@ -17,10 +17,11 @@ func (x *extraction) extractWorkInFlight() {
 	found, skill := 0, false
 	for i := range slices.Backward(x.steps) {
 		st := &x.steps[i]
-		call := &x.Passages[st.mainArg()]
+		main := st.mainArg()
+		call := &x.Passages[main]
 		style := stepStyle{section: CurrentWork, tier: TierOpenWork, importance: x.w.State, brief: true}
 		switch {
-		case x.taken[st.mainArg()]:
+		case x.taken[main]:
 		case st.state == running && x.Last-st.polled <= currentWindow && found < most:
 			style.pin, style.brief, found = PinOpenLoop, false, found+1
 			x.addStep(i, style)
@@ -127,10 +128,11 @@ func (x *extraction) addStep(index int, style stepStyle) {
 func (x *extraction) callSpans(index int) (calls, details []Span) {
 	st := &x.steps[index]
 	main := x.Whole(st.mainArg())
-	for _, c := range x.changesOf(index) {
-		if isPlanFile(st) { // the plan is shown as such, unless it was declined or replaced
-			break
-		}
+	changes := x.changesOf(index)
+	if isPlanFile(st) { // the plan is shown as such, unless it was declined or replaced
+		changes = nil
+	}
+	for _, c := range changes {
 		added, removed := x.chunks(c.text), x.chunks(c.removed)
 		if c.removed.End-c.removed.Start > 2*(c.text.End-c.text.Start) { // mostly a deletion
 			added, removed = removed, added

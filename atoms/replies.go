@@ -64,7 +64,7 @@ func (x *extraction) extractReplies() {
 // shortResponse returns the request after a turn, if there is one and it is short.
 func (x *extraction) shortResponse(turn int) []Span {
 	if turn+1 < len(x.turns) {
-		if whole := x.Whole(x.turns[turn+1].request); whole.Start < whole.End && x.clip(whole, blockTokens*1.5) == whole {
+		if whole := x.Whole(x.turns[turn+1].request); whole.Start < whole.End && fits(x.Text(whole), blockTokens*1.5) {
 			return []Span{whole}
 		}
 	}

@@ -31,7 +31,7 @@ func (x *extraction) extractRequests() {
 			continue
 		}
 		t.atom = len(x.Atoms)
-		if text := x.Text(whole); len(prefix(text, blockTokens*1.5)) == len(text) {
+		if fits(x.Text(whole), blockTokens*1.5) {
 			x.addBlocks(t.request, []block{{start: whole.Start, end: whole.End, lead: none}}, style)
 		} else {
 			x.addProse(t.request, style)
@@ -73,7 +73,7 @@ func (x *extraction) requestStyle(turn int, next bool, ruled map[string]bool) pr
 	} else if turn > 0 { // the first request usually states the goal, and does not age
 		style.importance *= x.turnRecency(p.Seq)
 	}
-	long := len(prefix(p.Text, shortRequest)) < len(p.Text)
+	long := !fits(p.Text, shortRequest)
 	found := 0
 	style.adjust = func(a *Atom, b block, cues cue) float64 {
 		text := x.Text(a.Spans[0])

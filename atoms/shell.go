@@ -174,7 +174,7 @@ func (c command) writes() []string {
 	case "tee":
 		files = append(files, c.operands()...)
 	case "sed", "perl":
-		inPlace := slices.ContainsFunc(c, func(w string) bool { return strings.HasPrefix(w, "-i") || strings.HasPrefix(w, "-pi") })
+		inPlace := slices.ContainsFunc(c, func(w string) bool { return hasAnyPrefix(w, "-i", "-pi") })
 		if operands := c.operands(); inPlace && len(operands) > 1 {
 			files = append(files, operands[1:]...)
 		}

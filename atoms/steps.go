@@ -140,7 +140,7 @@ func (st *step) settle(result int, text string, flagged bool) {
 		st.session = wordAfter(report, sessionPhrases)
 	}
 	switch {
-	case slices.ContainsFunc(declinedOpenings, func(opening string) bool { return strings.HasPrefix(text, opening) }):
+	case hasAnyPrefix(text, declinedOpenings...):
 		st.state = declined
 	case st.session != "":
 		st.state = running
@@ -188,6 +188,5 @@ func opensWithError(text string) bool {
 			return true
 		}
 	}
-	fields := squeeze(text)
-	return strings.HasPrefix(text, "{") && slices.ContainsFunc(errorFields, func(field string) bool { return strings.Contains(fields, field) })
+	return strings.HasPrefix(text, "{") && containsAny(squeeze(text), errorFields...)
 }

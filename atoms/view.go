@@ -1,7 +1,6 @@
 package atoms
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/structural-compression/continuum/internal/secrets"
@@ -131,6 +130,5 @@ func isFrameTag(rest string) bool {
 	if strings.TrimSpace(opening) == "" && (opening != "" || name != lower && name != strings.ToUpper(name)) {
 		return false
 	}
-	return lower == "user" || lower == "assistant" ||
-		slices.ContainsFunc(frameWords[:], func(word string) bool { return strings.Contains(lower, word) })
+	return lower == "user" || lower == "assistant" || containsAny(lower, frameWords[:]...)
 }

@@ -27,7 +27,7 @@ func (x *extraction) extractWorkspace() {
 	const most = 24
 	first := len(x.Atoms)
 	seen := map[string]bool{}
-	pins := [NumSections]Pin{CriticalContext: PinAnchor} // for the latest commit alone
+	commitPin, hasPullRequest := PinAnchor, false // only the latest commit is pinned
 	for i := len(x.steps) - 1; i >= x.firstStep && len(x.Atoms)-first < most; i-- {
 		st := &x.steps[i]
 		call := x.Whole(st.mainArg())
@@ -39,17 +39,17 @@ func (x *extraction) extractWorkspace() {
 		importance := x.w.State * x.recency(x.Passages[call.Passage].Seq)
 		switch {
 		case outcome.End > 0 && strings.Contains(x.Text(outcome), pullRequestPath): // it explains itself
-			if !seen[pullRequestPath] || st.shell.runs("gh", "pr", "create") {
+			if !hasPullRequest || st.shell.runs("gh", "pr", "create") {
 				x.addQuote(section, TierWorkspace, Unpinned, importance*x.w.Cue, outcome)
 			}
-			seen[pullRequestPath] = true
+			hasPullRequest = true
 		case outcome.End > 0 && section == Anchors:
 			x.addQuote(section, TierWorkspace, Unpinned, importance*x.w.Cue, x.clip(call, blockTokens/2), outcome)
 		case outcome.End > 0:
-			x.addQuote(section, TierWorkspace, pins[section], importance*x.w.Cue, outcome)
-			pins[section] = Unpinned
+			x.addQuote(section, TierWorkspace, commitPin, importance*x.w.Cue, outcome)
+			commitPin = Unpinned
 		case st.action == Run && !x.taken[call.Passage] && !st.shell.onlyLooks() && !st.shell.runs("git", "stash") && len(x.checksOf(st.shell)) == 0 &&
-			len(x.changesOf(i)) == 0 && x.clip(call, blockTokens) == call:
+			len(x.changesOf(i)) == 0 && fits(x.Text(call), blockTokens):
 			if _, failing := x.excerpt(st); !failing {
 				x.addQuote(CriticalContext, TierOpen, Unpinned, importance/x.w.Cue, call)
 			}
