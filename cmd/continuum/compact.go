@@ -41,11 +41,8 @@ nothing new, or has a next step that does not fit the budget.`,
 	cmd.Flags().StringVarP(&output.path, "out", "o", "", "write to this `file`, whole or not at all")
 	cmd.MarkFlagsMutuallyExclusive("json", "messages")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		cfg, err := config.load(cmd)
+		cfg, err := model.load(cmd, config)
 		if err != nil {
-			return err
-		}
-		if err := model.configure(cmd, &cfg); err != nil {
 			return err
 		}
 		if sameFile(args[0], output.path) {

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -27,9 +26,9 @@ type configFlags struct {
 // addConfigFlags gives cmd --config and a flag for each configuration key, except
 // those named in without.
 func addConfigFlags(cmd *cobra.Command, without ...string) *configFlags {
-	c := &configFlags{flags: cmd.Flags(), cfg: pipeline.DefaultConfig(), apply: map[string]func(){}, without: without}
+	c := addConfigFileFlag(cmd)
+	c.without = without
 	f, cfg := c.flags, &c.cfg
-	f.StringVar(&c.file, "config", "", "JSON `file` of settings; flags win over it")
 	bind(c, f.Int, "budget", &cfg.Budget, "total `tokens`, instead of the two budgets below")
 	bind(c, f.Int, "checkpoint-max-tokens", &cfg.CheckpointMaxTokens, "`tokens` for the structural index")
 	bind(c, f.Int, "verbatim-tokens", &cfg.VerbatimTokens, "`tokens` for whole requests and recent messages; 0 for none")
@@ -48,24 +47,28 @@ func addConfigFlags(cmd *cobra.Command, without ...string) *configFlags {
 	bindOptional(c, f.Int, "retain-tokens", &cfg.RetainTokens, fmt.Sprintf(
 		"`tokens` of recent messages that --messages leaves as they are (default %d)", pipeline.DefaultRetainTokens))
 	if !slices.Contains(without, "tools") {
-		tools := f.StringToString("tools", nil, "what unknown tools do, as `name=action`,...")
-		c.apply["tools"] = func() {
-			if cfg.Tools == nil {
-				cfg.Tools = atoms.Tools{}
-			}
-			for name, action := range *tools {
-				cfg.Tools[name] = atoms.Action(action)
-			}
-		}
+		c.addToolsFlag()
 	}
 	return c
 }
 
-// allConfigFlagsBut returns the names of the configuration's flags, without one.
-func allConfigFlagsBut(name string) []string {
-	all := addConfigFlags(&cobra.Command{}).apply
-	delete(all, name)
-	return slices.Collect(maps.Keys(all))
+// addConfigFileFlag gives cmd --config alone.
+func addConfigFileFlag(cmd *cobra.Command) *configFlags {
+	c := &configFlags{flags: cmd.Flags(), cfg: pipeline.DefaultConfig(), apply: map[string]func(){}}
+	c.flags.StringVar(&c.file, "config", "", "JSON `file` of settings; flags win over it")
+	return c
+}
+
+func (c *configFlags) addToolsFlag() {
+	tools := c.flags.StringToString("tools", nil, "what unknown tools do, as `name=action`,...")
+	c.apply["tools"] = func() {
+		if c.cfg.Tools == nil {
+			c.cfg.Tools = atoms.Tools{}
+		}
+		for name, action := range *tools {
+			c.cfg.Tools[name] = atoms.Action(action)
+		}
+	}
 }
 
 func bind[T any](c *configFlags, define func(string, T, string) *T, name string, field *T, usage string) {

@@ -49,11 +49,8 @@ shows do not compete, and are not listed.`,
 	cmd.Flags().BoolVar(&o.json, "json", false, "print JSON, with every dropped item and whole texts")
 	cmd.Flags().StringVar(&o.plot, "plot", "", "draw the displacements to `name`.svg and name.png")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		cfg, err := config.load(cmd)
+		cfg, err := model.load(cmd, config)
 		if err != nil {
-			return err
-		}
-		if err := model.configure(cmd, &cfg); err != nil {
 			return err
 		}
 		explanation, err := explainFile(cmd, args[0], cfg)

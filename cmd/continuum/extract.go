@@ -30,6 +30,15 @@ func addModelFlags(cmd *cobra.Command) *modelFlags {
 	return m
 }
 
+// load returns the configuration with its extractor.
+func (m *modelFlags) load(cmd *cobra.Command, config *configFlags) (pipeline.Config, error) {
+	cfg, err := config.load(cmd)
+	if err == nil {
+		err = m.configure(cmd, &cfg)
+	}
+	return cfg, err
+}
+
 // configure gives cfg its extractor, if it is to have one.
 func (m *modelFlags) configure(cmd *cobra.Command, cfg *pipeline.Config) error {
 	if m.reply != "" {

@@ -25,7 +25,8 @@ If the checkpoint was made with a table of tools, give the same one.`,
   continuum compact session.jsonl | continuum verify - session.jsonl`,
 		Args: cobra.ExactArgs(2),
 	}
-	config := addConfigFlags(cmd, allConfigFlagsBut("tools")...)
+	config := addConfigFileFlag(cmd)
+	config.addToolsFlag()
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the certificate as JSON")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		cfg, err := config.load(cmd)
