@@ -31,14 +31,21 @@ type Message struct {
 	Kind Kind
 	// Failed reports that the host marked a Result as an error.
 	Failed bool
+	// Interim reports that the host marked an Assistant's text as commentary on
+	// work under way, and so not as an answer.
+	Interim bool
+	// MidTurn reports that a Request was typed while the agent was working.
+	MidTurn bool
 	// ID is the host's name for the record that held the message, or empty.
 	ID string
 	// Text is valid UTF-8. It leaves out the model's reasoning.
 	Text string
 	// Calls are the tool calls of an Assistant message.
 	Calls []Call
-	// CallID names the call that a Result answers.
+	// CallID names the call that a Result answers, or that an Injected notice reports on.
 	CallID string
+	// Outcome is what the host's structured records say of that call, or nil.
+	Outcome *Outcome
 	// Images are the pictures that the message carries.
 	Images []Image
 	// Place is where the host says the agent was working, or nil.
