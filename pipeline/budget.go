@@ -3,15 +3,11 @@ package pipeline
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"github.com/structural-compression/continuum/atoms"
 	"github.com/structural-compression/continuum/internal/tokens"
 	"github.com/structural-compression/continuum/pipeline/checkpoint"
 )
-
-// defaultRecallHint is for an agent that can run the command.
-const defaultRecallHint = "`continuum recall LOG --query TEXT`, or `--from N --to M`"
 
 // A job is one compaction of a span: its settings, and the budgets that follow.
 type job struct {
@@ -53,7 +49,7 @@ func (s *Span) newJob(cfg Config) (*job, error) {
 	}
 	const worthAHint = 400 // tokens
 	if cfg.RecallTool && total >= worthAHint {
-		j.frame.Recall = strings.Join(strings.Fields(cmp.Or(cfg.RecallHint, defaultRecallHint)), " ")
+		j.frame.Recall = cfg.recallHint()
 	}
 	j.index = float64(min(total, cfg.CheckpointMaxTokens))
 	if cfg.Budget == 0 || cfg.VerbatimTokens > 0 {

@@ -71,6 +71,10 @@ type Config struct {
 	TermWeight float64 `json:"termWeight"`
 	// RecallTool adds the hint on how to recall the original. Default true.
 	RecallTool bool `json:"recallTool"`
+	// RecallName, unless empty, is the caller's own recall tool, which that hint then names.
+	RecallName string `json:"recallName,omitempty"`
+	// Focus, unless empty, says what the checkpoint should favour.
+	Focus string `json:"focus,omitempty"`
 	// MaxRetainedImages is the number of images to keep. Default 4.
 	MaxRetainedImages int `json:"maxRetainedImages"`
 	// RetainTokens is the size of the recent tail that [CompactMessages] keeps as it
@@ -208,8 +212,19 @@ func (c *Config) Validate() error {
 		within("maxTokens", c.MaxTokens, 1, most),
 		within("compactionRetries", c.CompactionRetries, 0, most),
 		within("maxOverflowRetries", c.MaxOverflowRetries, 0, most),
+		toolName("recallName", c.RecallName),
 		tools,
 	)
+}
+
+// toolName checks a name for the characters that providers allow in a tool's.
+func toolName(key, name string) error {
+	const longest = 128
+	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.:"
+	if len(name) > longest || strings.Trim(name, allowed) != "" {
+		return &ConfigError{key, fmt.Sprintf("%q is not a tool's name: want up to %d letters, digits and _-.:", name, longest)}
+	}
+	return nil
 }
 
 func oneOf(key, value string, allowed ...string) error {
@@ -247,6 +262,17 @@ func (c *Config) Threshold() float64 {
 		return DefaultThreshold
 	}
 	return DefaultCoverageThreshold
+}
+
+// recallHint returns the line that tells the reader how to get the original messages.
+func (c *Config) recallHint() string {
+	switch {
+	case c.RecallHint != "":
+		return strings.Join(strings.Fields(c.RecallHint), " ")
+	case c.RecallName != "":
+		return "Call " + c.RecallName + " with query, or with fromSeq and toSeq, the numbers in brackets."
+	}
+	return "`continuum recall LOG --query TEXT`, or `--from N --to M`"
 }
 
 // stage reports the time since start under a name, and returns the present time.

@@ -15,8 +15,9 @@ import (
 
 // compactOutput says what compact writes, and where.
 type compactOutput struct {
-	json, messages bool
-	path           string
+	json     bool
+	messages messagesOutput
+	path     string
 }
 
 func newCompactCommand() *cobra.Command {
@@ -37,9 +38,8 @@ nothing new, or has a next step that does not fit the budget.`,
 	}
 	config, model := addConfigFlags(cmd), addModelFlags(cmd)
 	cmd.Flags().BoolVar(&output.json, "json", false, `print {"text", "audit"}`)
-	cmd.Flags().BoolVar(&output.messages, "messages", false, "print the conversation with its old span replaced by the checkpoint")
+	output.messages.addFlags(cmd)
 	cmd.Flags().StringVarP(&output.path, "out", "o", "", "write to this `file`, whole or not at all")
-	cmd.MarkFlagsMutuallyExclusive("json", "messages")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		cfg, err := model.load(cmd, config)
 		if err != nil {
@@ -53,15 +53,8 @@ nothing new, or has a next step that does not fit the budget.`,
 			return err
 		}
 		var out bytes.Buffer
-		result, err := output.write(cmd, &out, t, cfg)
-		if err != nil {
+		if err := output.write(cmd, &out, t, cfg); err != nil {
 			return pipelineError(fmt.Errorf("%s: %w", inputName(args[0]), err))
-		}
-		for _, warning := range result.Audit.Warnings[len(t.Warnings):] {
-			warn(cmd, warning)
-		}
-		for _, step := range result.Audit.StepsDown {
-			warn(cmd, "fell back on "+step.To+": "+step.Reason)
 		}
 		if output.path != "" {
 			return atomic.WriteFile(output.path, &out)
@@ -72,19 +65,30 @@ nothing new, or has a next step that does not fit the budget.`,
 	return cmd
 }
 
-func (o compactOutput) write(cmd *cobra.Command, w io.Writer, t *transcript.Transcript, cfg pipeline.Config) (*pipeline.Result, error) {
-	if o.messages {
-		return pipeline.CompactMessages(cmd.Context(), w, t, cfg)
+func (o *compactOutput) write(cmd *cobra.Command, w io.Writer, t *transcript.Transcript, cfg pipeline.Config) error {
+	if o.messages.wanted() {
+		return o.messages.write(cmd, w, t, cfg, o.json)
 	}
 	result, err := pipeline.Compact(cmd.Context(), t, cfg)
 	if err != nil {
-		return nil, err
+		return err
 	}
+	warnOfAudit(cmd, t, &result.Audit)
 	if o.json {
-		return result, writeJSON(w, result)
+		return writeJSON(w, result)
 	}
 	_, err = fmt.Fprintln(w, result.Text)
-	return result, err
+	return err
+}
+
+// warnOfAudit prints what went amiss in compacting t, after the warnings of reading it.
+func warnOfAudit(cmd *cobra.Command, t *transcript.Transcript, audit *pipeline.Audit) {
+	for _, warning := range audit.Warnings[len(t.Warnings):] {
+		warn(cmd, warning)
+	}
+	for _, step := range audit.StepsDown {
+		warn(cmd, "fell back on "+step.To+": "+step.Reason)
+	}
 }
 
 func writeJSON(w io.Writer, value any) error {

@@ -43,6 +43,8 @@ func addConfigFlags(cmd *cobra.Command, without ...string) *configFlags {
 	bind(c, f.String, "mode", &cfg.Mode, "deterministic, extract or off")
 	bind(c, f.Int, "extractor-max-tokens", &cfg.ExtractorMaxTokens, "output `tokens` of the extraction call")
 	bind(c, f.Bool, "recall-tool", &cfg.RecallTool, "tell the reader how to recall the original")
+	bind(c, f.String, "recall-name", &cfg.RecallName, "`name` of your own recall tool, for that hint")
+	bind(c, f.String, "focus", &cfg.Focus, "favour what bears on this `text`")
 	bind(c, f.Int, "max-retained-images", &cfg.MaxRetainedImages, "`images` to keep with --messages")
 	bindOptional(c, f.Int, "retain-tokens", &cfg.RetainTokens, fmt.Sprintf(
 		"`tokens` of recent messages that --messages leaves as they are (default %d)", pipeline.DefaultRetainTokens))

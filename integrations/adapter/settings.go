@@ -1,6 +1,7 @@
 package adapter
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"math"
@@ -15,7 +16,7 @@ func (req *request) settings() (pipeline.Config, error) {
 	if req.Host == harness {
 		cfg.Mode = pipeline.ModeExtract
 	}
-	cfg.RecallHint = "Call " + recall.ToolName + " with query, or with fromSeq and toSeq, the numbers in brackets."
+	cfg.RecallName = recall.ToolName
 
 	// Two keys are the script's own, since it needs them to start the binary.
 	keys := maps.Clone(req.Config)
@@ -68,7 +69,7 @@ type toolSchema struct {
 func describe(cfg pipeline.Config, version string) description {
 	d := description{Version: version, Settings: cfg, Policy: policy{cfg.HostPolicy, cfg.RetainTokens}}
 	if cfg.RecallTool {
-		d.Recall = &toolSchema{recall.ToolName, recall.ToolDescription, json.RawMessage(recall.ToolSchema)}
+		d.Recall = &toolSchema{cmp.Or(cfg.RecallName, recall.ToolName), recall.ToolDescription, json.RawMessage(recall.ToolSchema)}
 	}
 	return d
 }
