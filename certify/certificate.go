@@ -60,8 +60,8 @@ type Certificate struct {
 	LoadRetained float64 `json:"loadRetained"`
 	// OptimalityBound is a lower bound on the value that the selection adds to
 	// the supports, divided by the most that any selection within the budget
-	// could add. It is reported, not checked. It is nil for [Threshold] and
-	// [Reported], for an inconsistent selection, for negative loads, and for
+	// could add. It is reported, not checked. It is nil for [Threshold],
+	// [Novelty] and [Reported], for an inconsistent selection, for negative loads, and for
 	// [Energy] when K has a positive entry off its diagonal.
 	OptimalityBound *float64 `json:"optimalityBound,omitempty"`
 

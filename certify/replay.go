@@ -13,7 +13,8 @@ func exceeds(a, b float64) bool { return a > b*(1+slack) }
 // A replay takes the picks of a selection again, one by one.
 type replay struct {
 	Selection
-	u []float64
+	u     []float64
+	field *fieldReplay // for Novelty
 
 	kept    []bool    // by item
 	final   []float64 // by item: the score, once all picks are taken
@@ -44,6 +45,9 @@ func (s Selection) replay(u []float64) (*replay, error) {
 	if !isAmount(norm(u)) {
 		r.fail("a displacement is not finite")
 		return r, nil
+	}
+	if s.Rule == Novelty {
+		r.field = s.Field.replay()
 	}
 	picks := r.takeSupports(s.Picks)
 	var shares, spent float64
@@ -167,7 +171,7 @@ func (r *replay) firstScore() float64 {
 func (r *replay) score(i int) float64 {
 	item := &r.Items[i]
 	switch {
-	case r.Rule >= Energy:
+	case r.Rule.isReported():
 		return r.Scores[i]
 	case r.Rule == Threshold && item.Node >= 0:
 		return math.Abs(r.u[item.Node])
@@ -196,6 +200,9 @@ func (r *replay) countOnce(node int) float64 {
 		return 0
 	}
 	r.counted[node] = r.epoch
+	if r.field != nil {
+		return r.field.worth(node)
+	}
 	return math.Abs(r.u[node])
 }
 
@@ -204,11 +211,17 @@ func (r *replay) take(i int) {
 		r.fail("item %d is kept twice", i)
 	}
 	r.kept[i] = true
+	nodes := r.Items[i].Terms
 	if node := r.Items[i].Node; node >= 0 {
+		nodes = append([]int{node}, nodes...)
+	}
+	for _, node := range nodes {
 		r.carried[node] = true
 	}
-	for _, term := range r.Items[i].Terms {
-		r.carried[term] = true
+	if r.field != nil {
+		if violation := r.field.advance(nodes); violation != "" {
+			r.fail("after item %d, %s", i, violation)
+		}
 	}
 }
 

@@ -18,7 +18,13 @@ const (
 	Energy
 	// Reported takes the scores of any other selector from [Selection.Scores].
 	Reported
+	// Novelty scores an item by Σ worth × v over its node and terms, divided by its
+	// cost, where v is the [Field] that the earlier picks leave.
+	Novelty
 )
+
+// isReported reports whether the scores are taken from [Selection.Scores].
+func (r Rule) isReported() bool { return r == Energy || r == Reported }
 
 // An Item is a candidate for selection.
 type Item struct {
@@ -44,6 +50,8 @@ type Selection struct {
 	// Scores has, for [Energy] and [Reported], the score of each kept item when it
 	// was taken and the final score of each other item.
 	Scores []float64
+	// Field is the evidence for [Novelty].
+	Field *Field
 
 	// Budget bounds the total cost, and may be +Inf.
 	Budget float64
@@ -78,7 +86,8 @@ type Tier struct {
 //     the open tier;
 //   - no item was taken with a score of zero or below the cut-off, except towards
 //     MinKeep;
-//   - the open tier holds MinKeep items, or no other item fits.
+//   - the open tier holds MinKeep items, or no other item fits;
+//   - for [Novelty], the field is in balance after every pick.
 //
 // Comparisons forgive a relative 1e-9, for sums taken in another order.
 func (s Selection) Check(u []float64) error {
@@ -91,9 +100,9 @@ func (s Selection) Check(u []float64) error {
 
 func (s Selection) validate(nodes int) error {
 	switch {
-	case s.Rule < Threshold || s.Rule > Reported:
+	case s.Rule < Threshold || s.Rule > Novelty:
 		return malformed("unknown rule %d", s.Rule)
-	case s.Rule >= Energy && len(s.Scores) != len(s.Items):
+	case s.Rule.isReported() && len(s.Scores) != len(s.Items):
 		return malformed("%d scores for %d items", len(s.Scores), len(s.Items))
 	case !(s.Budget >= 0) || !isAmount(s.Threshold):
 		return malformed("budget %v, threshold %v", s.Budget, s.Threshold)
@@ -110,7 +119,7 @@ func (s Selection) validate(nodes int) error {
 		if !isAmount(item.Cost) || item.Cost == 0 && !item.Support {
 			return malformed("item %d costs %v", i, item.Cost)
 		}
-		if s.Rule >= Energy && !(s.Scores[i] >= 0) {
+		if s.Rule.isReported() && !(s.Scores[i] >= 0) {
 			return malformed("item %d scores %v", i, s.Scores[i])
 		}
 		for _, term := range item.Terms {
@@ -123,6 +132,9 @@ func (s Selection) validate(nodes int) error {
 		if pick.Item < 0 || pick.Item >= len(s.Items) {
 			return malformed("item %d is kept, of %d items", pick.Item, len(s.Items))
 		}
+	}
+	if s.Rule == Novelty {
+		return s.Field.validate(nodes, len(s.Picks))
 	}
 	return nil
 }

@@ -73,7 +73,15 @@ func (r *Response) claim(s *Selection) (certify.Selection, error) {
 	slices.SortFunc(claim.Picks, func(a, b certify.Pick) int {
 		return cmp.Compare(s.Decisions[a.Item].Order, s.Decisions[b.Item].Order)
 	})
+	if s.witness != nil {
+		s.witness.testify(&claim)
+	}
 	return claim, nil
+}
+
+// A witness is a scorer that gives package certify the evidence for its rule.
+type witness interface {
+	testify(claim *certify.Selection)
 }
 
 func ruleOf(selector Selector) certify.Rule {

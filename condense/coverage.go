@@ -12,17 +12,22 @@ type Coverage struct{}
 
 // Start implements [Selector].
 func (Coverage) Start(_ context.Context, r *Response, items []Item) (Scorer, error) {
+	c := newCoverage(len(r.U), items)
+	for node, u := range r.U {
+		c.worth[node] = math.Abs(u)
+	}
+	return c, nil
+}
+
+// newCoverage returns a coverage of n nodes that are worth nothing yet.
+func newCoverage(n int, items []Item) *coverage {
 	size := len(items)
 	for i := range items {
 		size += len(items[i].Terms)
 	}
-	c := &coverage{worth: make([]float64, len(r.U)), offers: make([]offer, len(items)+1)}
-	for node, u := range r.U {
-		c.worth[node] = math.Abs(u)
-	}
-
+	c := &coverage{worth: make([]float64, n), offers: make([]offer, len(items)+1)}
 	nodes := make([]int32, 0, size)
-	listedBy := make([]int32, len(r.U)) // 1 + the last item to list each node
+	listedBy := make([]int32, n) // 1 + the last item to list each node
 	for i := range items {
 		item, mark := &items[i], int32(i+1)
 		c.offers[i] = offer{len(nodes), item.Cost}
@@ -36,7 +41,7 @@ func (Coverage) Start(_ context.Context, r *Response, items []Item) (Scorer, err
 		}
 	}
 	c.nodes, c.offers[len(items)].start = nodes, len(nodes)
-	return c, nil
+	return c
 }
 
 // coverage packs the items' nodes together, without repeats, because the lazy

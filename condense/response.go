@@ -15,8 +15,9 @@ type Response struct {
 	// the system's supports.
 	*kkt.Solution
 
-	solver kkt.Solver
-	roles  []role
+	solver   kkt.Solver
+	factored *kkt.System // nil from Uncoupled
+	roles    []role
 }
 
 type role uint8
@@ -34,11 +35,24 @@ func Solve(ctx context.Context, sys *fem.System, solver kkt.Solver) (*Response, 
 		return nil, err
 	}
 	c, d := sys.Constraints()
-	solution, err := kkt.Solve(ctx, kkt.Problem{K: sys.K, C: c, F: sys.Load, D: d}, solver)
+	factored, err := kkt.Factor(ctx, sys.K, c, solver)
 	if err != nil {
 		return nil, err
 	}
-	return &Response{System: sys, Solution: solution, solver: solver, roles: roles}, nil
+	solution, err := factored.Solve(ctx, sys.Load, d)
+	if err != nil {
+		return nil, err
+	}
+	return &Response{System: sys, Solution: solution, solver: solver, factored: factored, roles: roles}, nil
+}
+
+// factors returns the system, factored with its supports.
+func (r *Response) factors(ctx context.Context) (*kkt.System, error) {
+	if r.factored != nil {
+		return r.factored, nil
+	}
+	c, _ := r.System.Constraints()
+	return kkt.Factor(ctx, r.System.K, c, r.solver)
 }
 
 // Uncoupled returns a response with the displacements u, to select by scores

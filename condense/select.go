@@ -31,6 +31,7 @@ func (r *Response) Select(ctx context.Context, items []Item, opts Options) (*Sel
 		Selection: &Selection{Decisions: make([]Decision, len(items)), Items: items, Options: opts},
 		scorer:    scorer,
 	}
+	g.witness, _ = scorer.(witness)
 	members, err := g.takeSupports(ctx, r)
 	if err != nil {
 		return nil, err

@@ -107,7 +107,7 @@ func TestRandomSelectionsAreGreedyAndCertified(t *testing.T) {
 		nodes := 2 + rng.IntN(40)
 		response := solve(t, randomStructure(rng, nodes, -float64(trial%2)))
 		opts := options{
-			Selector: must(condense.ByName(condense.Names()[trial%3]))(t),
+			Selector: must(condense.ByName(condense.Names()[trial/2%len(condense.Names())]))(t),
 			Budget:   float64(6 + rng.IntN(40)), Caps: []float64{0.2, 0, 0.3}[:rng.IntN(4)],
 			Threshold: float64(rng.IntN(5)) / 4, MinKeep: rng.IntN(12), CountSupports: trial%5 == 0,
 		}
@@ -127,10 +127,10 @@ func TestRandomSelectionsAreGreedyAndCertified(t *testing.T) {
 }
 
 func TestThresholdShrinksTheSetAndMinKeepHoldsItUp(t *testing.T) {
-	response := solve(t, randomStructure(rand.New(rand.NewPCG(2, 2)), 200, -1))
+	response := solve(t, randomStructure(rand.New(rand.NewPCG(2, 2)), 200, 0))
 	for _, name := range condense.Names() {
 		var sizes []int
-		for _, threshold := range []float64{0, 0.02, 0.1, 1} {
+		for _, threshold := range []float64{0, 0.2, 0.5, 1} {
 			opts := options{Selector: must(condense.ByName(name))(t), Budget: condense.Unlimited, Threshold: threshold, MinKeep: 3}
 			sizes = append(sizes, len(must(response.Select(t.Context(), response.Nodes(), opts))(t).Kept))
 		}

@@ -16,6 +16,8 @@ type Selection struct {
 	// Items and Options are the arguments of Select. The slices are not copied.
 	Items   []Item
 	Options Options
+
+	witness witness // nil if the scorer is none
 }
 
 // A Decision says why an item is kept or dropped.

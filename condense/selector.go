@@ -26,7 +26,7 @@ type Scorer interface {
 }
 
 // Names returns the names that [ByName] accepts.
-func Names() []string { return []string{"threshold", "coverage", "energy"} }
+func Names() []string { return []string{"threshold", "coverage", "energy", "novelty"} }
 
 // ByName returns a built-in selector.
 func ByName(name string) (Selector, error) {
@@ -37,6 +37,8 @@ func ByName(name string) (Selector, error) {
 		return Coverage{}, nil
 	case "energy":
 		return Energy{}, nil
+	case "novelty":
+		return Novelty{}, nil
 	}
 	return nil, fmt.Errorf("%w %q (choose from %s)", ErrUnknownSelector, name, strings.Join(Names(), ", "))
 }

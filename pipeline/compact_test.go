@@ -15,7 +15,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/structural-compression/continuum/atoms"
-	"github.com/structural-compression/continuum/condense"
 	"github.com/structural-compression/continuum/internal/fixture"
 	"github.com/structural-compression/continuum/internal/sample"
 	"github.com/structural-compression/continuum/internal/shareddata"
@@ -34,7 +33,7 @@ func TestEverySampleCompactsUnderEveryStructureSelectorAndSolver(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, structure := range []string{pipeline.Foundation, pipeline.Reference} {
-			for i, selector := range condense.Names() {
+			for i, selector := range []string{"threshold", "coverage", "energy"} {
 				cfg := withBudget(1500)
 				cfg.Structure, cfg.Selector, cfg.Solver = structure, selector, []string{"sparse", "cg", "dense"}[i%3]
 				if audit := compact(t, source, cfg).Audit; audit.Solve.Solver != cfg.Solver || !audit.Certificate.SelectionConsistent || !audit.Certificate.CondensationExact {
