@@ -6,18 +6,16 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/natefinch/atomic"
 	"github.com/spf13/cobra"
 
 	"github.com/structural-compression/continuum/pipeline"
 	"github.com/structural-compression/continuum/transcript"
 )
 
-// compactOutput says what compact writes, and where.
+// compactOutput says what compact writes.
 type compactOutput struct {
 	json     bool
 	messages messagesOutput
-	path     string
 }
 
 func newCompactCommand() *cobra.Command {
@@ -39,14 +37,15 @@ nothing new, or has a next step that does not fit the budget.`,
 	config, model := addConfigFlags(cmd), addModelFlags(cmd)
 	cmd.Flags().BoolVar(&output.json, "json", false, `print {"text", "audit"}`)
 	output.messages.addFlags(cmd)
-	cmd.Flags().StringVarP(&output.path, "out", "o", "", "write to this `file`, whole or not at all")
+	cmd.Flags().StringP("out", "o", "", "write to this `file`, whole or not at all")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		cfg, err := model.load(cmd, config)
 		if err != nil {
 			return err
 		}
-		if sameFile(args[0], output.path) {
-			return usageError(fmt.Errorf("--out would replace the input %s", args[0]))
+		destination, err := newOutputFile(cmd, "out")
+		if err != nil {
+			return err
 		}
 		t, err := readTranscript(cmd, args[0])
 		if err != nil {
@@ -56,11 +55,7 @@ nothing new, or has a next step that does not fit the budget.`,
 		if err := output.write(cmd, &out, t, cfg); err != nil {
 			return pipelineError(fmt.Errorf("%s: %w", inputName(args[0]), err))
 		}
-		if output.path != "" {
-			return atomic.WriteFile(output.path, &out)
-		}
-		_, err = out.WriteTo(cmd.OutOrStdout())
-		return err
+		return destination.writeBytes(out.Bytes())
 	}
 	return cmd
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -16,11 +17,18 @@ import (
 // the name by which messages should call the input.
 func openInput(cmd *cobra.Command, path string) (io.ReadCloser, string, error) {
 	if path == "-" {
-		return io.NopCloser(cmd.InOrStdin()), inputName(path), nil
+		return standardInput{cmd.InOrStdin()}, inputName(path), nil
 	}
 	file, err := os.Open(path)
 	return file, path, err
 }
+
+// standardInput stays open, and tells its size to readers that have a limit.
+type standardInput struct{ io.Reader }
+
+func (standardInput) Close() error { return nil }
+
+func (s standardInput) Stat() (fs.FileInfo, error) { return statStream(s.Reader) }
 
 func inputName(path string) string {
 	if path == "-" {
@@ -42,13 +50,6 @@ func readText(cmd *cobra.Command, path string) (text, name string, err error) {
 		err = fmt.Errorf("%s: larger than the limit of %d MiB", name, limit>>20)
 	}
 	return string(data), name, err
-}
-
-// sameFile reports whether two paths name one existing file.
-func sameFile(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
 }
 
 // readTranscript reads a file argument as a conversation, and prints what was

@@ -39,7 +39,7 @@ log of a running agent.`,
 				InputSchema: json.RawMessage(recall.ToolSchema),
 				Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)},
 			}, log.recall)
-			return server.Run(cmd.Context(), stdioTransport{cmd.InOrStdin(), cmd.OutOrStdout()})
+			return server.Run(cmd.Context(), newStdioTransport(cmd.InOrStdin(), cmd.OutOrStdout()))
 		},
 	}
 }

@@ -75,3 +75,18 @@ func TestMCPAnswersWhatWasPipedBeforeItExits(t *testing.T) {
 		t.Errorf("status %d, stdout %q, stderr %q", status, stdout, stderr)
 	}
 }
+
+func TestMCPReadsOnAfterBadLines(t *testing.T) {
+	const requests = "\ufeff" + `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"0"}}}
+{"jsonrpc":"2.0","method":"notifications/initialized"} ` + "\r" + `
+{"jsonrpc":"2.0","id":
+42
+
+[]
+{"jsonrpc":"1.0","id":5,"method":"ping"}
+{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"context_recall","arguments":{"query":"overflows","fromSeq":1.0,"toSeq":1e3}}}`
+	stdout, stderr, status := execute(t, requests, "mcp", formatFixtures+"/chat.json")
+	if status != 0 || !strings.Contains(stdout, "The timer overflows.") || strings.Count(stdout, "-32700") != 1 || strings.Count(stdout, "-32600") != 3 {
+		t.Errorf("status %d, stdout %q, stderr %q", status, stdout, stderr)
+	}
+}

@@ -3,7 +3,10 @@ package passages
 import (
 	"errors"
 	"fmt"
+	"io"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -135,5 +138,22 @@ func TestReadNamesTheLineAndTheCause(t *testing.T) {
 		if _, _, err := Read(strings.NewReader(input)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", input, err, want)
 		}
+	}
+}
+
+func TestReadRefusesOversizedInput(t *testing.T) {
+	file, err := os.Create(filepath.Join(t.TempDir(), "sparse.jsonl"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	if err := file.Truncate(MaxInput + 1); err != nil {
+		t.Fatal(err)
+	}
+	if _, _, err := Read(file); !errors.Is(err, errTooLarge) {
+		t.Errorf("a file: %v", err)
+	}
+	if _, _, err := Read(io.MultiReader(file)); err == nil || !strings.Contains(err.Error(), "line 1: over the limit") {
+		t.Errorf("a stream: %v", err)
 	}
 }

@@ -1,11 +1,13 @@
 package passages
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"strings"
 	"unicode/utf8"
 
@@ -14,25 +16,31 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// MaxInput is the most bytes that [Read] accepts.
-const MaxInput = 512 << 20
+// The most bytes that [Read] accepts, in all and in one line.
+const (
+	MaxInput = 512 << 20
+	MaxLine  = 16 << 20
+)
+
+var errTooLarge = fmt.Errorf("the input is over the limit of %d MiB", MaxInput>>20)
 
 // Read reads JSON Lines of the form {"id": "a", "text": "…"}. An id is a string of
 // one line or a number, and is not repeated. Other keys and blank lines are ignored.
-// The input is UTF-8, or UTF-16 with a byte order mark.
+// The input is UTF-8, or UTF-16 with a byte order mark. A file over
+// [MaxInput] is refused unread.
 func Read(r io.Reader) (ids, texts []string, err error) {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), MaxInput+1))
-	if err != nil {
-		return nil, nil, err
+	if knownSize(r) > MaxInput {
+		return nil, nil, errTooLarge
 	}
-	if len(data) > MaxInput {
-		return nil, nil, fmt.Errorf("the input is over the limit of %d MiB", MaxInput>>20)
-	}
+	limited := &io.LimitedReader{R: r, N: MaxInput + 1}
+	lines := bufio.NewScanner(transform.NewReader(limited, unicode.BOMOverride(transform.Nop)))
+	lines.Buffer(nil, MaxLine)
 	lineOf := map[string]int{}
 	number := 0
-	for line := range bytes.Lines(data) {
+	for lines.Scan() && limited.N > 0 {
 		number++
-		if line = bytes.TrimSpace(line); len(line) == 0 {
+		line := bytes.TrimSpace(lines.Bytes())
+		if len(line) == 0 {
 			continue
 		}
 		id, text, err := parseLine(line)
@@ -45,10 +53,27 @@ func Read(r io.Reader) (ids, texts []string, err error) {
 		lineOf[id] = number
 		ids, texts = append(ids, id), append(texts, text)
 	}
-	if len(ids) == 0 {
+	switch err := lines.Err(); {
+	case limited.N == 0:
+		return nil, nil, errTooLarge
+	case errors.Is(err, bufio.ErrTooLong):
+		return nil, nil, fmt.Errorf("line %d: over the limit of %d MiB for a line", number+1, MaxLine>>20)
+	case err != nil:
+		return nil, nil, err
+	case len(ids) == 0:
 		return nil, nil, errors.New(`no passages: expected lines of {"id": …, "text": …}`)
 	}
 	return ids, texts, nil
+}
+
+// knownSize returns the size of r if it is a file, and otherwise 0.
+func knownSize(r io.Reader) int64 {
+	if file, ok := r.(interface{ Stat() (fs.FileInfo, error) }); ok {
+		if info, err := file.Stat(); err == nil {
+			return info.Size()
+		}
+	}
+	return 0
 }
 
 func parseLine(line []byte) (id, text string, err error) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"math"
 
 	"github.com/structural-compression/continuum/transcript"
 )
@@ -30,13 +31,9 @@ const maxToolChars = 20000
 
 // CallTool answers a call of the tool, given its JSON arguments.
 func CallTool(messages []transcript.Message, arguments []byte) (string, error) {
-	var q Query
-	if len(arguments) > 0 {
-		decoder := json.NewDecoder(bytes.NewReader(arguments))
-		decoder.DisallowUnknownFields()
-		if err := decoder.Decode(&q); err != nil {
-			return "", fmt.Errorf("arguments of %s: %w", ToolName, err)
-		}
+	q, err := parseArguments(arguments)
+	if err != nil {
+		return "", fmt.Errorf("arguments of %s: %w", ToolName, err)
 	}
 	q.MaxChars = min(q.MaxChars, maxToolChars)
 	page, err := Find(messages, q)
@@ -44,4 +41,33 @@ func CallTool(messages []transcript.Message, arguments []byte) (string, error) {
 		page.Text += fmt.Sprintf("\n[More follows. Call again with the same arguments and offset %d.]", page.Next)
 	}
 	return page.Text, err
+}
+
+func parseArguments(arguments []byte) (Query, error) {
+	if len(arguments) == 0 {
+		return Query{}, nil
+	}
+	var given struct {
+		Query                            string
+		FromSeq, ToSeq, Offset, MaxChars integer
+	}
+	decoder := json.NewDecoder(bytes.NewReader(arguments))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(&given)
+	return Query{
+		Text: given.Query, From: int(given.FromSeq), To: int(given.ToSeq),
+		Offset: int(given.Offset), MaxChars: int(given.MaxChars),
+	}, err
+}
+
+// An integer is JSON Schema's: any number without a fraction, so 2.0 and 2e0 too.
+type integer int
+
+func (n *integer) UnmarshalJSON(data []byte) error {
+	var number float64
+	if err := json.Unmarshal(data, &number); err != nil || number != math.Trunc(number) {
+		return fmt.Errorf("%.40s is not an integer", data)
+	}
+	*n = integer(max(-1, min(number, math.MaxInt32)))
+	return nil
 }
