@@ -23,7 +23,11 @@ import (
 //
 // If CG is slow to converge, Sparse takes over. If Sparse finds a small matrix
 // singular, Dense, which pivots, has the last word.
-type Auto struct{}
+type Auto struct {
+	// Solves is the number of right-hand sides that are expected. The more there
+	// are, the more a factorization is worth. Zero or less means one.
+	Solves int
+}
 
 const (
 	// firmShare is the share of the stiffness that the ground must give for CG to be
@@ -40,8 +44,8 @@ const (
 )
 
 // Factor implements Solver.
-func (Auto) Factor(ctx context.Context, a *sparse.CSR) (Factorization, error) {
-	f, err := choose(ctx, csr.View(a))
+func (s Auto) Factor(ctx context.Context, a *sparse.CSR) (Factorization, error) {
+	f, err := choose(ctx, csr.View(a), max(s.Solves, 1))
 	if n, _ := a.Dims(); n <= smallSystem && errors.Is(err, ErrSingular) {
 		if pivoted, err := (Dense{}).Factor(ctx, a); err == nil {
 			return pivoted, nil
@@ -50,7 +54,7 @@ func (Auto) Factor(ctx context.Context, a *sparse.CSR) (Factorization, error) {
 	return f, err
 }
 
-func choose(ctx context.Context, a csr.Matrix) (Factorization, error) {
+func choose(ctx context.Context, a csr.Matrix, solves int) (Factorization, error) {
 	analysis, err := ldl.AnalyzeGiven(ctx, a)
 	if err != nil {
 		return nil, err
@@ -59,7 +63,7 @@ func choose(ctx context.Context, a csr.Matrix) (Factorization, error) {
 		return factorSparse(ctx, a, analysis)
 	}
 	d := measureDominance(a)
-	if d.grounded && d.share >= firmShare {
+	if d.grounded && d.share >= firmShare && solves < 20 {
 		return tryCG(ctx, a, d, firmIterations)
 	}
 	analysis, err = reorder(ctx, a)
@@ -69,7 +73,7 @@ func choose(ctx context.Context, a csr.Matrix) (Factorization, error) {
 	if err != nil {
 		return nil, err
 	}
-	if cost := int(analysis.Flops / flopsPerEntry / float64(a.Nonzeros())); d.grounded && cost > costlyFactor {
+	if cost := int(analysis.Flops / flopsPerEntry / float64(a.Nonzeros())); d.grounded && cost > max(costlyFactor, 20*solves) {
 		return tryCG(ctx, a, d, cost)
 	}
 	return factorSparse(ctx, a, analysis)
