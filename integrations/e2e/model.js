@@ -1,8 +1,9 @@
-// A scripted chat-completions server on loopback, with a prefix cache.
+// A scripted model on loopback, with a prefix cache.
 
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
+import { apiOf } from "./wire.js";
 
 export const hostSummary = "Prose from the host's own summariser.";
 
@@ -12,11 +13,14 @@ export function textOf({ content }) {
 }
 
 export class Model {
-  /** Replies to the agent's next requests: {text}, {call, args}, {status, error} or {hang: true}. */
+  /**
+   * Replies to the agent's next requests: {text}, {call, args}, {status, error} or {hang: true}.
+   * A reply waits for its function `meanwhile`, if it has one.
+   */
   script = [];
   /** The reply to extraction calls. */
   extraction = { text: "{}" };
-  /** Every request, as {purpose, body, usage}. */
+  /** Every request, as {purpose, body, tokens, usage}. */
   requests = [];
 
   #prompts = [];
@@ -29,6 +33,11 @@ export class Model {
     return model;
   }
 
+  /** Variables that send whatever else a host would fetch to this server, which turns it down. */
+  get fence() {
+    return { HTTP_PROXY: this.url, HTTPS_PROXY: this.url, NO_PROXY: "127.0.0.1" };
+  }
+
   stop() {
     this.#server.close().closeAllConnections();
   }
@@ -39,33 +48,23 @@ export class Model {
   }
 
   async #serve(request, response) {
-    if (!request.url.endsWith("/chat/completions")) return response.writeHead(404).end();
+    const api = request.method === "POST" && request.url.startsWith("/") && apiOf(request.url);
+    if (!api) return response.writeHead(404).end();
     const body = await json(request);
     const record = { purpose: purposeOf(request, body), body };
-    this.requests.push(record);
+    const id = this.requests.push(record);
     const reply = this.#replyTo(record.purpose);
+    await reply.meanwhile?.();
     if (reply.hang) return;
     if (reply.error) {
       response.writeHead(reply.status, { "content-type": "application/json" });
       return response.end(JSON.stringify({ error: { message: reply.error, type: "invalid_request_error" } }));
     }
-
-    const call = reply.call && {
-      index: 0,
-      id: `call_${this.requests.length}`,
-      type: "function",
-      function: { name: reply.call, arguments: JSON.stringify(reply.args) },
-    };
-    const delta = { role: "assistant", ...(call ? { tool_calls: [call] } : { content: reply.text }) };
-    record.usage = this.#bill(body, delta);
-    response.writeHead(200, { "content-type": "text/event-stream" });
-    for (const chunk of [
-      { choices: [{ index: 0, delta }] },
-      { choices: [{ index: 0, delta: {}, finish_reason: call ? "tool_calls" : "stop" }], usage: record.usage },
-    ]) {
-      response.write(`data: ${JSON.stringify({ id: "mock", model: body.model, ...chunk })}\n\n`);
-    }
-    response.end("data: [DONE]\n\n");
+    record.tokens = this.#bill(api.parts(body), reply);
+    const whole = api.whole(body, { ...reply, id }, record.tokens);
+    record.usage = whole.usage;
+    response.writeHead(200, { "content-type": body.stream ? "text/event-stream" : "application/json" });
+    response.end(body.stream ? api.stream(whole).join("") : JSON.stringify(whole));
   }
 
   #replyTo(purpose) {
@@ -73,22 +72,21 @@ export class Model {
     return purpose === "extraction" ? this.extraction : { text: hostSummary };
   }
 
-  #bill({ tools = [], messages }, delta) {
+  #bill(prompt, reply) {
     const tokens = (text) => Math.ceil(text.length / 4);
-    const parts = [tools, ...messages].map((part) => JSON.stringify(part));
+    const parts = prompt.map((part) => JSON.stringify(part));
     const shared = Math.max(0, ...this.#prompts.map((earlier) => sharedLength(earlier, parts)));
     this.#prompts.push(parts);
-    const [all, hit] = [tokens(parts.join("")), tokens(parts.slice(0, shared).join(""))];
     return {
-      prompt_tokens: all,
-      prompt_cache_hit_tokens: hit,
-      prompt_cache_miss_tokens: all - hit,
-      completion_tokens: tokens(JSON.stringify(delta)),
+      input: tokens(parts.join("")),
+      cached: tokens(parts.slice(0, shared).join("")),
+      output: tokens(JSON.stringify(reply)),
     };
   }
 }
 
-function purposeOf({ headers }, { tools, messages }) {
+function purposeOf({ headers }, { tools, messages, input }) {
+  if (input) return "agent"; // Codex declares its tools among the input.
   if (headers["x-deepseek-harness-compact"])
     return textOf(messages.at(-1)).includes('"atoms"') ? "extraction" : "summary";
   return tools?.length ? "agent" : "title";
