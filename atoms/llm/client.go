@@ -33,7 +33,7 @@ type Options struct {
 
 const (
 	maxRetries     = 2 // of a call that met a network error, 429 or 5xx
-	maxAdaptations = 2 // of a request whose parameters were rejected
+	maxAdaptations = 4 // of a request whose parameters were rejected
 	maxRetryWait   = 30 * time.Second
 )
 

@@ -130,17 +130,31 @@ func TestRetriesAreBounded(t *testing.T) {
 	}
 }
 
+func TestAdaptationsAddUp(t *testing.T) {
+	p := &provider{}
+	for _, rejection := range []string{"Use max_completion_tokens.", "Tools need a reasoning_effort.", "reasoning_effort cannot be 'none'."} {
+		p.responses = append(p.responses, response{400, `{"error": {"message": "` + rejection + `"}}`})
+	}
+	p.responses = append(p.responses, success)
+	_, err := extract(t.Context(), t, p, Options{Model: "m", MaxTokens: 7})
+	last := gjson.Get(p.bodies[len(p.bodies)-1], "[max_completion_tokens,reasoning_effort]").Raw
+	if err != nil || last != `[7,"low"]` {
+		t.Errorf("sent %s at last, error %v", last, err)
+	}
+}
+
 func TestRejectedParametersAreAdapted(t *testing.T) {
 	for _, c := range []struct{ model, rejection, first, second string }{
 		{"m", "Use 'max_completion_tokens' instead.", `{"max_tokens":7}`, `{"max_completion_tokens":7}`},
 		{"m", "Missing reasoning_content", `{"max_tokens":7}`, `{"max_tokens":7,"thinking":{"type":"disabled"}}`},
+		{"m", "To use function tools, set reasoning_effort to 'none'.", `{"max_tokens":7}`, `{"max_tokens":7,"reasoning_effort":"none"}`},
 		{"DeepSeek-V4", "Unknown field: thinking", `{"max_tokens":7,"thinking":{"type":"disabled"}}`, `{"max_tokens":7}`},
 	} {
 		p := &provider{responses: []response{{400, `{"error": {"message": "` + c.rejection + `"}}`}, success}}
 		_, err := extract(t.Context(), t, p, Options{Model: c.model, MaxTokens: 7})
 		var sent []string
 		for _, body := range p.bodies {
-			sent = append(sent, gjson.Get(body, "{max_tokens,max_completion_tokens,thinking}").Raw)
+			sent = append(sent, gjson.Get(body, "{max_tokens,max_completion_tokens,thinking,reasoning_effort}").Raw)
 		}
 		if err != nil || !slices.Equal(sent, []string{c.first, c.second}) {
 			t.Errorf("%s: sent %s, error %v", c.rejection, sent, err)

@@ -21,6 +21,9 @@ type request struct {
 	MaxTokens           int               `json:"max_tokens,omitempty"`
 	MaxCompletionTokens int               `json:"max_completion_tokens,omitempty"`
 	Thinking            json.RawMessage   `json:"thinking,omitempty"`
+	ReasoningEffort     string            `json:"reasoning_effort,omitempty"`
+
+	thinkingRejected bool
 }
 
 // thinkingOff is DeepSeek's switch. With thinking on, it rejects earlier tool
@@ -64,10 +67,14 @@ func (r *request) adapt(rejection string) bool {
 	switch {
 	case r.MaxTokens > 0 && strings.Contains(rejection, "max_completion_tokens"):
 		r.MaxTokens, r.MaxCompletionTokens = 0, r.MaxTokens
-	case r.Thinking == nil && strings.Contains(rejection, "reasoning_content"):
+	case r.Thinking == nil && !r.thinkingRejected && strings.Contains(rejection, "reasoning_content"):
 		r.Thinking = json.RawMessage(thinkingOff)
 	case r.Thinking != nil && strings.Contains(rejection, "thinking"):
-		r.Thinking = nil
+		r.Thinking, r.thinkingRejected = nil, true
+	case r.ReasoningEffort == "" && strings.Contains(rejection, "reasoning_effort"):
+		r.ReasoningEffort = "none" // the only one that some models take beside tools
+	case r.ReasoningEffort == "none" && strings.Contains(rejection, "reasoning_effort"):
+		r.ReasoningEffort = "low" // others cannot stop reasoning
 	default:
 		return false
 	}
