@@ -2,8 +2,8 @@ package transcript
 
 import (
 	"cmp"
-	"slices"
-	"strings"
+	"fmt"
+	"time"
 )
 
 // Activity is what a log says of its model calls and of what shortened their
@@ -11,7 +11,11 @@ import (
 type Activity struct {
 	// Session is the host's ID of the session, or empty.
 	Session string
-	Events  []Event
+	// Started is the time of the log's first record, if it has one.
+	Started time.Time
+	// Forked reports that the log says it continues another.
+	Forked bool
+	Events []Event
 }
 
 // EventKind says what an [Event] was.
@@ -22,6 +26,7 @@ const (
 	ModelCall  EventKind = iota // one request of the conversation
 	Compaction                  // an attempt to replace a span by a summary
 	Pruning                     // the shortening of tool results
+	SideCall                    // a request beside the conversation, such as a subagent's
 )
 
 // Event is one step of an [Activity]. What a format does not record is zero.
@@ -29,7 +34,9 @@ type Event struct {
 	Kind EventKind
 	// At is the Harness's seq, or in other formats the record's number from 1.
 	At int
-	// Usage is that of a ModelCall, or of a Compaction's own call.
+	// Key, unless empty, is the same in every log that holds a copy of the event.
+	Key string
+	// Usage is that of a call, or of a Compaction's own call.
 	Usage           Usage
 	Provider, Model string
 
@@ -71,20 +78,31 @@ func (t *Transcript) Activity() Activity {
 	default:
 		var a Activity
 		for i, record := range records {
-			a.addCall(i+1, cmp.Or(record.get("usage"), record.get("extra", "response", "usage")))
+			a.addCall(ModelCall, i+1, "", cmp.Or(record.get("usage"), record.get("extra", "response", "usage")))
 		}
 		return a
 	}
 }
 
-// addCall adds a model call, unless it read nothing, as when it was aborted.
-func (a *Activity) addCall(at int, usage value) bool {
-	u := parseUsage(usage)
-	if u.Uncached+u.Cached == 0 {
+// addCall adds a call, unless it read nothing, as when it was aborted. Some servers
+// reuse their IDs, so the size of the input is part of the key.
+func (a *Activity) addCall(kind EventKind, at int, id string, usage value) bool {
+	e := Event{Kind: kind, At: at, Usage: parseUsage(usage)}
+	if e.Usage.Uncached+e.Usage.Cached == 0 {
 		return false
 	}
-	a.Events = append(a.Events, Event{Kind: ModelCall, At: at, Usage: u})
+	if id != "" {
+		e.Key = fmt.Sprint(id, " ", e.Usage.Uncached, e.Usage.Cached)
+	}
+	a.Events = append(a.Events, e)
 	return true
+}
+
+// noteTime takes the first timestamp that it is given for the log's start.
+func (a *Activity) noteTime(timestamp string) {
+	if a.Started.IsZero() && timestamp != "" {
+		a.Started, _ = time.Parse(time.RFC3339, timestamp) // a strange one is none
+	}
 }
 
 // parseUsage reads any provider's usage. Anthropic, pi and the Harness count
@@ -104,83 +122,4 @@ func parseUsage(v value) Usage {
 	u.Uncached = o.get("input_tokens", "inputTokens", "input").int() +
 		o.get("cache_creation_input_tokens", "cacheWriteTokens", "cacheWrite").int()
 	return u
-}
-
-// claudeActivity counts each response once, though it spans several records and
-// may be written again. A subagent's calls have their own context, so they
-// count only in a log of their own.
-func claudeActivity(records []value) Activity {
-	var main, side Activity
-	responses, boundaries := map[string]int{}, map[string]bool{}
-	for i, record := range records {
-		o, a := record.object(), &main
-		if o.get("isSidechain").isTrue() {
-			a = &side
-		}
-		a.Session = cmp.Or(o.text("sessionId"), a.Session)
-		if agent := o.text("agentId"); a == &side && agent != "" {
-			a.Session = agent
-		}
-		if o.text("type") == "assistant" {
-			message := o.get("message").object()
-			id := message.text("id")
-			if at, ok := responses[id]; ok && at < len(a.Events) {
-				// Early records of a response have only part of its output.
-				usage := &a.Events[at].Usage
-				usage.Output = max(usage.Output, parseUsage(message.get("usage")).Output)
-			} else if a.addCall(i+1, message.get("usage")) && id != "" {
-				responses[id] = len(a.Events) - 1
-			}
-		} else if key := o.text("timestamp", "uuid"); strings.HasSuffix(o.text("subtype"), "compact_boundary") && !boundaries[key] {
-			boundaries[key] = key != ""
-			event := Event{Kind: Compaction, At: i + 1, Replaced: o.get("compactMetadata").get("preTokens").int()}
-			if o.text("subtype") == "microcompact_boundary" {
-				about := o.get("microcompactMetadata")
-				cleared := slices.Collect(about.get("compactedToolIds").elements())
-				event = Event{Kind: Pruning, At: i + 1, Results: len(cleared), Freed: about.get("tokensSaved").int()}
-			}
-			a.Events = append(a.Events, event)
-		}
-	}
-	if len(main.Events) == 0 && len(side.Events) > 0 {
-		return side
-	}
-	return main
-}
-
-// codexActivity counts a call whenever the running total moves, because Codex
-// repeats the last count when only its rate limits change.
-func codexActivity(records []value) (a Activity) {
-	var total value
-	for i, record := range records {
-		switch payload := record.get("payload"); record.get("type").text() {
-		case "session_meta":
-			a.Session = cmp.Or(a.Session, payload.get("id").text())
-		case "compacted":
-			a.Events = append(a.Events, Event{Kind: Compaction, At: i + 1})
-		case "event_msg":
-			if now := payload.get("info", "total_token_usage"); now != "" && now != total {
-				total = now
-				a.addCall(i+1, payload.get("info", "last_token_usage"))
-			}
-		}
-	}
-	return a
-}
-
-func piActivity(records []value) (a Activity) {
-	for i, record := range records {
-		switch o := record.object(); o.text("type") {
-		case "session":
-			a.Session = o.text("id")
-		case "message":
-			a.addCall(i+1, o.get("message").get("usage"))
-		case "compaction":
-			a.Events = append(a.Events, Event{
-				Kind: Compaction, At: i + 1, Usage: parseUsage(o.get("usage")), Replaced: o.get("tokensBefore").int(),
-				Checkpoint: strings.Contains(o.text("summary"), CheckpointMarker),
-			})
-		}
-	}
-	return a
 }

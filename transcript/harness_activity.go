@@ -23,7 +23,7 @@ func harnessActivity(records []value) (a Activity) {
 				inherited = seq
 			}
 		case "assistant/message":
-			a.addCall(seq, data.get("usage"))
+			a.addCall(ModelCall, seq, "", data.get("usage"))
 		case "compaction/prune":
 			pruned = len(a.Events)
 			a.Events = append(a.Events, Event{Kind: Pruning, At: seq, Results: 1, Freed: data.get("shadowedTokenCount").int()})

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -19,8 +20,9 @@ func newReportCommand() *cobra.Command {
 		Short: "Account for cache hits and the cost of compactions in agent logs",
 		Long: `Report reads the token usage that logs record. It gives the cache hit rate, each
 compaction's own cost, re-read and back-end, and what pruning freed against what
-it made the provider read again. Folders are searched. A report holds no
-conversation text, and no file names unless asked.`,
+it made the provider read again. Folders are searched, and a call that several
+logs hold counts once. A report holds no conversation text, and no file names
+unless asked.`,
 		Example: `  continuum report ~/.dsh/sessions
   continuum report --json session.jsonl`,
 		Args: cobra.MinimumNArgs(1),
@@ -49,7 +51,7 @@ conversation text, and no file names unless asked.`,
 // readLedgers returns the account of each log that records usage, once. A file
 // that cannot be read is an error if it was named, and a warning if it was found.
 func readLedgers(cmd *cobra.Command, args []string) ([]ledger.Ledger, error) {
-	var sessions []ledger.Ledger
+	var book ledger.Book
 	seen, withoutUsage := map[string]bool{}, 0
 	for _, arg := range args {
 		paths := []string{arg}
@@ -74,15 +76,13 @@ func readLedgers(cmd *cobra.Command, args []string) ([]ledger.Ledger, error) {
 			case err != nil:
 				warn(cmd, fmt.Sprint(err, "; skipped the file"))
 			default:
-				if l := ledger.Of(t, path); l.Total.Calls+len(l.Compactions) > 0 {
-					l.File = path
-					sessions = append(sessions, l)
-				} else {
+				if !book.Add(t, path) {
 					withoutUsage++
 				}
 			}
 		}
 	}
+	sessions := slices.DeleteFunc(book.Ledgers(), func(l ledger.Ledger) bool { return l.Total.Calls+len(l.Compactions) == 0 })
 	if len(sessions) == 0 {
 		return nil, fmt.Errorf("no token usage is recorded in %q", args)
 	}

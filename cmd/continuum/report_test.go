@@ -17,7 +17,7 @@ func TestReportSumsAFolderAndQuotesNothing(t *testing.T) {
 	if err := json.Unmarshal([]byte(stdout), &report); err != nil || status != 0 {
 		t.Fatalf("status %d, %v, stderr %q", status, err, stderr)
 	}
-	if want := (transcript.Usage{Uncached: 1006, Cached: 790, Output: 145}); report.Total.Usage != want || len(report.Sessions) != 7 {
+	if want := (transcript.Usage{Uncached: 2005, Cached: 790, Output: 154}); report.Total.Usage != want || len(report.Sessions) != 7 {
 		t.Errorf("%d sessions use %+v, want %+v", len(report.Sessions), report.Total.Usage, want)
 	}
 	table, _, _ := execute(t, "", "report", formatFixtures)

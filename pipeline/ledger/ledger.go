@@ -7,12 +7,7 @@
 // holds no conversation text.
 package ledger
 
-import (
-	"crypto/sha256"
-	"fmt"
-
-	"github.com/structural-compression/continuum/transcript"
-)
+import "github.com/structural-compression/continuum/transcript"
 
 // pruneGap is the furthest apart, in seqs, that two prunings of one run are.
 const pruneGap = 4
@@ -22,10 +17,10 @@ type Ledger struct {
 	// Session labels the session by eight hex digits of the SHA-256 of its ID.
 	Session string `json:"session"`
 	Format  string `json:"format"`
-	// File is for the caller to set.
+	// File is the name under which the log was added to a [Book].
 	File string `json:"file,omitempty"`
 	// Total sums every call, those of compactions included. Steady leaves out the
-	// first request, the compactions' calls and the re-reads.
+	// first request, the compactions' calls, the re-reads and calls beside the conversation.
 	Total       Usage        `json:"total"`
 	Steady      Usage        `json:"steady"`
 	Compactions []Compaction `json:"compactions"`
@@ -46,14 +41,12 @@ type PruneRun struct {
 }
 
 // Of returns the account of a log. If the log names no session, the label is
-// made from name.
+// made from name. For several logs, which may share calls, use a [Book].
 func Of(t *transcript.Transcript, name string) Ledger {
-	activity := t.Activity()
-	if activity.Session != "" {
-		name = activity.Session
-	}
-	l := fromEvents(activity.Events)
-	l.Session, l.Format = fmt.Sprintf("%.4x", sha256.Sum256([]byte(name))), t.Format
+	var b Book
+	b.Add(t, name)
+	l := b.Ledgers()[0]
+	l.File = ""
 	return l
 }
 
@@ -83,6 +76,7 @@ func fromEvents(events []transcript.Event) Ledger {
 			}
 			run := &runs[len(runs)-1]
 			run.Results, run.FreedTokens, lastPruning = run.Results+event.Results, run.FreedTokens+event.Freed, event.At
+		case transcript.SideCall:
 		case transcript.ModelCall:
 			switch {
 			case compacted >= 0:
