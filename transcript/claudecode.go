@@ -1,15 +1,27 @@
 package transcript
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
 
-// A claudeRecord is a line of a Claude Code log that belongs to a thread.
-type claudeRecord struct {
-	kind, uuid, timestamp string
-	// message is the Anthropic message, or the attachment.
-	message       value
-	place         Place
+// A claudeReader reads one agent's records from a Claude Code log.
+type claudeReader struct {
+	*reader
+	thread claudeThread
+	queue  claudeQueue
+
+	// response is the ID of the latest response that was added.
+	response        string
+	uuids, answered map[string]bool
+	seen            map[claudeRepeat]bool
+	calls           map[claudeCall]bool
+}
+
+type claudeCall struct {
 	parent        int
-	meta, summary bool
+	id, arguments string
 }
 
 // A claudeRepeat identifies a message that a resumed session writes again, under
@@ -19,52 +31,188 @@ type claudeRepeat struct {
 	kind                  Kind
 }
 
-// claudeReader adds the records of a thread, each thing once.
-type claudeReader struct {
-	*reader
-	// response is the ID of the latest response that was added.
-	response        string
-	uuids, answered map[string]bool
-	seen            map[claudeRepeat]bool
-}
-
-// readClaudeCode reads the live branch of a Claude Code log.
+// readClaudeCode reads what the user did not rewind of the main agent's thread,
+// or of the subagent's if the log is one's own.
 func (r *reader) readClaudeCode() {
 	r.Format = ClaudeCode
-	thread := claudeThread(r.source.records)
-	c := claudeReader{reader: r, uuids: map[string]bool{}, answered: map[string]bool{}, seen: map[claudeRepeat]bool{}}
-	for i, live := range claudeLiveBranch(thread) {
-		if record := thread[i]; record.message != "" && !c.uuids[record.uuid] {
-			c.addRecord(record, live)
+	c := claudeReader{
+		reader: r, uuids: map[string]bool{}, answered: map[string]bool{},
+		seen: map[claudeRepeat]bool{}, calls: map[claudeCall]bool{},
+	}
+	c.readThread(false)
+	if c.thread.leaf < 0 {
+		c.readThread(true)
+	}
+	trunk := c.thread.trunk()
+	for i, live := range c.thread.live(trunk) {
+		if record := &c.thread.records[i]; live && !c.uuids[record.uuid] {
+			c.addRecord(record, trunk[i])
 		}
 	}
 }
 
-// addRecord adds the messages of a live record. Off the live branch it adds only
-// parallel calls and their results, which are logged as its siblings.
-func (c *claudeReader) addRecord(record claudeRecord, live bool) {
-	o := record.message.object()
-	continues := record.kind == "assistant" && c.response != "" && o.text("id") == c.response
-	for _, m := range c.decodeClaude(record, o) {
-		awaited := m.Kind == Result && c.callIDs[m.CallID] != "" && !c.answered[m.CallID]
-		if !live && !continues && !awaited || c.isRepeat(record.timestamp, &m) {
+func (c *claudeReader) readThread(sidechain bool) {
+	c.thread = claudeThread{records: make([]claudeRecord, 0, len(c.source.records)), byUUID: map[string]int{}, leaf: -1}
+	c.queue = claudeQueue{}
+	for _, line := range c.source.records {
+		o := line.object()
+		record := claudeRecord{kind: o.text("type"), uuid: o.text("uuid"), timestamp: o.text("timestamp")}
+		switch {
+		case o.get("isSidechain").isTrue() != sidechain:
+		case record.kind == "queue-operation":
+			c.queue.apply(line, o)
+		case record.speaks():
+			record.place = Place{o.text("cwd"), o.text("gitBranch")}
+			c.decodeRecord(&record, o)
+			if record.opensTurn() || record.kind == "assistant" && !c.awaitsResult() {
+				c.addAbsorbed()
+			}
+			c.thread.add(record, claudeParent(o))
+		case record.uuid != "":
+			c.thread.add(record, claudeParent(o))
+		}
+	}
+	if !c.awaitsResult() {
+		c.addAbsorbed()
+	}
+}
+
+// awaitsResult reports whether the thread ends in a call. The queue's records are
+// written ahead of the results that the model was shown first.
+func (c *claudeReader) awaitsResult() bool {
+	return c.thread.leaf >= 0 && slices.ContainsFunc(c.thread.records[c.thread.leaf].messages, func(m Message) bool {
+		return len(m.Calls) > 0
+	})
+}
+
+// addAbsorbed gives a record to each request, and each notice of a job's end, that
+// only the queue holds.
+func (c *claudeReader) addAbsorbed() {
+	for _, entry := range c.queue.absorbed {
+		if entry.content == "" {
+			c.skip("a message that was typed in mid-turn, whose text the log lacks", entry.record)
 			continue
 		}
+		messages := c.decodeQueued(entry.record, entry.content, false)
+		messages = slices.DeleteFunc(messages, func(m Message) bool { return m.Kind != Request && !isJobNotice(m.Text) })
+		c.thread.add(claudeRecord{kind: "attachment", timestamp: entry.record.get("timestamp").text(), messages: messages}, "")
+	}
+	c.queue.absorbed = nil
+}
+
+// decodeRecord decodes the message or attachment of the line o.
+func (c *claudeReader) decodeRecord(record *claudeRecord, o object) {
+	body := o.get("message", "attachment")
+	message := body.object()
+	switch {
+	case o.get("isCompactSummary").isTrue():
+		record.messages = []Message{{Kind: Summary, Text: plainText(message.get("content"))}}
+		record.folds = true
+	case message.text("model") == "<synthetic>":
+		record.messages = []Message{{Kind: Injected, Text: plainText(message.get("content"))}}
+	case record.kind == "attachment":
+		record.messages = c.decodeAttachment(body, message, isClaudeHosts(o))
+	case body != "":
+		if message.get("role") == "" {
+			message = append(message, member{"role", value(`"` + record.kind + `"`)})
+		}
+		record.messages = slices.Clone(c.decodeLogged(body, message))
+		if isClaudeHosts(o) {
+			disown(record.messages)
+		}
+		if len(record.messages) == 1 && record.messages[0].Kind == Result {
+			record.messages[0].Outcome = claudeOutcome(o, record.messages[0].Failed)
+		}
+	}
+	if record.kind == "assistant" {
+		record.response = message.text("id")
+		c.queue.settle()
+	} else if record.opensTurn() && len(c.queue.waiting) > 0 {
+		c.queue.deliver(plainText(message.get("content")), record.has(Request))
+	}
+}
+
+// isClaudeHosts reports whether a record or attachment says that no person wrote it.
+func isClaudeHosts(o object) bool {
+	origin := cmp.Or(o.get("origin").get("kind").text(), "human")
+	mode := cmp.Or(o.text("commandMode"), "prompt")
+	return o.get("isMeta").isTrue() || origin != "human" || mode != "prompt"
+}
+
+func (c *claudeReader) decodeAttachment(body value, o object, hosts bool) []Message {
+	switch o.text("type") {
+	case "queued_command":
+		c.queue.attach(strings.TrimSpace(plainText(o.get("prompt"))))
+		return c.decodeQueued(body, o.get("prompt"), hosts || isClaudeHosts(o))
+	case "hook_success", "hook_additional_context":
+		text := cmp.Or(plainText(o.get("content")), o.text("stdout"))
+		if o.text("hookEvent") == "SessionStart" && markerLine(text) >= 0 {
+			return []Message{{Kind: Summary, Text: text}}
+		}
+	}
+	return nil
+}
+
+func (c *claudeReader) decodeQueued(record, content value, hosts bool) []Message {
+	messages := slices.Clone(c.decodeLogged(record, object{{"role", `"user"`}, {"content", content}}))
+	if hosts {
+		disown(messages)
+	}
+	for i := range messages {
+		messages[i].MidTurn = messages[i].Kind == Request
+	}
+	return messages
+}
+
+// addRecord adds the messages of a live record, each thing once.
+func (c *claudeReader) addRecord(record *claudeRecord, onTrunk bool) {
+	continues := record.response != "" && record.response == c.response
+	for _, m := range record.messages {
+		stray := !onTrunk && m.Kind == Result && (c.callIDs[m.CallID] == "" || c.answered[m.CallID])
+		if stray || c.isRepeat(record.timestamp, &m) {
+			continue
+		}
+		m.Calls = c.newCalls(record, m.Calls)
 		m.ID = record.uuid
-		c.uuids[m.ID], c.answered[m.CallID] = m.ID != "", true
+		c.uuids[m.ID] = m.ID != ""
+		if m.Kind == Result {
+			c.answered[m.CallID] = true
+		}
 		c.moveTo(record.place)
 		switch {
-		case record.summary:
+		case record.folds:
 			c.addFold(m, foldBefore(len(c.Messages)+1))
+		case m.Kind == Summary && record.kind == "attachment":
+			if c.startsAtCompaction() {
+				c.add(m)
+			}
 		case continues:
 			c.extend(m)
 		default:
 			c.add(m)
 			if m.Kind == Assistant && (m.Text != "" || len(m.Calls) > 0) {
-				c.response = o.text("id")
+				c.response = record.response
 			}
 		}
 	}
+}
+
+// startsAtCompaction reports whether the log lacks what its only compaction replaced,
+// as a fork does. Our hook's checkpoint is then the one record of it.
+func (c *claudeReader) startsAtCompaction() bool {
+	first := slices.IndexFunc(c.Messages, func(m Message) bool { return m.Kind == Summary || m.Kind == Assistant })
+	return first < 0 || c.Messages[first].Kind == Summary && len(c.history.folds) <= 1
+}
+
+// newCalls leaves out the calls that a sibling of the record has made. iFlow, which
+// writes Claude Code's records, logs each call with both of its neighbours.
+func (c *claudeReader) newCalls(record *claudeRecord, calls []Call) []Call {
+	return slices.DeleteFunc(calls, func(call Call) bool {
+		key := claudeCall{record.parent, call.ID, call.JSON}
+		known := c.calls[key]
+		c.calls[key] = call.ID != ""
+		return known
+	})
 }
 
 func (c *claudeReader) isRepeat(timestamp string, m *Message) bool {
@@ -75,90 +223,4 @@ func (c *claudeReader) isRepeat(timestamp string, m *Message) bool {
 	repeat := c.seen[key]
 	c.seen[key] = timestamp != ""
 	return repeat
-}
-
-// decodeClaude decodes the message or attachment o of a record.
-func (r *reader) decodeClaude(record claudeRecord, o object) []Message {
-	switch {
-	case record.summary:
-		return []Message{{Kind: Summary, Text: r.content(o.get("content")).joined()}}
-	case o.text("model") == "<synthetic>":
-		return []Message{{Kind: Injected, Text: r.content(o.get("content")).joined()}}
-	case record.kind == "attachment":
-		if o.text("type") != "queued_command" {
-			return nil
-		}
-		mode := o.text("commandMode")
-		record.meta = o.get("isMeta").isTrue() || mode != "" && mode != "prompt"
-		o = object{{"role", `"user"`}, {"content", o.get("prompt")}}
-	case o.get("role") == "":
-		o = object{{"role", value(`"` + record.kind + `"`)}, {"content", o.get("content")}}
-	}
-	messages := r.decodeLogged(record.message, o)
-	for i := range messages {
-		if record.meta && messages[i].Kind == Request {
-			messages[i].Kind = Injected
-		}
-	}
-	return messages
-}
-
-// claudeThread returns the records of the main agent, or of the subagent if the
-// log is one's own. Each parent is an earlier record: the one named, if there
-// is one, or else the last message in the file.
-func claudeThread(lines []value) []claudeRecord {
-	type tree struct {
-		records     []claudeRecord
-		byUUID      map[string]int
-		lastMessage int
-	}
-	main := tree{make([]claudeRecord, 0, len(lines)), map[string]int{}, -1}
-	side := tree{nil, map[string]int{}, -1}
-	for _, line := range lines {
-		o := line.object()
-		record := claudeRecord{kind: o.text("type"), uuid: o.text("uuid"), timestamp: o.text("timestamp")}
-		switch record.kind {
-		case "user", "assistant", "attachment":
-			record.message = o.get("message", "attachment")
-			record.place = Place{o.text("cwd"), o.text("gitBranch")}
-			record.meta, record.summary = o.get("isMeta").isTrue(), o.get("isCompactSummary").isTrue()
-		default:
-			if record.uuid == "" {
-				continue
-			}
-		}
-		t := &main
-		if o.get("isSidechain").isTrue() {
-			t = &side
-		}
-		var named bool
-		if record.parent, named = t.byUUID[o.text("parentUuid", "logicalParentUuid")]; !named {
-			record.parent = t.lastMessage
-		}
-		if record.uuid != "" {
-			t.byUUID[record.uuid] = len(t.records)
-		}
-		if record.message != "" {
-			t.lastMessage = len(t.records)
-		}
-		t.records = append(t.records, record)
-	}
-	if main.lastMessage < 0 {
-		return side.records
-	}
-	return main.records
-}
-
-// claudeLiveBranch marks the last message and its ancestors.
-func claudeLiveBranch(thread []claudeRecord) []bool {
-	live := make([]bool, len(thread))
-	for leaf, record := range slices.Backward(thread) {
-		if record.message != "" {
-			for i := leaf; i >= 0; i = thread[i].parent {
-				live[i] = true
-			}
-			break
-		}
-	}
-	return live
 }

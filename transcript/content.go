@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"strings"
@@ -139,4 +140,18 @@ func imageSource(block value) (header, rest string) {
 		return url[:comma+1], url[comma+1:]
 	}
 	return "", url
+}
+
+// plainText returns a string, or the texts of a list of strings and blocks.
+func plainText(v value) string {
+	if !v.isArray() {
+		return v.text()
+	}
+	var texts []string
+	for block := range v.elements() {
+		if text := cmp.Or(block.get("text"), block); text.isString() {
+			texts = append(texts, text.text())
+		}
+	}
+	return strings.Join(texts, "\n")
 }

@@ -234,3 +234,18 @@ func indexAfter(text, part string, index func(text, part string) int) int {
 func hasAnyPrefix(text string, prefixes []string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
+
+// isHostText reports whether text holds nothing that a person typed.
+func isHostText(text string) bool {
+	_, words, _ := peel(text)
+	return text != "" && words == ""
+}
+
+// disown makes the host's what would pass as requests.
+func disown(messages []Message) {
+	for i := range messages {
+		if messages[i].Kind == Request {
+			messages[i].Kind = Injected
+		}
+	}
+}

@@ -17,6 +17,7 @@ type reader struct {
 
 	// What was skipped.
 	comments, damaged, blocks, unread tally
+	skipped                           []skipped
 
 	// oneToOne drops the injected text around a request instead of making a
 	// message of it, and keeps empty messages, so that Seq is the record's number.
@@ -27,6 +28,8 @@ type reader struct {
 	place *Place
 	// callIDs maps each call ID, the host's or ours, to ours for its latest use.
 	callIDs map[string]string
+	// jobs maps the handle of each job in the background to the call that started it.
+	jobs map[string]string
 	// unanswered holds the open calls of the latest assistant message.
 	unanswered []openCall
 
@@ -39,7 +42,7 @@ type reader struct {
 type openCall struct{ hostID, id string }
 
 func newReader(name string) *reader {
-	r := &reader{name: name, callIDs: map[string]string{}}
+	r := &reader{name: name, callIDs: map[string]string{}, jobs: map[string]string{}}
 	r.history.folds = map[int]fold{}
 	return r
 }
@@ -102,7 +105,13 @@ func (r *reader) add(m Message) {
 		r.openCalls(m.Calls)
 	case Result:
 		m.CallID = r.answer(m.CallID)
+		if m.Outcome != nil && m.Outcome.End == Running && r.jobs[m.Outcome.Job] == "" {
+			r.jobs[m.Outcome.Job] = m.CallID
+		}
 	case System, Injected:
+		if isJobNotice(m.Text) {
+			r.tieNotice(&m)
+		}
 		if m.Place = contextPlace(m.Text); m.Place == nil && m.Kind == System && len(r.Messages) == 0 {
 			m.Place = promptPlace(m.Text)
 		}
@@ -196,6 +205,9 @@ func (r *reader) finish() *Transcript {
 	if t := r.unread; t.count > 0 {
 		r.warn(r.errorAt(t.first, fmt.Errorf("skipped a message with an unknown role or content%s", t.more())).Error())
 	}
+	for _, s := range r.skipped {
+		r.warn(r.errorAt(s.first, fmt.Errorf("skipped %s%s", s.what, s.more())).Error())
+	}
 	transcript := r.Transcript
 	return &transcript
 }
@@ -210,4 +222,19 @@ func (t tally) more() string {
 func (r *reader) onlyLastLineIsTorn() bool {
 	document, line := r.source.document, r.damaged.first
 	return strings.Trim(string(document[document.offsetOf(line)+len(line):]), whiteSpace) == ""
+}
+
+type skipped struct {
+	what string
+	tally
+}
+
+// skip notes a part of the input that was not read.
+func (r *reader) skip(what string, part value) {
+	i := slices.IndexFunc(r.skipped, func(s skipped) bool { return s.what == what })
+	if i < 0 {
+		i = len(r.skipped)
+		r.skipped = append(r.skipped, skipped{what: what})
+	}
+	r.skipped[i].add(part)
 }
