@@ -69,7 +69,7 @@ func TestRowsMatchSeparateCompactions(t *testing.T) {
 				t.Fatal(err)
 			}
 			names := retention.NewScorer(cases[0]).Score(compacted.Text).Identifiers
-			tokens += float64(compacted.Audit.Tokens) / 2
+			tokens += float64(retention.NewScorer(cases[0]).Score(compacted.Text).Tokens) / 2
 			retained += float64(names.Kept) / float64(names.Of) / 2
 		}
 		if row.Mean(experiments.Tokens) != tokens || math.Abs(row.Mean(experiments.Retention)-retained) > 1e-12 {

@@ -29,10 +29,10 @@ func read(t *testing.T, s shape, f format, size int) *transcript.Transcript {
 
 func sizeOf(t *transcript.Transcript) (size float64) {
 	for _, m := range t.Messages {
-		size += tokens.Estimate(m.Text)
+		size += tokens.Floor(m.Text)
 		for _, c := range m.Calls {
 			for _, arg := range c.Args {
-				size += tokens.Estimate(arg.Value)
+				size += tokens.Floor(arg.Value)
 			}
 		}
 	}

@@ -68,7 +68,7 @@ func grow(name string, size int) []message {
 	for copies := 0; ; copies++ {
 		vary := func(text string) string {
 			text = words.ReplaceAllStringFunc(text, func(word string) string { return rename(word, copies) })
-			total += tokens.Estimate(text)
+			total += tokens.Floor(text)
 			return text
 		}
 		for _, m := range original[1:] {

@@ -107,7 +107,7 @@ func ending(text string, budget int) string {
 		}
 		return text[i:]
 	}
-	return from(sort.Search(len(text), func(i int) bool { return tokens.Estimate(from(i)) <= float64(budget) }))
+	return from(sort.Search(len(text), func(i int) bool { return tokens.Floor(from(i)) <= float64(budget) }))
 }
 
 // appendPassages splits a message, at a line's end if it can and else at a

@@ -42,7 +42,7 @@ func TestMethodsFillButNeverPassTheBudget(t *testing.T) {
 		for _, budget := range []int{1, 300, 3000} {
 			text, err := method(t.Context(), span, budget)
 			again, _ := method(t.Context(), span, budget)
-			if size := int(tokens.Estimate(text)); err != nil || size > budget || size < budget-150 {
+			if size := int(tokens.Floor(text)); err != nil || size > budget || size < budget-150 {
 				t.Errorf("%s: %d tokens of %d, error %v", name, size, budget, err)
 			}
 			if text != again || !utf8.ValidString(text) || strings.Contains(text, "PROMPT") {

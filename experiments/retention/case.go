@@ -75,7 +75,7 @@ func (s *Scorer) Score(text string) Score {
 		Identifiers: count(s.identifiers, text),
 		Requests:    count(s.requests, plain),
 		Probes:      count(s.probes, plain),
-		Tokens:      tokens.Counter(tokens.Estimate).Whole(text),
+		Tokens:      tokens.Counter(tokens.Floor).Whole(text),
 		SpanTokens:  s.spanTokens,
 	}
 }
@@ -113,7 +113,7 @@ func spanTokens(m transcript.Message) int {
 	if m.Kind == transcript.System {
 		return 0
 	}
-	return tokens.Counter(tokens.Estimate).Whole(Body(m))
+	return tokens.Counter(tokens.Floor).Whole(Body(m))
 }
 
 // letters drops what a renderer may change: spacing, punctuation, and the

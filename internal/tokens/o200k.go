@@ -1,25 +1,12 @@
 package tokens
 
 import (
-	"fmt"
 	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/tiktoken-go/tokenizer/codec"
 )
-
-// ByName returns the counter called "estimate" or "o200k". Both are safe for
-// concurrent use.
-func ByName(name string) (Counter, error) {
-	switch name {
-	case "estimate":
-		return Estimate, nil
-	case "o200k":
-		return o200k, nil
-	}
-	return nil, fmt.Errorf("unknown tokenizer %q: want estimate or o200k", name)
-}
 
 // o200kCodec builds the vocabulary on first use.
 var o200kCodec = sync.OnceValue(codec.NewO200kBase)

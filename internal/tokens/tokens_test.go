@@ -8,7 +8,7 @@ import (
 	"testing"
 )
 
-func TestEstimate(t *testing.T) {
+func TestFloor(t *testing.T) {
 	for text, want := range map[string]float64{
 		"":                  0,
 		"a":                 0.25,
@@ -22,8 +22,8 @@ func TestEstimate(t *testing.T) {
 		"\xff\xfe":          0.5,
 		"12345678中12345678": 5,
 	} {
-		if got := Estimate(text); got != want {
-			t.Errorf("Estimate(%q) = %v, want %v", text, got, want)
+		if got := Floor(text); got != want {
+			t.Errorf("Floor(%q) = %v, want %v", text, got, want)
 		}
 	}
 }
@@ -39,11 +39,11 @@ func mixedText(seed uint64, n int) string {
 	return b.String()
 }
 
-func TestEstimateAddsUp(t *testing.T) {
+func TestFloorAddsUp(t *testing.T) {
 	text := mixedText(1, 200)
 	for i := range text {
-		if sum := Estimate(text[:i]) + Estimate(text[i:]); sum != Estimate(text) {
-			t.Fatalf("the parts at byte %d add up to %v, want %v", i, sum, Estimate(text))
+		if sum := Floor(text[:i]) + Floor(text[i:]); sum != Floor(text) {
+			t.Fatalf("the parts at byte %d add up to %v, want %v", i, sum, Floor(text))
 		}
 	}
 }
@@ -92,8 +92,8 @@ func BenchmarkCounters(b *testing.B) {
 }
 
 func ExampleEstimate() {
-	fmt.Println(Estimate("a checkpoint"), Estimate("检查点"), Counter(Estimate).Whole("hello"))
-	// Output: 3 3 2
+	fmt.Println(Estimate("a checkpoint"), Estimate("检查点"), Estimate("3.14, 2.72"), Counter(Estimate).Whole("hello"))
+	// Output: 3 3 8 2
 }
 
 func ExampleByName() {

@@ -45,7 +45,7 @@ func NewIndex(texts []string) *Index {
 		}
 		ix.words.endPassage()
 		ix.terms.endPassage()
-		ix.costs[i] = max(1, math.Ceil(tokens.Estimate(text)))
+		ix.costs[i] = max(1, math.Ceil(tokens.Floor(text)))
 	}
 	return ix
 }
