@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/structural-compression/continuum/internal/secrets"
 	"github.com/structural-compression/continuum/transcript"
 )
 
@@ -71,5 +72,5 @@ func readTranscript(cmd *cobra.Command, path string) (*transcript.Transcript, er
 }
 
 func warn(cmd *cobra.Command, text string) {
-	fmt.Fprintln(cmd.ErrOrStderr(), "continuum: warning:", text)
+	fmt.Fprintln(cmd.ErrOrStderr(), "continuum: warning:", secrets.Redact(text))
 }

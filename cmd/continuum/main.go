@@ -12,6 +12,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+
+	"github.com/structural-compression/continuum/internal/secrets"
 )
 
 func main() {
@@ -31,7 +33,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return 0
 	}
 	status := exitStatus(err)
-	fmt.Fprintln(stderr, "continuum:", err)
+	fmt.Fprintln(stderr, "continuum:", secrets.Redact(err.Error()))
 	if status == exitUsage {
 		fmt.Fprintf(stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
 	}

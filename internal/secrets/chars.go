@@ -5,18 +5,39 @@ import (
 	"strings"
 )
 
-func isDigit(c byte) bool  { return c-'0' < 10 }
-func isUpper(c byte) bool  { return c-'A' < 26 }
-func isLower(c byte) bool  { return c-'a' < 26 }
-func isLetter(c byte) bool { return isLower(c | 0x20) }
-func isAlnum(c byte) bool  { return isLetter(c) || isDigit(c) }
+// A kind is a set of classes of bytes.
+type kind uint8
+
+const (
+	digit kind = 1 << iota
+	capital
+	small
+	joiner   // in names, and in URL-safe base 64
+	tokenish // in other tokens, and in paths
+
+	inWord  = digit | capital | small | joiner
+	inToken = inWord | tokenish
+)
+
+var kinds = func() (table [256]kind) {
+	for k, members := range map[kind]string{
+		digit: "0123456789", capital: "ABCDEFGHIJKLMNOPQRSTUVWXYZ", small: "abcdefghijklmnopqrstuvwxyz", joiner: "_-", tokenish: "+/.~=",
+	} {
+		for _, c := range members {
+			table[c] = k
+		}
+	}
+	return table
+}()
+
+func isDigit(c byte) bool  { return kinds[c] == digit }
+func isUpper(c byte) bool  { return kinds[c] == capital }
+func isLower(c byte) bool  { return kinds[c] == small }
+func isLetter(c byte) bool { return kinds[c]&(capital|small) != 0 }
+func isAlnum(c byte) bool  { return kinds[c]&(digit|capital|small) != 0 }
+func isWord(c byte) bool   { return kinds[c]&inWord != 0 }
 func isBlank(c byte) bool  { return c == ' ' || c == '\t' }
 func isQuote(c byte) bool  { return c == '"' || c == '\'' || c == '`' }
-
-// isWord reports whether c is in the alphabet of URL-safe base 64, which is
-// also that of most names.
-func isWord(c byte) bool { return isAlnum(c) || c == '_' || c == '-' }
-
 func isBase64(c byte) bool { return isAlnum(c) || c == '+' || c == '/' || c == '=' }
 
 // skip returns the end of the run of bytes in a class that starts at s[i].
@@ -76,4 +97,12 @@ func after(s string, i int, words ...string) int {
 		}
 	}
 	return i
+}
+
+// appendLower appends s with its ASCII letters in lower case.
+func appendLower(lower []byte, s string) []byte {
+	for i := range len(s) {
+		lower = append(lower, s[i]|byte(kinds[s[i]]&capital)*(0x20/byte(capital)))
+	}
+	return lower
 }

@@ -7,7 +7,7 @@ import (
 
 // A cue is text that announces a credential.
 type cue struct {
-	// text is in lower case. The cues together must fit the scanner's 64 bits.
+	// text is in lower case.
 	text string
 	// find returns the credential announced by the cue that starts at text[i].
 	find func(text string, i int) span
@@ -18,12 +18,13 @@ var cues = []cue{
 	{"pass", afterPass},
 	{"pwd", afterPass},
 	{"token", afterToken},
-	{"secre", afterSecret},
-	{"crede", afterSecret},
-	{"autho", afterAuthorization},
-	{"beare", afterBearer},
+	{"secret", afterSecret},
+	{"cred", afterSecret},
+	{"auth", afterAuth},
+	{"bearer", afterBearer},
 	{"://", inURL},
 	{"-u", afterUserFlag},
+	{" -p", afterPasswordFlag},
 	{"d by", afterIdentifiedBy},
 	{"密", afterCJKName},
 	{"令", afterCJKName},
@@ -31,62 +32,76 @@ var cues = []cue{
 	{"비밀", afterCJKName},
 }
 
-// scanner matches all cues at once by the shift-and method. Each byte of each
-// cue has a bit, which is set while the text read so far ends with the cue up
-// to that byte.
-type scanner struct {
-	accepts     [256]uint64
-	first, last uint64
-	cueEnding   map[uint64]cue
-}
-
-var cueScanner = sync.OnceValue(func() *scanner {
-	s := &scanner{cueEnding: map[uint64]cue{}}
-	bit := uint64(1)
+var cueOpenings = sync.OnceValue(func() *dictionary {
+	var texts []string
 	for _, c := range cues {
-		s.first |= bit
-		for _, b := range []byte(c.text) {
-			s.accepts[b] |= bit
-			if isLower(b) {
-				s.accepts[b&^0x20] |= bit
-			}
-			bit <<= 1
-		}
-		s.last |= bit >> 1
-		s.cueEnding[bit>>1] = c
+		texts = append(texts, c.text)
 	}
-	return s
+	return newDictionary(texts)
 })
 
-// next returns the first cue in text[from:] and where it ends, or 0 if there is none.
-func (s *scanner) next(text string, from int) (c cue, end int) {
-	state, first, last := uint64(0), s.first, s.last
-	for i := from; i < len(text); i++ {
-		state = (state<<1 | first) & s.accepts[text[i]]
-		if state&last != 0 {
-			return s.cueEnding[state&last], i + 1
+// nextCue returns the first cue in text[from:] and where it starts, or nil.
+func nextCue(text string, from int) (*cue, int) {
+	openings := cueOpenings()
+	for i := openings.next(text, from); i < len(text); i = openings.next(text, i+1) {
+		for k := range cues {
+			if after(text, i, cues[k].text) > i {
+				return &cues[k], i
+			}
 		}
 	}
-	return cue{}, 0
+	return nil, 0
 }
 
 // appendCued appends the credentials that the text before them gives away.
 func appendCued(found []span, text string) []span {
-	s := cueScanner()
-	for c, end := s.next(text, 0); end > 0; c, end = s.next(text, end) {
-		if secret := c.find(text, end-len(c.text)); secret != (span{}) {
+	for c, i := nextCue(text, 0); c != nil; c, i = nextCue(text, i+1) {
+		if secret := c.find(text, i); secret != (span{}) {
 			found = append(found, secret)
-			end = max(end, secret[1])
+			i = max(i, secret[1]-1)
 		}
 	}
 	return found
 }
 
-// inURL finds the password of scheme://user:password@host.
+// inURL finds the password of scheme://user:password@host, or a token in the user's place.
 func inURL(text string, i int) span {
 	start := i + len("://")
 	end := skip(text, start, func(c byte) bool { return c > ' ' && c != '/' && !isQuote(c) })
-	return passwordOfPair(text, start, start+max(0, strings.LastIndexByte(text[start:end], '@')))
+	account := text[start : start+max(0, strings.LastIndexByte(text[start:end], '@'))]
+	if user, _, _ := strings.Cut(account, ":"); len(user) >= minShaped && isRandom(user) && !isPlaceholder(user) {
+		return span{start, start + len(account)}
+	}
+	// What follows a colon and is no port may be a password with a slash in it.
+	if _, port, ok := strings.Cut(text[start:end], ":"); account == "" && ok && mayBePassword(port) {
+		near := text[:min(len(text), end+window)]
+		account = text[start : start+max(0, strings.IndexByte(text[start:skip(near, end, isBare)], '@'))]
+	}
+	return passwordOfPair(text, start, start+len(account))
+}
+
+func mayBePassword(port string) bool {
+	return !strings.ContainsAny(port, "]$<{") && !strings.EqualFold(port, "port") && (port == "" || has(port, isLetter))
+}
+
+// afterPasswordFlag finds the value of -p for the commands where that is a password.
+func afterPasswordFlag(text string, i int) span {
+	start := i + len(" -p")
+	before := text[max(0, i-window):i]
+	command := before[strings.LastIndexAny(before, "\n;|&")+1:]
+	mentions := func(name string) bool { return strings.Contains(command, name) }
+	switch spaced := at(text, start) == ' '; {
+	case text[i+2] != 'p':
+		return span{}
+	case spaced && (strings.HasSuffix(command, "sshpass") || mentions("docker login") || mentions("podman login")):
+		start++
+	case spaced, !mentions("mysql ") && !mentions("mysqldump ") && !mentions("mysqladmin ") && !mentions("mariadb "):
+		return span{}
+	}
+	return valueAt(text, start, func(v value) bool {
+		v.link = exported
+		return v.isPassword() && !strings.HasPrefix(v.text, "rint") // find -print
+	})
 }
 
 // afterIdentifiedBy finds the password of an SQL account.
@@ -116,18 +131,29 @@ func passwordOfPair(text string, start, end int) span {
 	return span{end - len(password), end}
 }
 
-// afterAuthorization finds the value of an Authorization header.
-func afterAuthorization(text string, i int) span {
+// afterAuth finds the value of an Authorization header, or of a name that ends in "auth".
+func afterAuth(text string, i int) span {
 	end := after(text, i, "authorization")
+	if end == i {
+		return afterShortAuth(text, i+len("auth"))
+	}
 	start, link := skipLink(text, end)
-	if end == i || link == unlinked {
+	if link == unlinked {
 		return span{}
 	}
-	scheme := skip(text, start, func(c byte) bool { return isQuote(c) || c == '\\' })
+	scheme := skip(text, start, isQuoteOrEscape)
 	if token := after(text, scheme, "basic ", "bearer ", "token ", "bot "); token > scheme {
 		return valueAt(text, token, func(v value) bool { return len(v.text) >= 8 && (v.isMixed() || !v.isCode()) })
 	}
 	return valueAt(text, start, value.isOpaque)
+}
+
+// afterShortAuth finds the account that Docker and npm keep in base 64 under a name that ends at i.
+func afterShortAuth(text string, i int) span {
+	if start, link := skipLink(text, i); link == labelled || link == equated {
+		return valueAt(text, start, value.isGenerated)
+	}
+	return span{}
 }
 
 // afterBearer finds a bearer token outside a header.
@@ -137,34 +163,3 @@ func afterBearer(text string, i int) span {
 	}
 	return span{}
 }
-
-// pemBlock finds the private key whose opening line has the word KEY at text[i].
-func pemBlock(text string, i int) span {
-	const dashes = "-----"
-	body := after(text, i, "KEY"+dashes, "KEY BLOCK"+dashes)
-	from := max(0, i-len(dashes+"BEGIN ENCRYPTED PRIVATE "))
-	begin := strings.LastIndex(text[from:i], dashes+"BEGIN ")
-	if body == i || begin < 0 {
-		return span{}
-	}
-	start := from + begin
-	inside, rest, _ := strings.Cut(text[body:], dashes)
-	if label, _, ok := strings.Cut(rest, dashes); ok && strings.HasPrefix(label, "END ") && len(label) < 40 {
-		// Code that names both lines has no key between them.
-		if longestRun(inside, isBase64) >= 40 || skip(inside, 0, isKeyData) == len(inside) {
-			return span{start, body + len(inside) + len(label) + 2*len(dashes)}
-		}
-	}
-	// A key that was cut short ends with its last long run of base 64.
-	var key span
-	for j := 0; ; {
-		line := skip(inside, j, func(c byte) bool { return isKeyData(c) && !isBase64(c) })
-		if j = skip(inside, line, isBase64); j-line < minShaped {
-			return key
-		}
-		key = span{start, body + j}
-	}
-}
-
-// isKeyData reports whether c can be in the body of a key, escaped line ends included.
-func isKeyData(c byte) bool { return isBase64(c) || c <= ' ' || c == '\\' }

@@ -10,7 +10,7 @@ func afterKey(text string, i int) span {
 	case endsFolded(before, "private") && after(text, end, "-----", " BLOCK") > end:
 		return pemBlock(text, i)
 	case endsFolded(before, "api", "secret", "access", "private", "auth", "signing", "encryption",
-		"master", "license", "account", "subscription", "app", "admin", "service"):
+		"master", "license", "account", "subscription", "app", "admin", "service", "client", "consumer"):
 		return assigned(text, i, end, value.isKey)
 	case at(text, i-1) == '_' && isUpper(text[i]) && !endsFolded(before, "public", "publishable", "cache"),
 		at(text, i-1) == '?', at(text, i-1) == '&':
@@ -38,7 +38,7 @@ func afterSecret(text string, i int) span {
 	if end := after(text, i, "secret"); end > i {
 		return assigned(text, i, end, value.isKey)
 	}
-	return assigned(text, i, after(text, i, "credentials", "credential"), value.isOpaque)
+	return assigned(text, i, after(text, i, "credentials", "credential", "creds"), value.isOpaque)
 }
 
 func afterPass(text string, i int) span {
@@ -80,6 +80,7 @@ const (
 	equated              // name = value, as in code
 	labelled             // name: value, or name=value
 	exported             // NAME=value, or --name value
+	listed               // ("name", "value")
 	told                 // the name is value
 )
 
@@ -91,16 +92,23 @@ func assigned(text string, i, end int, secret func(value) bool) span {
 	}
 	word := text[i:end]
 	end = after(text, end, "_production", "_prod", "_staging", "_dev", "_test", "_live", "_base", "_value")
-	if digit := after(text, end, "_"); isDigit(at(text, digit)) {
-		end = digit + 1
+	if number := after(text, end, "_"); isDigit(at(text, number)) {
+		end = number + 1
 	}
 	start, link := skipLink(text, end)
 	if link == unlinked && at(text, end) != ' ' {
-		return span{}
+		return afterLongerName(text, end)
+	}
+	if below := skip(text, start, func(c byte) bool { return c == '|' || c == '>' || c == '-' || c == '\r' }); link != unlinked && at(text, below) == '\n' {
+		return onNextLine(text, below+1, secret)
 	}
 	before := text[max(0, i-window):i]
 	isFlag := strings.HasPrefix(before[skipBack(before, len(before), isWord):], "--")
 	switch {
+	case link == unlinked && at(text, end+1) == '|': // a row of a table
+		return valueAt(text, skip(text, end+2, isBlank), value.isGenerated)
+	case link == listed:
+		link = unlinked
 	case link == unlinked && isFlag:
 		start, link = end+1, exported
 	case link == unlinked:
@@ -116,11 +124,36 @@ func assigned(text string, i, end int, secret func(value) bool) span {
 	})
 }
 
+// afterLongerName finds the value of a name that goes on at text[i] after its
+// telling word, as client-key-data and API_KEY_STAGING do.
+func afterLongerName(text string, i int) span {
+	const longest = 24
+	end := skip(text[:min(len(text), i+longest)], i, isWord)
+	if end == i || isLower(text[i]) || endsFolded(text[i:end], "id", "ids", "hash", "sha", "sha256", "digest", "fingerprint",
+		"name", "path", "file", "dir", "url", "uri", "arn", "ref", "address", "prefix", "type", "version", "public", "pub") {
+		return span{}
+	}
+	if start, link := skipLink(text, end); link == labelled || link == equated {
+		return valueAt(text, start, value.isGenerated)
+	}
+	return span{}
+}
+
+// onNextLine finds a value that has the line at text[i] to itself, below its name.
+func onNextLine(text string, i int, secret func(value) bool) span {
+	return valueAt(text, skip(text, skip(text, i, func(c byte) bool { return c == '\n' || c == '\r' }), isBlank), func(v value) bool {
+		v.link = labelled
+		alone := at(strings.TrimLeft(v.rest, `"',;`+"`"), 0) < ' ' || len(v.text) == window
+		return alone && v.isMixed() && !strings.ContainsAny(strings.TrimRight(v.text, "="), "=:") && secret(v) &&
+			(isBlank(text[i]) || isRandom(v.text))
+	})
+}
+
 // skipMarkup returns where the value starts if the name that ends at i, or at closed with
 // its quote, is typed, a tag, a first argument or the name of a name-and-value pair.
 // Otherwise it returns closed.
 func skipMarkup(text string, i, closed int) int {
-	switch next := skip(text, closed, func(c byte) bool { return c <= ' ' }); {
+	switch next := skip(text, closed, func(c byte) bool { return c <= ' ' || c == ',' }); {
 	case after(text, i, ": string = ", ": str = ", " string = ", ": &str = ") > i:
 		return i + strings.IndexByte(text[i:], '=') + 2
 	case at(text, i) == '>' && at(text, skipBack(text, i, isWord)-1) == '<':
@@ -129,11 +162,17 @@ func skipMarkup(text string, i, closed int) int {
 		if value := skip(text, closed+1, isBlank); isQuote(at(text, value)) {
 			return value
 		}
-	case next > closed && next-closed < window && after(text, next, "value: ") > next:
-		return next + len("value: ")
+	case next > closed && next-closed < window:
+		label := skip(text, next, isQuoteOrEscape)
+		word := after(text, label, "value")
+		if sign := skip(text, word, isQuoteOrEscape); word > label && (at(text, sign) == ':' || at(text, sign) == '=') {
+			return skip(text, sign+1, isBlank)
+		}
 	}
 	return closed
 }
+
+func isQuoteOrEscape(c byte) bool { return isQuote(c) || c == '\\' }
 
 // skipLink reads what joins the name that ends at i to a value, and returns
 // where the value starts.
@@ -142,6 +181,9 @@ func skipLink(text string, i int) (int, link) {
 	j := skip(text, closed, isBlank)
 	if k := skipMarkup(text, i, closed); k > closed {
 		return k, labelled
+	}
+	if k := skip(text, closed+1, isBlank); closed > i && at(text, closed) == ',' && at(text, skipBack(text, i, isWord)-2) == '(' && isQuote(at(text, k)) {
+		return k, listed
 	}
 	if k := after(text, j, ":=", "=>", "===", "=="); k > j {
 		return skip(text, k, isBlank), equated

@@ -1,8 +1,9 @@
-// Package secrets finds text that is shaped like a credential.
+// Package secrets finds and hides credentials in text.
 //
-// It knows two signs: a value's own shape, such as a provider's key prefix, and
-// the words before it, such as "password:". A secret with neither is missed.
-// Time is linear in the text.
+// It knows three signs: a value's own shape, such as a vendor's key format from the
+// rules of gitleaks; the words before it, such as "password:"; and, with a [Filter],
+// that the same value was found elsewhere in the conversation. A secret with none
+// of them is missed. Time is linear in the text.
 package secrets
 
 import (
@@ -19,8 +20,10 @@ type span = [2]int
 
 // Find returns the byte ranges of the credentials in text: half-open, sorted
 // and disjoint. A range never splits a character.
-func Find(text string) [][2]int {
-	found := appendCued(appendShaped(nil, text), text)
+func Find(text string) [][2]int { return merge(appendCued(appendShaped(nil, text), text)) }
+
+// merge sorts found in place, and joins the ranges that touch.
+func merge(found []span) []span {
 	slices.SortFunc(found, func(a, b span) int { return cmp.Compare(a[0], b[0]) })
 	merged := found[:0]
 	for _, s := range found {
@@ -34,8 +37,9 @@ func Find(text string) [][2]int {
 }
 
 // Redact returns text with Mark in place of each credential.
-func Redact(text string) string {
-	found := Find(text)
+func Redact(text string) string { return replace(text, Find(text)) }
+
+func replace(text string, found []span) string {
 	if len(found) == 0 {
 		return text
 	}

@@ -71,6 +71,26 @@ var planted = []struct{ frame, secret string }{
 	{"use secret key %s", "a1/" + noise},
 	{"here is my key: %s", noise},
 	{"machine db login app password %s", "hunter2"},
+	{`{"auths": {"r.example": {"auth": "%s"}}}`, "YWRtaW46" + noise},
+	{`req.Header.Set("X-Api-Key", "%s")`, noise},
+	{"client-key-data: %s\n", strings.Repeat(noise, 9) + "=="},
+	{"API_KEY_STAGING_EU=%s", hex},
+	{"password:\n  %s\nport: 1", "Tr0ub4dor"},
+	{"api_token: >-\r\n    %s\r\n", noise},
+	{`{"name": "DB_PASSWORD", "value": "%s"}`, "hunter2"},
+	{`<add key="ClearTextPassword" value="%s" />`, "hunter2"},
+	{"| API key | %s |", noise},
+	{"postgres://app:%s@db/x", "ab/" + noise[:14]},
+	{"https://%s@git.example/x.git", hex},
+	{"mysql -u app -p%s shop", "hunter2"},
+	{"sshpass -p '%s' ssh db", "swordfish"},
+	{"Cookie: theme=dark; sessionid=%s; lang=en", hex},
+	{"https://files.example/a.zip?se=2030&sig=%s&sp=r", noise + "%3D"},
+	{"k.pem:1:%s", begin + "\nk.pem-2-" + noise + noise + "\nk.pem-3-" + end},
+	{"k.pem:1:%s\nk.pem-4-", begin + "\nk.pem-2-" + noise + noise + "\nk.pem-3-" + noise + noise},
+	{"$ tail -3 k.pem\n%s\n", noise + noise + "\nAb==\n" + end},
+	{"Use %s, then log out.", "dapi" + hex},
+	{`"a\n%s\n"`, "glptt" + "-" + hex + hex[:11]},
 	{"数据库密码是%s，不要外传", "Abc12345"},
 	{"密码：%s", "88481234"},
 	{"口令为“%s”。", "swordfish"},
@@ -92,6 +112,9 @@ var innocent = []string{
 	"the password reset flow", "password min=8", "an access token oauth2-proxy issued", "the key is " + hex,
 	"cache_key: " + hex, "PUBLIC_KEY=" + noise, "nextPageToken: " + noise, "Authorization: Bearer ${token}",
 	"Bearer authentication is used", "http://localhost:8080/a@b", "postgres://user:password@host/db", "ssh://git@host:22",
+	"if not password:\n    raise Error2", "password:\n  type: string", "API_KEY=\nhttp2", "secret_key_id: " + noise, "auth: basicAuth2FactorProvider",
+	"http://localhost:PORT/@vite/client", "mkdir -p build2", "mysql -u app -p shop2", "s.handleConnectionTimeouts()", `get("password", "default")`,
+	"privateKey ed25519.PrivateKey", "s.getSessionLogBySessionID(id)", "session_id=" + hex, "sourcegraph at " + hex + "0a1b2c3d", "tokenAddress: 0x" + hex,
 	"docker run -u 1000:1000 app", `strings.Cut(s, "` + begin + `") + f("` + end + `")`, "密码是必填项", "命令：go1.26",
 }
 
@@ -121,27 +144,20 @@ func TestRedactLeavesInnocentText(t *testing.T) {
 	}
 }
 
-func TestCuesFitTheScanner(t *testing.T) {
-	for _, want := range cues {
-		if got, end := cueScanner().next(strings.ToUpper(want.text), 0); got.text != want.text || end != len(want.text) {
-			t.Errorf("cue %q is found as %q ending at %d", want.text, got.text, end)
-		}
-	}
-}
-
 func FuzzFind(f *testing.F) {
 	for _, c := range planted {
 		f.Add(fmt.Sprintf(c.frame+"\n"+c.frame, c.secret, c.secret))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		last := -1
-		for _, s := range Find(text) {
+		filter := NewFilter([]string{text})
+		for _, s := range filter.Find(text) {
 			if s[0] <= last || s[1] <= s[0] || s[1] > len(text) {
 				t.Fatalf("range %v follows %d in %d bytes", s, last, len(text))
 			}
 			last = s[1]
 		}
-		if utf8.ValidString(text) && !utf8.ValidString(Redact(text)) {
+		if utf8.ValidString(text) && !utf8.ValidString(filter.Redact(text)) {
 			t.Fatal("a range splits a character")
 		}
 	})
@@ -149,11 +165,16 @@ func FuzzFind(f *testing.F) {
 
 func BenchmarkFind(b *testing.B) {
 	for name, unit := range map[string]string{
-		"prose":   "The scheduler retries a failed job three times, then moves it to internal/queue/dead.go.\n",
-		"chinese": "调度器会把失败的任务重试三次，然后移入死信队列。\n",
-		"word":    "a",
-		"cues":    "token=",
-		"pem":     begin,
+		"prose":    "The scheduler retries a failed job three times, then moves it to internal/queue/dead.go.\n",
+		"chinese":  "调度器会把失败的任务重试三次，然后移入死信队列。\n",
+		"word":     "a",
+		"cues":     "token=",
+		"pem":      begin,
+		"pem-end":  end,
+		"keywords": "sentry_A1b2C3d4E5f6G7h8,",
+		"base64":   noise + "/+",
+		"urls":     "a://b:c/",
+		"values":   "password=" + noise + "\n",
 	} {
 		text := strings.Repeat(unit, 1<<20/len(unit))
 		b.Run(name, func(b *testing.B) {

@@ -38,24 +38,54 @@ func isAccessKeyID(s string) bool {
 
 // appendShaped appends the credentials that their own shape gives away.
 func appendShaped(found []span, text string) []span {
-	// No long word fits before a byte that is not of a word, so the search
-	// reads backwards from the earliest place where one could end.
-	for i := minShaped; i <= len(text); i += minShaped {
-		start := skipBack(text, i, isWord)
-		if i-start < minShaped {
-			i = start
-			continue
+	for start, end := longRun(text, 0, inToken); start < end; start, end = longRun(text, end, inToken) {
+		if mayBeGenerated(text[start:end]) {
+			found = appendRuled(found, text, start, end)
 		}
-		i = skip(text, i, isWord)
-		if at(text, start-1) == '\\' && strings.IndexByte("nrt", text[start]) >= 0 {
-			start++ // the letter of an escape
-		}
-		if s := shapedAt(text, start, i); s != (span{}) {
-			found = append(found, s)
-			i = s[1]
+		for first, last := longRun(text[:end], start, inWord); first < last; first, last = longRun(text[:end], last, inWord) {
+			if at(text, first-1) == '\\' && strings.IndexByte("nrt", text[first]) >= 0 {
+				first++ // the letter of an escape
+			}
+			if s := shapedAt(text, first, last); s != (span{}) {
+				found = append(found, s)
+				last = s[1]
+			}
 		}
 	}
 	return found
+}
+
+// mayBeGenerated reports whether s has more digits and capitals inside its words
+// than most names and paths do. Hardly any random string fails it.
+func mayBeGenerated(s string) bool {
+	const enough = 4
+	odd, previous := 0, kind(0)
+	for i := range len(s) {
+		this := kinds[s[i]]
+		odd += int(min(this&(digit|capital), 1) & min(previous&(digit|capital|small), 1))
+		previous = this
+	}
+	return odd >= enough
+}
+
+// longRun returns the first run in text[from:] of at least minShaped bytes of a
+// kind, or an empty one.
+func longRun(text string, from int, of kind) (start, end int) {
+	// No long run fits before a byte of another kind, so the search reads
+	// backwards from the earliest place where one could end.
+	for end = from + minShaped; end <= len(text); end = start + minShaped {
+		start = end
+		for start > end-minShaped && kinds[text[start-1]]&of != 0 {
+			start--
+		}
+		if end-start == minShaped {
+			for end < len(text) && kinds[text[end]]&of != 0 {
+				end++
+			}
+			return start, end
+		}
+	}
+	return 0, 0
 }
 
 // shapedAt returns the credential that the word text[start:end] is, or is part of.
@@ -94,7 +124,7 @@ func shapedAt(text string, start, end int) span {
 // isBlankedKey reports whether a key's body is a stand-in from a manual. It is
 // stricter than isPlaceholder, as a long random key can spell a short word.
 func isBlankedKey(body string) bool {
-	return after(body, 0, "your-", "your_") > 0 || endsFolded(body, "xxxxxxxx", "-here", "_here")
+	return after(body, 0, "your-", "your_") > 0 || endsFolded(body, "xxxxxxxx", "example", "-here", "_here")
 }
 
 // skipDotted returns the end of the further words that dots join to the word

@@ -63,6 +63,12 @@ func (v value) isOpaque() bool {
 		(isRandom(v.text) || v.link == exported)
 }
 
+// isGenerated is the test for contexts that are mostly innocent: the value must be
+// long and random, and of both letter cases or longer than a short hash.
+func (v value) isGenerated() bool {
+	return len(v.text) >= minShaped && v.isOpaque() && isRandom(v.text) && (has(v.text, isUpper) || longestRun(v.text, isAlnum) >= 2*minShaped)
+}
+
 // isKey is the test for names that surely mean a key.
 func (v value) isKey() bool {
 	return len(v.text) >= 8 && !strings.Contains(v.text, " ") && v.isPassword() && (v.link != unlinked || v.isOpaque())
@@ -104,6 +110,9 @@ func (v value) isCode() bool {
 		return false
 	}
 	if end := skipDotted(s, skip(s, 0, isWord)); strings.IndexByte("([{<", at(s, end)) >= 0 || strings.Contains(s, "::") {
+		return true
+	}
+	if endsFolded(s, ".PrivateKey", ".SecretKey") { // a type, whose package may have digits
 		return true
 	}
 	if isRandom(s) {

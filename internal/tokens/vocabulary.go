@@ -51,3 +51,11 @@ func (k key) asPrefix() (offset uint, marks uint64) {
 func inSketch(offset uint, marks uint64) bool {
 	return binary.LittleEndian.Uint64([]byte(sketch[offset:offset+8]))&marks == marks
 }
+
+// IsWord reports whether word is common enough, in prose or code, to be one token
+// of o200k_base after a space. It is wrong for about 1 rare word in 400.
+func IsWord(word string) bool {
+	w := window{' '}
+	size := 1 + copy(w[1:windowSize], word)
+	return inSketch(w.keyOf(0, uint(size)).asToken())
+}
