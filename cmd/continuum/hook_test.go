@@ -9,6 +9,8 @@ import (
 )
 
 func TestHook(t *testing.T) {
+	t.Setenv("HOME", t.TempDir())
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	short := filepath.Join(t.TempDir(), "short.json")
 	if err := os.WriteFile(short, []byte(`[{"role": "user", "content": "Hello."}]`), 0o600); err != nil {
 		t.Fatal(err)
@@ -18,23 +20,31 @@ func TestHook(t *testing.T) {
 	}
 	const long = "../../internal/sample/session.json"
 	for _, test := range []struct {
-		name, event string
-		checkpoint  bool
-		stderr      string
-		status      int
+		name, event, stdout, stderr string
+		status                      int
 	}{
-		{"after a compaction", event("compact", long), true, "", 0},
-		{"at start-up", event("startup", long), false, "", 0},
-		{"in a subagent", `{"agent_id": "a",` + event("compact", long)[1:], false, "", 0},
-		{"too short to shrink", event("compact", short), false, "cannot shrink", 0},
-		{"no such log", event("compact", "absent.jsonl"), false, "absent.jsonl", exitFailure},
-		{"no log named", event("compact", ""), false, "transcript_path", exitFailure},
-		{"not an event", "{}", false, "hook_event_name", exitFailure},
-		{"no input", "", false, "want a hook event", exitFailure},
+		{"after a compaction", event("compact", long), "## Next Step", "", 0},
+		{"at start-up", event("startup", long), "", "", 0},
+		{"in a subagent", `{"agent_id": "a",` + event("compact", long)[1:], "", "", 0},
+		{"too short to shrink", event("compact", short), `{"systemMessage":"Continuum: no checkpoint`, "cannot shrink", 0},
+		{"no log yet", event("compact", "absent.jsonl"), `{"systemMessage":"Continuum: this session has no log`, "", 0},
+		{"not a log", event("compact", "hook.go"), "", "hook.go", exitFailure},
+		{"no log named", event("compact", ""), "", "transcript_path", exitFailure},
+		{"not an event", "{}", "", "hook_event_name", exitFailure},
+		{"no input", "", "", "want a hook event", exitFailure},
 	} {
 		stdout, stderr, status := execute(t, test.event, "hook")
-		if status != test.status || (stdout != "") != test.checkpoint || !strings.Contains(stderr, test.stderr) {
+		printed := strings.Contains(stdout, test.stdout) && (stdout == "") == (test.stdout == "")
+		if status != test.status || !printed || !strings.Contains(stderr, test.stderr) {
 			t.Errorf("%s: status %d, stderr %q, stdout %.80q", test.name, status, stderr, stdout)
+		}
+	}
+}
+
+func TestAMistypedHookDoesNotBlockPrompts(t *testing.T) {
+	for _, mistake := range []string{"--no-such-flag", "--budget=0", "argument"} {
+		if _, stderr, status := execute(t, `{"hook_event_name": "UserPromptSubmit"}`, "hook", mistake); status != exitFailure {
+			t.Errorf("%s: status %d, stderr %q", mistake, status, stderr)
 		}
 	}
 }

@@ -2,6 +2,8 @@ package adapter
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -47,5 +49,39 @@ func TestHookFillsTheHostsRoom(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestAForkGetsItsCheckpointOnceItHasALog(t *testing.T) {
+	t.Setenv("HOME", t.TempDir())
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	log := filepath.Join(t.TempDir(), "fork.jsonl")
+	hook := func(event object, cfg pipeline.Config) string {
+		t.Helper()
+		event["transcript_path"] = log
+		text, err := ClaudeCodeHook(t.Context(), strings.NewReader(jsonLines(t, event)), cfg)
+		if err != nil {
+			t.Fatal(event, err)
+		}
+		return text
+	}
+	const focus = "table 17"
+	cfg, prompt, compacted := pipeline.DefaultConfig(), object{"hook_event_name": "UserPromptSubmit"}, object{"hook_event_name": "SessionStart", "source": "compact"}
+	if text := hook(object{"hook_event_name": "PreCompact", "custom_instructions": focus}, cfg); text != "" {
+		t.Errorf("PreCompact prints %q, which the host would add to its instructions", text)
+	}
+	if text := hook(compacted, cfg); !strings.HasPrefix(text, `{"systemMessage"`) {
+		t.Errorf("without a log, the user is told %q", text)
+	}
+	if err := os.Rename(writeClaudeCodeLog(t, "rows are slow ", true), log); err != nil {
+		t.Fatal(err)
+	}
+	late := hook(prompt, cfg)
+	if again := hook(prompt, cfg); again != "" {
+		t.Errorf("a second prompt gets %.80q", again)
+	}
+	cfg.Focus = focus
+	if want := hook(compacted, cfg); late != want || !strings.Contains(late, rule) {
+		t.Errorf("the prompt gets\n%s\nwant\n%s", late, want)
 	}
 }

@@ -1,11 +1,13 @@
 package adapter
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/structural-compression/continuum/pipeline"
 	"github.com/structural-compression/continuum/transcript"
@@ -43,6 +45,8 @@ type compiled struct {
 	Record record            `json:"record"`
 	// Decision is one line for the host's log.
 	Decision string `json:"decision"`
+	// Notice, unless empty, tells the user how the checkpoint fell short of the settings.
+	Notice string `json:"notice,omitempty"`
 }
 
 func (req *request) compact(ctx context.Context, cfg pipeline.Config, conn connection) (*compiled, error) {
@@ -53,6 +57,7 @@ func (req *request) compact(ctx context.Context, cfg pipeline.Config, conn conne
 	if m.source == fromInput {
 		cfg.RecallTool = false // its citations are not the log's
 	}
+	cfg.Focus = cmp.Or(req.Focus, cfg.Focus)
 	room := roomFor(req.SpanTokens)
 	size := func(r *pipeline.Result) int { return unitsPerToken * price(r.Text, m.stillShown(r.Images)) }
 
@@ -79,7 +84,11 @@ func (req *request) compact(ctx context.Context, cfg pipeline.Config, conn conne
 	result.Audit.Images = len(images)
 	r := record{"continuum", result.Audit.Mode, m.source, frameTokens + price(result.Text, images), result.Audit}
 	decision := fmt.Sprintf("%d tokens became %d: %s", req.SpanTokens, r.PublishedTokens, r.describeAudit())
-	return &compiled{result.Text, images, r, decision}, nil
+	notices := describeSteps(result.Audit.StepsDown)
+	if m.unusedLog != nil {
+		notices = append(notices, "fell back on the host's span, without recall: "+m.unusedLog.Error())
+	}
+	return &compiled{result.Text, images, r, decision, strings.Join(notices, "; ")}, nil
 }
 
 // roomFor returns the units that may replace a span. The Harness wants the framed
@@ -107,6 +116,8 @@ type material struct {
 	source string
 	// span is the messages that the checkpoint replaces, if the host sent them.
 	span []transcript.Message
+	// unusedLog says why the source is not the log.
+	unusedLog error
 }
 
 // material returns the original messages up to the span's end, so that citations
@@ -117,7 +128,7 @@ func (req *request) material() (material, error) {
 		if err != nil {
 			return material{}, err
 		}
-		return material{upToLastTurn(history), fromLog, nil}, nil
+		return material{upToLastTurn(history), fromLog, nil, nil}, nil
 	}
 
 	span, spanErr := transcript.Parse(req.Input, "the span")
@@ -126,14 +137,14 @@ func (req *request) material() (material, error) {
 	}
 	if err == nil && len(span.Messages) > 0 {
 		if originals, ok := history.Through(span.Messages[len(span.Messages)-1].ID); ok {
-			return material{upToLastTurn(originals), fromLog, span.Messages}, nil
+			return material{upToLastTurn(originals), fromLog, span.Messages, nil}, nil
 		}
-		err = errors.New("it lacks the span's last message")
+		err = errors.New("the log lacks the span's last message")
 	}
 	if err != nil && !errors.Is(err, errNoLog) {
 		span.Warnings = append(span.Warnings, "the log was not used: "+err.Error())
 	}
-	return material{span, fromInput, span.Messages}, nil
+	return material{span, fromInput, span.Messages, err}, nil
 }
 
 // stillShown returns the blocks of the images that the span holds. One that an

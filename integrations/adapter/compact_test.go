@@ -53,7 +53,7 @@ func TestCompilesFromTheLog(t *testing.T) {
 	}
 	replacement := harnessEvent(len(messages), summary)
 	replacement["surfaceOp"] = object{"op": "replace", "start": 0, "end": 8}
-	log := writeHarnessLog(t, messages, replacement)
+	log := writeLines(t, "session.jsonl", harnessLog(messages, replacement))
 	originals, err := transcript.ReadFile(log)
 	if err != nil {
 		t.Fatal(err)
@@ -83,9 +83,9 @@ func TestCompilesFromTheLog(t *testing.T) {
 
 func TestUnusableLogLeavesTheInput(t *testing.T) {
 	span := harnessMessages(6, "rows", false)
-	for _, log := range []string{"absent.jsonl", writeHarnessLog(t, span[:3])} {
+	for _, log := range [][]object{{{"type": "unknown"}}, harnessLog(span[:3])} {
 		request := compactRequest(span, 2000, deterministic())
-		request["log"] = log
+		request["entries"] = log
 		a := serve(t, request)
 		if a.Error != nil || a.Result.Record.Source != fromInput || !strings.Contains(a.Result.Decision, "the log was not used") {
 			t.Errorf("%s: %+v", log, a)
@@ -100,7 +100,7 @@ func TestOnlyImagesOfTheSpanAreKept(t *testing.T) {
 		messages[i]["content"] = append(messages[i]["content"].([]object), image)
 	}
 	request := compactRequest(messages[1:], 2000, deterministic())
-	request["log"] = writeHarnessLog(t, messages)
+	request["entries"] = harnessLog(messages)
 	result := serve(t, request).Result
 	if len(result.Images) != 1 || !strings.Contains(string(result.Images[0]), `"shown"`) || result.Record.Audit.Images != 1 {
 		t.Errorf("images %s, %d in the audit", result.Images, result.Record.Audit.Images)

@@ -37,7 +37,7 @@ func (req *request) account() (ledger.Ledger, error) {
 	if err != nil {
 		return ledger.Ledger{}, err
 	}
-	return ledger.Of(t, req.Log), nil
+	return ledger.Of(t, ""), nil
 }
 
 // status writes the text of /context_status.
@@ -161,10 +161,14 @@ func (r *record) describeAudit() string {
 	if a.Extraction != nil {
 		parts = append(parts, fmt.Sprintf("%d of the model's %d quotes verified", a.Extraction.Verified, a.Extraction.Claims))
 	}
-	for _, step := range a.StepsDown {
-		parts = append(parts, fmt.Sprintf("fell back on %s: %s", step.To, step.Reason))
+	return strings.Join(slices.Concat(parts, describeSteps(a.StepsDown), a.Warnings), "; ")
+}
+
+func describeSteps(steps []pipeline.StepDown) (lines []string) {
+	for _, step := range steps {
+		lines = append(lines, fmt.Sprintf("fell back on %s: %s", step.To, step.Reason))
 	}
-	return strings.Join(append(parts, a.Warnings...), "; ")
+	return lines
 }
 
 func describeUsage(u ledger.Usage) string {

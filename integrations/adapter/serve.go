@@ -24,9 +24,12 @@ type request struct {
 	Host   string                     `json:"host"`
 	Config map[string]json.RawMessage `json:"config"`
 
-	// Log is the path of the Harness's session log. pi sends its Entries instead.
-	Log     string            `json:"log"`
+	// Entries are the records of the session's log, from its header on. A script
+	// may give the path of the Log instead.
 	Entries []json.RawMessage `json:"entries"`
+	Log     string            `json:"log"`
+	// Focus holds the instructions that the user gave with /compact.
+	Focus string `json:"focus"`
 	// Input is the Harness's span, and SpanTokens a span's size by the host's measure.
 	Input      json.RawMessage `json:"input"`
 	SpanTokens int             `json:"spanTokens"`

@@ -76,22 +76,22 @@ func TestDiagnosticsReadTheLog(t *testing.T) {
 		})
 		add("compaction/end", object{"compactionId": c.id})
 	}
-	log := writeHarnessLog(t, messages, events...)
+	log := harnessLog(messages, events...)
 	live := object{"hooked": true, "contextTokens": 300, "contextWindow": 1000, "policy": object{"auto": true, "thresholdRatio": 0.8, "retainRatio": 0.16}}
 
 	for _, test := range []struct {
 		request object
 		want    []string
 	}{
-		{object{"op": "status", "log": log, "live": live}, []string{
+		{object{"op": "status", "entries": log, "live": live}, []string{
 			"Hook: installed", "Trigger: 800 tokens, 500 to go; the newest 160 stay", "1 compiled, 1 fallen back, 0 by the host, 1 failed",
 			"Last audit: deterministic, certified", "Extractor usage: 100 uncached and 3000 cached tokens in, 7 out",
 		}},
-		{object{"op": "status", "log": "not-written-yet"}, []string{"Hook: not installed", "no compaction engine"}},
-		{object{"op": "inspect", "log": log}, []string{
+		{object{"op": "status"}, []string{"Hook: not installed", "no compaction engine"}},
+		{object{"op": "inspect", "entries": log}, []string{
 			"1: fell back on the host's summariser: no binary", "2: failed: cancelled", "events 2-9, 2000 tokens", "cost: 400 ", "quotesVerbatim, ",
 		}},
-		{object{"op": "inspect", "log": log, "config": object{"maxRecordedCompactions": 1}}, []string{"Compaction 3", "2 earlier"}},
+		{object{"op": "inspect", "entries": log, "config": object{"maxRecordedCompactions": 1}}, []string{"Compaction 3", "2 earlier"}},
 	} {
 		test.request["host"] = "dsh"
 		a := serve(t, test.request)

@@ -58,14 +58,13 @@ func harnessEvent(seq int, m object) object {
 	return event
 }
 
-// writeHarnessLog writes a log of the messages, followed by further events.
-func writeHarnessLog(t *testing.T, messages []object, more ...object) string {
-	t.Helper()
+// harnessLog returns a log of the messages, followed by further events.
+func harnessLog(messages []object, more ...object) []object {
 	records := []object{{"type": "session", "version": 0, "id": "session-1", "cwd": "/work"}}
 	for seq, m := range messages {
 		records = append(records, harnessEvent(seq, m))
 	}
-	return writeLines(t, "session.jsonl", append(records, more...))
+	return append(records, more...)
 }
 
 func writeLines(t *testing.T, name string, records []object) string {

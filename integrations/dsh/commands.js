@@ -1,5 +1,5 @@
 import { ask, reasonOf } from "./binary.js";
-import { durableLog, policyOf, routeOf } from "./host.js";
+import { entriesOf, policyOf, routeOf } from "./host.js";
 import { isHooked } from "./summarize.js";
 
 /** @import { Agent, Config, Context, Engine } from "./types.js" */
@@ -31,7 +31,7 @@ export function registerCommands(ctx, config, engineOf) {
       async handler({ agent, signal }) {
         try {
           const live = await liveState(ctx, agent, engineOf(agent));
-          const { text } = await ask(config, { op, live, log: await durableLog(ctx, agent) }, { signal });
+          const { text } = await ask(config, { op, live, entries: await entriesOf(ctx, agent) }, { signal });
           return { kind: "success", text };
         } catch (error) {
           return { kind: "error", text: `Continuum: ${reasonOf(error)}` };

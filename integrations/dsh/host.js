@@ -1,4 +1,6 @@
-/** @import { Agent, Context, Engine, Extraction, Span } from "./types.js" */
+/** @import { Agent, Context, Engine, Extraction, SessionStore, Span } from "./types.js" */
+
+const source = /** @type {const} */ ({ kind: "plugin", plugin: "compaction-continuum" });
 
 /**
  * Imports the host's own copy of one of its packages. A bare import would fail
@@ -13,14 +15,58 @@ export function importFromHost(ctx, name) {
 }
 
 /**
- * Writes out an agent's session and returns the path of its log, if it has one.
+ * Returns the records of an agent's log, from its header on, without the chunks
+ * of streams, which the finished messages repeat.
  *
  * @param {Context} ctx
  * @param {Agent} agent
  */
-export async function durableLog(ctx, { session }) {
+export async function entriesOf(ctx, { session }) {
+  const events = session.events ?? (await storedEvents(ctx, session));
+  const { inheritedEventCount: seedLength } = /** @type {{inheritedEventCount?: number}} */ (session);
+  return [
+    { type: "session", seedLength, ...session.header },
+    ...events.filter(({ type }) => type !== "assistant/chunk"),
+  ];
+}
+
+/**
+ * Reads a session's events in hosts from 0.1.5 on, where it no longer lists them.
+ *
+ * @param {Context} ctx
+ * @param {Agent["session"]} session
+ */
+async function storedEvents(ctx, session) {
+  const store = /** @type {SessionStore | undefined} */ (/** @type {unknown} */ (ctx.get("sessionPersistence")));
+  if (!store) throw new Error("the session has no log");
   await ctx.sessions.flush(session);
-  return ctx.get("sessionPersistence")?.locate(session.header)?.path;
+  const handle = await store.open(session.id, "read");
+  try {
+    return (await handle.read()).events;
+  } finally {
+    await handle.close();
+  }
+}
+
+/**
+ * Tells the user of a fallback. The host's logger prints nowhere by default, so
+ * this goes to the terminal too and, given an agent, into its conversation.
+ *
+ * @param {Context} ctx
+ * @param {string} what
+ * @param {Agent} [agent]
+ */
+export async function tellUser(ctx, what, agent) {
+  const text = `Continuum: ${what}`;
+  ctx.logger.warn("%s", what);
+  console.warn(text);
+  if (!agent) return;
+  /** @type {typeof import("@deepseek-ai/dsh-llm")} */
+  const { boundContextSummary, createUserMessage } = await importFromHost(ctx, "dsh-llm");
+  const summary = boundContextSummary(text);
+  agent.inject(
+    createUserMessage({ content: [{ type: "text", text: summary }], source: { ...source, form: "notice", summary } }),
+  );
 }
 
 /**
@@ -65,10 +111,7 @@ export async function callModel(ctx, { engine, agent, span, signal }, { instruct
   const reasoningEffort = reasoning?.efforts.find(({ id }) => id === "off")?.id;
   // Only newer hosts have toolHistory.
   const toolHistory = /** @type {{toolHistory?: () => unknown}} */ (agent.session).toolHistory?.();
-  const question = createUserMessage({
-    content: [{ type: "text", text: instruction }],
-    source: { kind: "plugin", plugin: "compaction-continuum" },
-  });
+  const question = createUserMessage({ content: [{ type: "text", text: instruction }], source });
 
   const assembler = new BlockAssembler();
   const chunks = ctx.llm.stream({

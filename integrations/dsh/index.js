@@ -4,7 +4,7 @@
 import { ask, Declined, reasonOf } from "./binary.js";
 import { registerCommands } from "./commands.js";
 import { provideEngines } from "./engines.js";
-import { importFromHost } from "./host.js";
+import { importFromHost, tellUser } from "./host.js";
 import { registerRecall } from "./recall.js";
 import { registerRoutes } from "./routes.js";
 import { hookSummarize, isHooked } from "./summarize.js";
@@ -56,6 +56,6 @@ async function describe(ctx, config) {
     return await ask(config, { op: "describe" });
   } catch (error) {
     if (error instanceof Declined && error.kind === "config") throw error;
-    ctx.logger.warn("the host's summariser will be used: %s", reasonOf(error));
+    await tellUser(ctx, `the host's summariser will be used: ${reasonOf(error)}`);
   }
 }

@@ -1,5 +1,5 @@
 import { ask } from "./binary.js";
-import { durableLog } from "./host.js";
+import { entriesOf } from "./host.js";
 
 /** @import { Config, Context, Description } from "./types.js" */
 
@@ -16,8 +16,8 @@ export function registerRecall(ctx, config, schema) {
     output: { schema: { type: "string" }, render: (_, text) => [{ type: "text", text: String(text) }] },
     isConcurrencySafe: () => true,
     async execute(args, { agent, signal }) {
-      const log = agent && (await durableLog(ctx, agent));
-      const { text } = await ask(config, { op: "recall", log, arguments: args }, { signal });
+      const entries = agent && (await entriesOf(ctx, agent));
+      const { text } = await ask(config, { op: "recall", entries, arguments: args }, { signal });
       return text;
     },
   });

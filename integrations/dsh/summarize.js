@@ -1,5 +1,5 @@
 import { ask, reasonOf } from "./binary.js";
-import { callModel, durableLog } from "./host.js";
+import { callModel, entriesOf, tellUser } from "./host.js";
 
 /** @import { Agent, Compiled, Config, Context, Engine, Span, Summarize, Summary } from "./types.js" */
 
@@ -15,7 +15,7 @@ export async function compile(ctx, config, compaction) {
   const request = {
     op: "compact",
     input: { messages: span.messages },
-    log: await durableLog(ctx, agent).catch(() => undefined),
+    entries: await entriesOf(ctx, agent).catch(() => undefined),
     // Newer hosts put the system prompt among the messages, but do not replace it.
     spanTokens: span.messages
       .filter(({ role }) => role !== "system")
@@ -60,17 +60,18 @@ export function hookSummarize(ctx, config, prototype) {
   async function summarize(span, agent, signal) {
     if (!summarize.continuum) return shipped.call(this, span, agent, signal);
     try {
-      const { text, images, record, billing, decision } = await compile(ctx, config, {
+      const { text, images, record, billing, decision, notice } = await compile(ctx, config, {
         engine: this,
         agent,
         span,
         signal,
       });
       if (config.logDecisions !== false) ctx.logger.info("%s", decision);
+      if (notice) await tellUser(ctx, notice, agent);
       return { summary: [{ type: "text", text }, ...images], rawOutput: [jsonBlock(record)], ...billing };
     } catch (error) {
       signal?.throwIfAborted();
-      ctx.logger.warn("using the host's summariser: %s", reasonOf(error));
+      await tellUser(ctx, `using the host's summariser: ${reasonOf(error)}`, agent);
       return noteFallback(await shipped.call(this, span, agent, signal), reasonOf(error));
     }
   }

@@ -8,6 +8,7 @@ import "@deepseek-ai/dsh-token-meter";
 import "@deepseek-ai/dsh-tools";
 import type { BasicCompactionConfig, BasicCompactionEngine } from "@deepseek-ai/dsh-compaction-basic";
 import type { ContentBlock, ToolSchema } from "@deepseek-ai/dsh-llm";
+import type { SessionEvent } from "@deepseek-ai/dsh-session";
 
 export type { Agent } from "@deepseek-ai/dsh-agent";
 export type { Context } from "@deepseek-ai/cordis";
@@ -42,6 +43,16 @@ export interface Compiled {
   record: { mode: string; source: string; publishedTokens: number; audit: Record<string, unknown> };
   /** One line for the host's log. */
   decision: string;
+  /** How it fell short of the settings, for the user. */
+  notice?: string;
+}
+
+/** What the plugin uses of `sessionPersistence` as it is from 0.1.5 on. */
+export interface SessionStore {
+  open(
+    id: string,
+    access: "read",
+  ): Promise<{ read(): Promise<{ events: readonly SessionEvent[] }>; close(): Promise<void> }>;
 }
 
 /** The binary's request for a model call. */

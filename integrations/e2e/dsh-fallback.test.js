@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { after, describe, test } from "node:test";
-import { binary, readNights, request, scratch, until } from "./fixtures.js";
+import { binary, readNights, request, scratch, snippet, until } from "./fixtures.js";
 import { Harness } from "./harness.js";
 import { hostSummary } from "./model.js";
 
@@ -34,6 +34,10 @@ describe("an unreliable binary", async () => {
     const { text, record } = await session.compact();
     assert.equal(text, hostSummary);
     assert.match(record.continuumFallback, reason);
+    await until("the reason on the terminal", () => reason.test(harness.output));
+    await session.say("Go on.");
+    const notices = (await session.events("user/message")).filter(({ source }) => source.form === "notice");
+    assert.match(notices.at(-1).source.summary, /^Continuum: using the host's summariser/);
     return session;
   }
 
@@ -85,6 +89,13 @@ test("mode off leaves the host's summariser alone", async (t) => {
   await session.say(request, readNights(1, 3));
   const { text, record } = await session.compact();
   assert.deepEqual([text, record], [hostSummary, undefined]);
+});
+
+test("the manual's settings work as pasted", async (t) => {
+  const harness = await Harness.web({ pasted: await snippet("sh", "id: compaction-continuum") });
+  t.after(() => harness.stop());
+  const { settings } = await (await fetch(`${harness.url}/compaction-continuum/ping`)).json();
+  assert.deepEqual([settings.mode, settings.checkpointMaxTokens], ["deterministic", 4000]);
 });
 
 test("unloading restores the host's summariser", async (t) => {

@@ -2,7 +2,7 @@
 // small project in it, and the work that the scripted model does there.
 
 import { execFile } from "node:child_process";
-import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { after } from "node:test";
@@ -47,9 +47,16 @@ export function readNights(first, last, parameter = "file_path") {
   ];
 }
 
+/** Returns the manual's block of code in a language that holds some text. */
+export async function snippet(language, text) {
+  const manual = await readFile(join(integrations, "..", "docs", "integrations.md"), "utf8");
+  const blocks = Array.from(manual.matchAll(/^```(\w+)\n(.*?)^```$/gms));
+  return blocks.find((block) => block[1] === language && block[2].includes(text))[2];
+}
+
 /** Polls until a function returns something, and returns that. */
 export async function until(what, check) {
-  for (const deadline = Date.now() + 120_000; Date.now() < deadline; await sleep(50)) {
+  for (const deadline = Date.now() + 60_000; Date.now() < deadline; await sleep(50)) {
     const value = await check();
     if (value) return value;
   }

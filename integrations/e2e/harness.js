@@ -21,8 +21,11 @@ const bundle = join(scratch, packed.stdout.trim());
 export class Harness {
   #child;
 
-  /** Makes a new home with the bundle in one profile. `rows` are further patches. */
-  static async install({ profile = "web", config = {}, contextWindow = 200_000, rows = [] } = {}) {
+  /**
+   * Makes a new home with the bundle in one profile. `rows` are further patches. With
+   * `pasted`, that shell script configures the plugin instead of `config`.
+   */
+  static async install({ profile = "web", config = {}, pasted, contextWindow = 200_000, rows = [] } = {}) {
     const harness = new Harness();
     const home = (harness.home = await mkdtemp(join(scratch, "home-")));
     const model = (harness.model = await Model.start());
@@ -47,7 +50,7 @@ export class Harness {
       join(home, "cordis.patch.yml"),
       JSON.stringify([{ id: "llm-deepseek", config: { models } }, ...rows]),
     );
-    await harness.configure(config);
+    await (pasted ? run("sh", ["-ec", pasted], harness.options) : harness.configure(config));
     return harness;
   }
 
@@ -59,12 +62,12 @@ export class Harness {
       ["web", "--host", "127.0.0.1", "--port", "0", "--no-open"],
       harness.options,
     ));
-    let output = "";
-    for (const stream of [child.stdout, child.stderr]) stream.on("data", (data) => (output += data));
+    harness.output = "";
+    for (const stream of [child.stdout, child.stderr]) stream.on("data", (data) => (harness.output += data));
     try {
       harness.url = await until("the web server", () => {
-        assert.equal(child.exitCode, null, output);
-        return output.match(/http:\/\/127\.0\.0\.1:\d+(?=\D)/)?.[0];
+        assert.equal(child.exitCode, null, harness.output);
+        return harness.output.match(/http:\/\/127\.0\.0\.1:\d+(?=\D)/)?.[0];
       });
     } catch (error) {
       await harness.stop();

@@ -1,23 +1,9 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { mkdtemp, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { test } from "node:test";
-import {
-  binary,
-  detail,
-  integrations,
-  PATH,
-  project,
-  readNights,
-  request,
-  rule,
-  run,
-  scratch,
-  until,
-} from "./fixtures.js";
+import { Child } from "./child.js";
+import { binary, detail, integrations, PATH, project, readNights, request, rule, run, scratch } from "./fixtures.js";
 import { hostSummary, Model, textOf } from "./model.js";
 
 /** Starts the real pi in RPC mode, with the extension installed as a user installs it. */
@@ -32,26 +18,13 @@ async function startPi(t, env = {}) {
   const options = { cwd: project, env: { PATH, HOME: home, PI_CODING_AGENT_DIR: home, PI_OFFLINE: "1", ...env } };
   await run("pi", ["install", join(integrations, "pi", "continuum.js")], options);
 
-  const child = spawn("pi", ["--mode", "rpc", "--provider", "mock", "--model", "mock"], options);
-  t.after(() => child.kill("SIGKILL") && once(child, "exit"));
-  const records = [];
-  let stderr = "";
-  child.stderr.on("data", (data) => (stderr += data));
-  createInterface({ input: child.stdout }).on("line", (line) => records.push(JSON.parse(line)));
-
-  function send(command, awaited = "response") {
-    const start = records.length;
-    child.stdin.write(JSON.stringify(command) + "\n");
-    return until(awaited, () => {
-      assert.equal(child.exitCode, null, stderr);
-      return records.slice(start).find(({ type }) => type === awaited);
-    });
-  }
+  const child = new Child(t, "pi", ["--mode", "rpc", "--provider", "mock", "--model", "mock"], options);
+  const send = (command, awaited = "response") => child.send(command, ({ type }) => type === awaited);
   function say(message, script = []) {
     model.script = script;
     return send({ type: "prompt", message }, "agent_settled");
   }
-  return { home, model, records, send, say };
+  return { home, model, records: child.records, send, say };
 }
 
 test("pi publishes checkpoints through two generations, and recalls what they drop", async (t) => {
@@ -75,19 +48,27 @@ test("pi publishes checkpoints through two generations, and recalls what they dr
   assert.ok(prompt.at(-1).includes(detail));
 });
 
-test("pi summarises by itself on a refusal, and when given instructions", async (t) => {
+test("pi summarises by itself on a refusal, and says so", async (t) => {
   const { records, send, say } = await startPi(t);
   await say("Hello.");
   await say("Good day to you, and thank you for all the help so far.");
   assert.ok((await send({ type: "compact" })).data.summary.includes(hostSummary));
   assert.ok(records.some(({ message }) => /Continuum: using pi's summariser/.test(message)));
+});
 
+test("the instructions of pi's /compact are the focus", async (t) => {
+  const { send, say } = await startPi(t);
   await say(request, readNights(1, 4, "path"));
-  assert.ok((await send({ type: "compact", customInstructions: "Be brief." })).data.summary.includes(hostSummary));
+  const { summary } = (
+    await send({ type: "compact", customInstructions: "Keep what bears on the pump and the valve." })
+  ).data;
+  assert.ok(summary.includes(rule), summary);
 });
 
 test("pi summarises by itself when the binary is missing", async (t) => {
-  const { send, say } = await startPi(t, { CONTINUUM_BINARY: join(scratch, "absent") });
+  const { records, send, say } = await startPi(t, { CONTINUUM_BINARY: join(scratch, "absent") });
   await say(request, readNights(1, 4, "path"));
+  const before = records.length;
   assert.ok((await send({ type: "compact" })).data.summary.includes(hostSummary));
+  assert.ok(records.slice(before).some(({ message }) => /Continuum: .*ENOENT/.test(message)));
 });

@@ -18,6 +18,7 @@ export default async function continuum(pi) {
   } catch (error) {
     // pi would refuse to start if the extension failed to load.
     pi.on("session_start", (_, ctx) => warn(ctx, error));
+    pi.on("session_before_compact", (_, ctx) => warn(ctx, error));
   }
 }
 
@@ -29,17 +30,18 @@ async function register(pi) {
   if (settings.mode === "off") return;
 
   pi.on("session_before_compact", async ({ preparation, branchEntries, customInstructions, signal }, ctx) => {
-    if (customInstructions) return; // Only a model can follow them.
     const { firstKeptEntryId, tokensBefore, previousSummary, messagesToSummarize, turnPrefixMessages } = preparation;
     const end = branchEntries.findIndex(({ id }) => id === firstKeptEntryId);
     const request = {
       op: "compact",
       config,
+      focus: customInstructions,
       entries: withHeader(ctx, end < 0 ? branchEntries : branchEntries.slice(0, end)),
       spanTokens: estimate([...messagesToSummarize, ...turnPrefixMessages], previousSummary),
     };
     try {
-      const { text, record: details } = await ask(request, signal);
+      const { text, record: details, notice } = await ask(request, signal);
+      if (notice) tellUser(ctx, notice);
       return { compaction: { summary: text, firstKeptEntryId, tokensBefore, details } };
     } catch (error) {
       if (signal.aborted) return { cancel: true };
@@ -64,7 +66,17 @@ async function register(pi) {
  * @param {unknown} error
  */
 function warn(ctx, error) {
-  ctx.ui.notify(`Continuum: using pi's summariser: ${error instanceof Error ? error.message : error}`, "warning");
+  tellUser(ctx, `using pi's summariser: ${error instanceof Error ? error.message : error}`);
+}
+
+/**
+ * @param {ExtensionContext} ctx
+ * @param {string} what
+ */
+function tellUser(ctx, what) {
+  // In print and JSON mode, a notification goes nowhere.
+  if (ctx.hasUI) ctx.ui.notify(`Continuum: ${what}`, "warning");
+  else console.warn(`Continuum: ${what}`);
 }
 
 /**
