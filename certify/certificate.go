@@ -60,9 +60,9 @@ type Certificate struct {
 	LoadRetained float64 `json:"loadRetained"`
 	// OptimalityBound is a lower bound on the value that the selection adds to
 	// the supports, divided by the most that any selection within the budget
-	// could add. It is reported, not checked. It is nil for [Threshold],
-	// [Novelty] and [Reported], for an inconsistent selection, for negative loads, and for
-	// [Energy] when K has a positive entry off its diagonal.
+	// could add; see [Ceiling]. It is reported, not checked. It is nil for [Threshold],
+	// [Novelty] and [Reported], for an inconsistent selection, for [Energy] under a
+	// negative load, and for that and [Variance] if K has a positive entry off its diagonal.
 	OptimalityBound *float64 `json:"optimalityBound,omitempty"`
 
 	// Failures describes the checks that failed.
@@ -105,7 +105,7 @@ func Check(e Evidence) (Certificate, error) {
 		LoadRetained:        share(e.Equilibrium.F, outcome.carried),
 	}
 	if c.SelectionConsistent && hasDiminishingReturns(e.Selection.Rule, e.Equilibrium) {
-		c.OptimalityBound = new(outcome.optimalityBound())
+		c.OptimalityBound = new(outcome.optimalityBound(e.Equilibrium.U))
 	}
 	if residual > Tolerance {
 		c.Failures = append(c.Failures, fmt.Sprintf("residual: %.3g is over %g", residual, Tolerance))

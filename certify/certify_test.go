@@ -139,10 +139,13 @@ func TestMalformedEvidenceIsAnError(t *testing.T) {
 
 func TestNoBoundWithoutDiminishingReturns(t *testing.T) {
 	for name, change := range map[string]func(*certify.Evidence){
-		"threshold":   func(e *certify.Evidence) { e.Selection.Rule = certify.Threshold },
-		"signed load": func(e *certify.Evidence) { e.Equilibrium.F[5] = -0.5 },
+		"threshold": func(e *certify.Evidence) { e.Selection.Rule = certify.Threshold },
+		"signed load": func(e *certify.Evidence) {
+			e.Selection.Rule, e.Selection.Scores = certify.Energy, []float64{0, 2, 7, 0, 0, 0}
+			e.Equilibrium.F[5] = -0.5
+		},
 		"not springs": func(e *certify.Evidence) {
-			e.Selection.Rule, e.Selection.Scores = certify.Energy, make([]float64, 6)
+			e.Selection.Rule, e.Selection.Scores = certify.Energy, []float64{0, 2, 7, 0, 0, 0}
 			e.Equilibrium.K.(*mat.Dense).Set(2, 3, 0.1)
 		},
 	} {

@@ -68,7 +68,7 @@ func (f *Field) replay() *fieldReplay {
 	r := &fieldReplay{Field: f, v: make([]float64, n), residual: make([]float64, n), allowed: make([]float64, n)}
 	for a := range n {
 		var ground, diagonal float64
-		columns, entries := r.row(a)
+		columns, entries := rowOf(r.K, a)
 		for p, b := range columns {
 			ground += entries[p]
 			if b == a {
@@ -81,9 +81,10 @@ func (f *Field) replay() *fieldReplay {
 	return r
 }
 
-func (r *fieldReplay) row(a int) (columns []int, entries []float64) {
-	k := r.K.RawMatrix()
-	return k.Ind[k.Indptr[a]:k.Indptr[a+1]], k.Data[k.Indptr[a]:k.Indptr[a+1]]
+func rowOf(a *sparse.CSR, i int) (columns []int, entries []float64) {
+	raw := a.RawMatrix()
+	from, to := raw.Indptr[i], raw.Indptr[i+1]
+	return raw.Ind[from:to], raw.Data[from:to]
 }
 
 func (r *fieldReplay) worth(node int) float64 { return max(r.Worth[node], 0) * r.v[node] }
@@ -99,7 +100,7 @@ func (r *fieldReplay) advance(pinned []int) (violation string) {
 		}
 		step := move.To - r.v[move.Node]
 		r.v[move.Node] = move.To
-		columns, entries := r.row(move.Node)
+		columns, entries := rowOf(r.K, move.Node)
 		for p, b := range columns {
 			r.residual[b] += entries[p] * step
 		}
@@ -111,7 +112,7 @@ func (r *fieldReplay) advance(pinned []int) (violation string) {
 		r.allowed[a] = math.Inf(1)
 	}
 	for _, move := range moves {
-		columns, _ := r.row(move.Node)
+		columns, _ := rowOf(r.K, move.Node)
 		for _, b := range columns {
 			if !(math.Abs(r.residual[b]) <= r.allowed[b]) {
 				return fmt.Sprintf("the field is out of balance by %.3g at node %d", r.residual[b], b)

@@ -1,9 +1,6 @@
 package certify
 
-import (
-	"fmt"
-	"math"
-)
+import "fmt"
 
 const slack = 1e-9
 
@@ -13,19 +10,16 @@ func exceeds(a, b float64) bool { return a > b*(1+slack) }
 // A replay takes the picks of a selection again, one by one.
 type replay struct {
 	Selection
-	u     []float64
-	field *fieldReplay // for Novelty
+	scores objective
 
 	kept    []bool    // by item
 	final   []float64 // by item: the score, once all picks are taken
 	carried []bool    // by node
-	counted []int32   // by node: the last evaluation that counted it
-	epoch   int32
 
 	supports     int
 	supportCost  float64
 	supportScore float64 // the highest
-	value        float64 // Σ score × cost of the picks other than supports
+	value        float64 // the gains of the picks other than supports
 
 	tiers     []Tier
 	limits    []float64 // by tier: the most that it may spend
@@ -37,17 +31,14 @@ func (s Selection) replay(u []float64) (*replay, error) {
 		return nil, err
 	}
 	r := &replay{
-		Selection: s, u: u,
+		Selection: s, scores: s.objective(u),
 		kept: make([]bool, len(s.Items)), final: make([]float64, len(s.Items)),
-		carried: make([]bool, len(u)), counted: make([]int32, len(u)),
-		tiers: make([]Tier, len(s.Caps)+1), limits: make([]float64, len(s.Caps)+1),
+		carried: make([]bool, len(u)),
+		tiers:   make([]Tier, len(s.Caps)+1), limits: make([]float64, len(s.Caps)+1),
 	}
 	if !isAmount(norm(u)) {
 		r.fail("a displacement is not finite")
 		return r, nil
-	}
-	if s.Rule == Novelty {
-		r.field = s.Field.replay()
 	}
 	picks := r.takeSupports(s.Picks)
 	var shares, spent float64
@@ -79,7 +70,7 @@ func (r *replay) takeSupports(picks []Pick) []Pick {
 		i := picks[0].Item
 		r.supports++
 		r.supportCost += r.Items[i].Cost
-		r.supportScore = max(r.supportScore, r.score(i))
+		r.supportScore = max(r.supportScore, r.scores.score(i))
 		r.take(i)
 	}
 	for i := range r.Items {
@@ -99,10 +90,13 @@ func (r *replay) takeTier(t int, picks []Pick) []Pick {
 	tier.Consistent = true
 	if open {
 		tier.CutOff = r.Threshold * r.firstScore()
+		if r.Rule.isReported() && r.CutOff > tier.CutOff {
+			tier.CutOff = r.CutOff
+		}
 	}
 	for ; len(picks) > 0 && picks[0].Tier == t; picks = picks[1:] {
 		i := picks[0].Item
-		score := r.score(i)
+		score := r.scores.score(i)
 		if !open && r.Items[i].Tier != t {
 			r.failTier(t, "item %d belongs to tier %d", i, r.Items[i].Tier)
 		}
@@ -111,7 +105,11 @@ func (r *replay) takeTier(t int, picks []Pick) []Pick {
 		}
 		tier.Kept++
 		tier.Spent += r.Items[i].Cost
-		r.value += score * r.Items[i].Cost
+		if r.Gains != nil && r.Rule.isReported() {
+			r.value += r.Gains[len(r.Picks)-len(picks)]
+		} else {
+			r.value += score * r.Items[i].Cost
+		}
 		r.take(i)
 	}
 	return picks
@@ -123,7 +121,7 @@ func (r *replay) checkDropped() {
 		if r.kept[i] {
 			continue
 		}
-		r.final[i] = r.score(i)
+		r.final[i] = r.scores.score(i)
 		if t := r.Items[i].Tier; t != open {
 			r.checkUnmet(t, i)
 		}
@@ -162,48 +160,10 @@ func (r *replay) firstScore() float64 {
 	}
 	for i, kept := range r.kept {
 		if !kept {
-			first = max(first, r.score(i))
+			first = max(first, r.scores.score(i))
 		}
 	}
 	return first
-}
-
-func (r *replay) score(i int) float64 {
-	item := &r.Items[i]
-	switch {
-	case r.Rule.isReported():
-		return r.Scores[i]
-	case r.Rule == Threshold && item.Node >= 0:
-		return math.Abs(r.u[item.Node])
-	case r.Rule == Threshold:
-		largest := 0.0
-		for _, term := range item.Terms {
-			largest = max(largest, math.Abs(r.u[term]))
-		}
-		return largest
-	case item.Cost == 0:
-		return 0
-	}
-	r.epoch++
-	gain := 0.0
-	if item.Node >= 0 {
-		gain = r.countOnce(item.Node)
-	}
-	for _, term := range item.Terms {
-		gain += r.countOnce(term)
-	}
-	return gain / item.Cost
-}
-
-func (r *replay) countOnce(node int) float64 {
-	if r.carried[node] || r.counted[node] == r.epoch {
-		return 0
-	}
-	r.counted[node] = r.epoch
-	if r.field != nil {
-		return r.field.worth(node)
-	}
-	return math.Abs(r.u[node])
 }
 
 func (r *replay) take(i int) {
@@ -211,17 +171,11 @@ func (r *replay) take(i int) {
 		r.fail("item %d is kept twice", i)
 	}
 	r.kept[i] = true
-	nodes := r.Items[i].Terms
-	if node := r.Items[i].Node; node >= 0 {
-		nodes = append([]int{node}, nodes...)
-	}
-	for _, node := range nodes {
+	for _, node := range r.Items[i].nodes() {
 		r.carried[node] = true
 	}
-	if r.field != nil {
-		if violation := r.field.advance(nodes); violation != "" {
-			r.fail("after item %d, %s", i, violation)
-		}
+	if violation := r.scores.take(i); violation != "" {
+		r.fail("after item %d, %s", i, violation)
 	}
 }
 

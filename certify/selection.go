@@ -1,6 +1,11 @@
 package certify
 
-import "math"
+import (
+	"math"
+	"slices"
+
+	"github.com/james-bowman/sparse"
+)
 
 // A Rule says how items are scored.
 type Rule int
@@ -21,10 +26,16 @@ const (
 	// Novelty scores an item by Σ worth × v over its node and terms, divided by its
 	// cost, where v is the [Field] that the earlier picks leave.
 	Novelty
+	// Facility scores an item by how much its node's row of [Selection.Similarity]
+	// adds to the sum of the columns' maxima over the kept rows, divided by its cost.
+	Facility
+	// Variance scores an item by the variance that reading its node removes, divided
+	// by its cost. The scores are taken from [Selection.Scores].
+	Variance
 )
 
 // isReported reports whether the scores are taken from [Selection.Scores].
-func (r Rule) isReported() bool { return r == Energy || r == Reported }
+func (r Rule) isReported() bool { return r == Energy || r == Variance || r == Reported }
 
 // An Item is a candidate for selection.
 type Item struct {
@@ -33,6 +44,22 @@ type Item struct {
 	Cost    float64 // positive, or zero for a support
 	Tier    int     // an index into Caps, or len(Caps) for the open tier
 	Support bool    // it must be kept
+}
+
+// nodes returns the item's own node and its terms.
+func (item *Item) nodes() []int {
+	if item.Node < 0 {
+		return item.Terms
+	}
+	return append([]int{item.Node}, item.Terms...)
+}
+
+// perCost returns gain/cost, or 0 for a free support.
+func (item *Item) perCost(gain float64) float64 {
+	if item.Cost == 0 {
+		return 0
+	}
+	return gain / item.Cost
 }
 
 // A Pick is a kept item.
@@ -47,9 +74,24 @@ type Selection struct {
 	Items []Item
 	// Picks lists the kept items in the order taken: the supports, then each tier.
 	Picks []Pick
-	// Scores has, for [Energy] and [Reported], the score of each kept item when it
-	// was taken and the final score of each other item.
+	// Trial lists other items, in an order that was tried. Its prefixes can tighten the
+	// optimality bound, which holds whatever they are.
+	Trial []int
+	// Signed makes [Threshold] and [Coverage] take u in place of |u|. Under Coverage,
+	// every item pays for its negative nodes, whether or not they are carried.
+	Signed bool
+
+	// Scores has, for [Energy], [Variance] and [Reported], the score of each kept item
+	// when it was taken and the final score of each other item.
 	Scores []float64
+	// Gains has, for those rules, what each pick added. Nil means score × cost.
+	Gains []float64
+	// CutOff is, for those rules, that of the open tier. The scores may show only a lower one.
+	CutOff float64
+	// Ceiling is, for those rules, the selector's own [Ceiling], or 0 for none.
+	Ceiling float64
+	// Similarity is the evidence for [Facility]: a row for each node.
+	Similarity *sparse.CSR
 	// Field is the evidence for [Novelty].
 	Field *Field
 
@@ -84,7 +126,7 @@ type Tier struct {
 //   - no dropped item that fits what its tier left has a positive final score at
 //     or above that tier's cut-off, where every dropped item is also held against
 //     the open tier;
-//   - no item was taken with a score of zero or below the cut-off, except towards
+//   - no item was taken with a score of zero or less, or below the cut-off, except towards
 //     MinKeep;
 //   - the open tier holds MinKeep items, or no other item fits;
 //   - for [Novelty], the field is in balance after every pick.
@@ -100,7 +142,7 @@ func (s Selection) Check(u []float64) error {
 
 func (s Selection) validate(nodes int) error {
 	switch {
-	case s.Rule < Threshold || s.Rule > Novelty:
+	case s.Rule < Threshold || s.Rule > Variance:
 		return malformed("unknown rule %d", s.Rule)
 	case s.Rule.isReported() && len(s.Scores) != len(s.Items):
 		return malformed("%d scores for %d items", len(s.Scores), len(s.Items))
@@ -119,7 +161,7 @@ func (s Selection) validate(nodes int) error {
 		if !isAmount(item.Cost) || item.Cost == 0 && !item.Support {
 			return malformed("item %d costs %v", i, item.Cost)
 		}
-		if s.Rule.isReported() && !(s.Scores[i] >= 0) {
+		if s.Rule.isReported() && !isAmount(math.Abs(s.Scores[i])) {
 			return malformed("item %d scores %v", i, s.Scores[i])
 		}
 		for _, term := range item.Terms {
@@ -133,8 +175,19 @@ func (s Selection) validate(nodes int) error {
 			return malformed("item %d is kept, of %d items", pick.Item, len(s.Items))
 		}
 	}
-	if s.Rule == Novelty {
+	return s.validateEvidence(nodes)
+}
+
+func (s Selection) validateEvidence(nodes int) error {
+	switch {
+	case s.Gains != nil && len(s.Gains) != len(s.Picks):
+		return malformed("%d gains for %d picks", len(s.Gains), len(s.Picks))
+	case slices.ContainsFunc(s.Trial, func(i int) bool { return i < 0 || i >= len(s.Items) }):
+		return malformed("the trial is not among the %d items", len(s.Items))
+	case s.Rule == Novelty:
 		return s.Field.validate(nodes, len(s.Picks))
+	case s.Rule == Facility && (s.Similarity == nil || s.Similarity.RawMatrix().I != nodes):
+		return malformed("the rule needs a similarity with %d rows", nodes)
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package condense
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -53,45 +52,52 @@ func (r *Response) rebuild(ctx context.Context, nodes []int) ([]float64, error) 
 // claim restates s in the terms of package certify.
 func (r *Response) claim(s *Selection) (certify.Selection, error) {
 	o := s.Options
-	claim := certify.Selection{
-		Rule:   ruleOf(o.Selector),
-		Items:  make([]certify.Item, len(s.Items)),
-		Scores: make([]float64, len(s.Items)),
-		Budget: o.Budget, Caps: o.Caps, Threshold: o.Threshold, MinKeep: o.MinKeep, CountSupports: o.CountSupports,
+	claim := s.evidence
+	claim.Rule, claim.Signed = ruleOf(o.Selector), r.signed
+	if claim.Rule == certify.Variance && s.ceiling == 0 {
+		claim.Rule = certify.Reported // estimated scores bound nothing
+	}
+	claim.Items, claim.Scores = make([]certify.Item, len(s.Items)), make([]float64, len(s.Items))
+	claim.Trial, claim.Ceiling, claim.CutOff = s.trial, s.ceiling, s.CutOff
+	claim.Budget, claim.Caps = o.Budget, o.Caps
+	claim.Threshold, claim.MinKeep, claim.CountSupports = o.Threshold, o.MinKeep, o.CountSupports
+	if len(s.Gains) == len(s.Kept) {
+		claim.Gains = s.Gains
 	}
 	for i := range s.Items {
 		claim.Items[i] = certify.Item(s.Items[i])
 		claim.Items[i].Support = r.isSupport(&s.Items[i])
 		claim.Scores[i] = s.Decisions[i].Score
 	}
-	for _, i := range s.Kept {
-		if i < 0 || i >= len(s.Items) {
-			return claim, invalid("item %d is kept, of %d items", i, len(s.Items))
-		}
-		claim.Picks = append(claim.Picks, certify.Pick{Item: i, Tier: s.Decisions[i].Tier})
+	if slices.ContainsFunc(s.Kept, func(i int) bool { return i < 0 || i >= len(s.Items) }) {
+		return claim, invalid("a kept item is not among the %d items", len(s.Items))
 	}
-	slices.SortFunc(claim.Picks, func(a, b certify.Pick) int {
-		return cmp.Compare(s.Decisions[a.Item].Order, s.Decisions[b.Item].Order)
-	})
-	if s.witness != nil {
-		s.witness.testify(&claim)
+	for _, i := range s.Order() {
+		claim.Picks = append(claim.Picks, certify.Pick{Item: i, Tier: s.Decisions[i].Tier})
 	}
 	return claim, nil
 }
 
-// A witness is a scorer that gives package certify the evidence for its rule.
+// A witness is a scorer that has evidence for its rule in package certify.
 type witness interface {
-	testify(claim *certify.Selection)
+	// testify returns a claim with only that evidence set.
+	testify() certify.Selection
 }
 
 func ruleOf(selector Selector) certify.Rule {
 	switch selector.(type) {
-	case Threshold:
+	case Threshold, *Threshold:
 		return certify.Threshold
-	case Coverage:
+	case Coverage, *Coverage:
 		return certify.Coverage
-	case Energy:
+	case Energy, *Energy:
 		return certify.Energy
+	case Novelty, *Novelty:
+		return certify.Novelty
+	case Facility, *Facility:
+		return certify.Facility
+	case Variance, *Variance:
+		return certify.Variance
 	}
 	return certify.Reported
 }

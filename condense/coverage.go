@@ -1,20 +1,18 @@
 package condense
 
-import (
-	"context"
-	"math"
-)
+import "context"
 
 // Coverage keeps the most displacement for the budget, and pays for no node
 // twice. An item's score is Σ|u| over its node and terms, leaving out those that
-// a kept item carries already, divided by its cost.
+// a kept item carries already, divided by its cost. The scores of an [Uncoupled]
+// response keep their signs, and a negative one counts against every item that carries it.
 type Coverage struct{}
 
 // Start implements [Selector].
 func (Coverage) Start(_ context.Context, r *Response, items []Item) (Scorer, error) {
 	c := newCoverage(len(r.U), items)
-	for node, u := range r.U {
-		c.worth[node] = math.Abs(u)
+	for node := range r.U {
+		c.worth[node] = r.size(node)
 	}
 	return c, nil
 }
@@ -47,6 +45,7 @@ func newCoverage(n int, items []Item) *coverage {
 // coverage packs the items' nodes together, without repeats, because the lazy
 // search revisits items in no order.
 type coverage struct {
+	lastGain
 	worth  []float64 // by node: |u|, or 0 once it is carried
 	nodes  []int32
 	offers []offer // by item, and one more to end the last
@@ -59,17 +58,19 @@ type offer struct {
 
 func (c *coverage) carriedBy(i int) []int32 { return c.nodes[c.offers[i].start:c.offers[i+1].start] }
 
-func (c *coverage) Score(i int) float64 {
-	gain := 0.0
+func (c *coverage) gain(i int) (gain float64) {
 	for _, node := range c.carriedBy(i) {
 		gain += c.worth[node]
 	}
-	return perCost(gain, c.offers[i].cost)
+	return gain
 }
 
+func (c *coverage) Score(i int) float64 { return perCost(c.gain(i), c.offers[i].cost) }
+
 func (c *coverage) Keep(_ context.Context, i int) error {
+	c.lastGain = lastGain(c.gain(i))
 	for _, node := range c.carriedBy(i) {
-		c.worth[node] = 0
+		c.worth[node] = min(c.worth[node], 0)
 	}
 	return nil
 }

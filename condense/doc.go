@@ -8,8 +8,10 @@
 //	selection, err := response.Select(ctx, items, options)  // as often as needed
 //	certificate, err := response.Certify(ctx, selection)
 //
-// A [Selector] scores the items: [Threshold], [Coverage], [Energy], [Novelty] or
-// one of your own. Supports, budgets, tiers and ties are handled alike for all.
+// A [Selector] scores the items: [Threshold], [Coverage], [Novelty], [Facility],
+// [Diversity], [Energy], [Variance] or one of your own. Supports, budgets, tiers
+// and ties are handled alike for all. To start from vectors, a graph or a matrix
+// instead of a structure, see package problem.
 //
 // Condensation here is static condensation, not the removal of prescribed
 // values. With R the retained nodes and E the eliminated ones,

@@ -40,7 +40,7 @@ func Example_sensorPlacement() {
 	// row 4, column 5
 	// row 4, column 14
 	// row 4, column 18
-	// at least 0.65 of the best placement
+	// at least 0.76 of the best placement
 }
 
 // Reduce a loaded membrane of 1,600 nodes, clamped along one side, to 12 master

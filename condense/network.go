@@ -1,6 +1,11 @@
 package condense
 
-import "github.com/james-bowman/sparse"
+import (
+	"cmp"
+	"iter"
+
+	"github.com/james-bowman/sparse"
+)
 
 // roundOff is the share of a row of K that rounding may leave in its sum.
 const roundOff = 1e-9
@@ -46,4 +51,28 @@ func networkOf(k *sparse.CSR) *network {
 func (net *network) row(a int) (columns []int, entries []float64) {
 	from, to := net.start[a], net.start[a+1]
 	return net.column[from:to], net.entry[from:to]
+}
+
+// stiffestSpring returns the greatest weight of a spring, or 1 if there is none.
+func (net *network) stiffestSpring() float64 {
+	stiffest := 0.0
+	for _, entry := range net.entry {
+		stiffest = max(stiffest, -entry)
+	}
+	return cmp.Or(stiffest, 1)
+}
+
+// similar returns a node's neighbours, each with its spring as a share of the stiffest.
+func (net *network) similar() func(node int) iter.Seq2[int, float64] {
+	stiffest := net.stiffestSpring()
+	return func(a int) iter.Seq2[int, float64] {
+		return func(yield func(int, float64) bool) {
+			columns, entries := net.row(a)
+			for p, b := range columns {
+				if entries[p] < 0 && !yield(b, -entries[p]/stiffest) {
+					return
+				}
+			}
+		}
+	}
 }

@@ -58,7 +58,7 @@ func (s Novelty) Start(_ context.Context, r *Response, items []Item) (Scorer, er
 		evidence: certify.Field{K: r.System.K, Worth: s.Worth, Tolerance: s.Tolerance},
 	}
 	for a, worth := range s.Worth {
-		if math.IsNaN(worth) || math.IsInf(worth, 0) {
+		if !isFinite(worth) {
 			return nil, invalid("node %d is worth %v", a, worth)
 		}
 		f.worth[a] = max(worth, 0)
@@ -89,6 +89,7 @@ type fieldNode struct {
 // its limit. Forces stay positive, so v falls towards the exact field and never
 // passes it.
 func (f *novelty) Keep(ctx context.Context, i int) error {
+	f.lastGain = lastGain(f.gain(i))
 	for _, a := range f.carriedBy(i) {
 		f.nodes[a].limit = math.Inf(1)
 	}
@@ -147,7 +148,4 @@ func (f *novelty) record() {
 	f.evidence.Moves = append(f.evidence.Moves, moves)
 }
 
-func (f *novelty) testify(claim *certify.Selection) {
-	claim.Rule = certify.Novelty
-	claim.Field = &f.evidence
-}
+func (f *novelty) testify() certify.Selection { return certify.Selection{Field: new(f.evidence)} }

@@ -24,6 +24,13 @@ type Item struct {
 	Support bool
 }
 
+func costOf(items []Item, chosen []int) (cost float64) {
+	for _, i := range chosen {
+		cost += items[i].Cost
+	}
+	return cost
+}
+
 // Options control a selection.
 type Options struct {
 	// Selector scores the items. Nil means [Coverage].
@@ -37,7 +44,8 @@ type Options struct {
 	// competes for all that is left. Without caps there is only the open tier.
 	Caps []float64
 	// Threshold, from 0 to 1, sets the cut-off of the open tier as a share of the
-	// best score when that tier starts. A score of zero is below every cut-off.
+	// best score when that tier starts. A score of zero or less is below every
+	// cut-off.
 	Threshold float64
 	// MinKeep is the number of items that the open tier takes even below the
 	// cut-off, as far as the budget allows.
@@ -45,6 +53,8 @@ type Options struct {
 	// CountSupports makes the supports count in that best score and towards
 	// MinKeep, as they do in the reference model.
 	CountSupports bool
+	// OnKeep, unless nil, hears the cost so far after each pick of the greedy pass.
+	OnKeep func(cost float64)
 }
 
 func (o *Options) validate() error {

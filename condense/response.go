@@ -2,6 +2,7 @@ package condense
 
 import (
 	"context"
+	"math"
 
 	"github.com/structural-compression/continuum/fem"
 	"github.com/structural-compression/continuum/kkt"
@@ -18,6 +19,7 @@ type Response struct {
 	solver   kkt.Solver
 	factored *kkt.System // nil from Uncoupled
 	roles    []role
+	signed   bool // U holds scores, whose sign matters
 }
 
 type role uint8
@@ -46,6 +48,14 @@ func Solve(ctx context.Context, sys *fem.System, solver kkt.Solver) (*Response, 
 	return &Response{System: sys, Solution: solution, solver: solver, factored: factored, roles: roles}, nil
 }
 
+// size returns how much a node's displacement counts for.
+func (r *Response) size(node int) float64 {
+	if r.signed {
+		return r.U[node]
+	}
+	return math.Abs(r.U[node])
+}
+
 // factors returns the system, factored with its supports.
 func (r *Response) factors(ctx context.Context) (*kkt.System, error) {
 	if r.factored != nil {
@@ -57,7 +67,8 @@ func (r *Response) factors(ctx context.Context) (*kkt.System, error) {
 
 // Uncoupled returns a response with the displacements u, to select by scores
 // from elsewhere. Its structure has a unit ground spring and the load u[i] at
-// each node, and nothing else, so it is certified like any other.
+// each node, and nothing else, so it is certified like any other. Selectors take
+// these displacements with their signs, so a negative score is never preferred.
 func Uncoupled(u []float64) (*Response, error) {
 	s := fem.New(len(u))
 	for i, f := range u {
@@ -68,7 +79,7 @@ func Uncoupled(u []float64) (*Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Response{System: sys, Solution: &kkt.Solution{U: sys.Load}, roles: make([]role, len(u))}, nil
+	return &Response{System: sys, Solution: &kkt.Solution{U: sys.Load}, roles: make([]role, len(u)), signed: true}, nil
 }
 
 // rolesOf checks the parts of sys that the solver does not see.

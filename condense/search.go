@@ -69,11 +69,19 @@ type lazySearch struct {
 	heap       []candidate           // with next as the place in candidates
 }
 
-// levelBits counts the exponent of a float64 and the first bit of its mantissa,
-// which makes two levels for each doubling.
-const levelBits = 12
+// levelBits counts the sign and exponent of a float64 and the first bit of its
+// mantissa, which makes two levels for each doubling.
+const levelBits = 13
 
-func levelOf(score float64) int { return int(math.Float64bits(score) << 1 >> (64 - levelBits)) }
+// levelOf never falls as the score rises.
+func levelOf(score float64) int {
+	const zero = 1 << (levelBits - 1)
+	size := int(math.Float64bits(score) << 1 >> (65 - levelBits))
+	if score < 0 {
+		return zero - 1 - size
+	}
+	return zero + size
+}
 
 func (s *lazySearch) shelve(p int32) {
 	shelf := &s.shelves[levelOf(s.candidates[p].score)]
@@ -100,7 +108,8 @@ func (s *lazySearch) best(floor float64) (candidate, bool) {
 		s.heap = s.heap[:len(s.heap)-1]
 		s.siftDown(0)
 		if stays {
-			return c, c.score >= floor
+			c.score = score // round-off may have raised it
+			return c, score >= floor
 		}
 	}
 }

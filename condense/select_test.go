@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/structural-compression/continuum/certify"
 	"github.com/structural-compression/continuum/condense"
@@ -23,7 +24,7 @@ type (
 )
 
 func TestSelectGivesEachItemItsReason(t *testing.T) {
-	response := must(condense.Uncoupled([]float64{8, 4, 4, 2, 1, -6}))(t)
+	response := must(condense.Uncoupled([]float64{8, 4, 4, 2, 1, 6, -9, -1}))(t)
 	threshold := condense.Threshold{}
 	for name, test := range map[string]struct {
 		items []item
@@ -35,7 +36,7 @@ func TestSelectGivesEachItemItsReason(t *testing.T) {
 		"smaller items are still tried": {
 			[]item{{Node: 0, Cost: 3}, {Node: 1, Cost: 3}, {Node: 4, Cost: 1}},
 			options{Selector: threshold, Budget: 4}, "chosen, did not fit, chosen"},
-		"the cut-off is inclusive and by magnitude": {
+		"the cut-off is inclusive": {
 			[]item{{Node: 0, Cost: 1}, {Node: 1, Cost: 9}, {Node: 3, Cost: 1}, {Node: 5, Cost: 1}},
 			options{Selector: threshold, Budget: 99, Threshold: 0.5}, "chosen, chosen, below the cut-off, chosen"},
 		"a term is paid for once": {
@@ -61,6 +62,11 @@ func TestSelectGivesEachItemItsReason(t *testing.T) {
 			[]item{{Node: 0, Cost: 3}, {Node: 4, Cost: 3, Tier: 1}}, options{Budget: 4, Caps: []float64{0.25}}, "chosen, did not fit"},
 		"rounding does not spoil an exact fit": {
 			[]item{{Node: 0, Cost: 0.1}, {Node: 1, Cost: 0.2}}, options{Budget: 0.3}, "chosen, chosen"},
+		"a negative score is never preferred": {
+			[]item{{Node: 6, Cost: 1}, {Node: 4, Cost: 1}}, options{Budget: 2}, "below the cut-off, chosen"},
+		"minKeep takes the least negative": {
+			[]item{{Node: 6, Cost: 1}, {Node: condense.NoNode, Terms: []int{7}, Cost: 1}},
+			options{Selector: threshold, Budget: 2, MinKeep: 1}, "below the cut-off, minKeep"},
 		"no items": {nil, options{Budget: math.Inf(1), Caps: []float64{0}, MinKeep: 1}, ""},
 	} {
 		selection := must(response.Select(t.Context(), test.items, test.opts))(t)
@@ -103,6 +109,7 @@ func randomItems(rng *rand.Rand, count, nodes, tiers int) []item {
 
 func TestRandomSelectionsAreGreedyAndCertified(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
+	improved := 0
 	for trial := range 900 {
 		nodes := 2 + rng.IntN(40)
 		response := solve(t, randomStructure(rng, nodes, -float64(trial%2)))
@@ -120,10 +127,66 @@ func TestRandomSelectionsAreGreedyAndCertified(t *testing.T) {
 		}
 		opts.Selector = exhaustive{Selector: opts.Selector}
 		plain := must(response.Select(t.Context(), items, opts))(t)
-		if diff := cmp.Diff(plain.Decisions, selection.Decisions); diff != "" {
+		if selection.Value > 0 && !slices.Equal(plain.Kept, selection.Kept) {
+			improved++ // by swaps or by one costly item, which the wrapper hides
+			if gains := perCostValue(plain); selection.Value <= gains {
+				t.Fatalf("trial %d: the value is %v, and greedy's %v", trial, selection.Value, gains)
+			}
+		} else if diff := cmp.Diff(plain.Decisions, selection.Decisions); diff != "" {
 			t.Fatalf("trial %d: %s", trial, diff)
 		}
 	}
+	if improved == 0 || improved > 100 {
+		t.Errorf("%d selections differ from the plain greedy one", improved)
+	}
+}
+
+func perCostValue(s *condense.Selection) (value float64) {
+	for _, i := range s.Kept {
+		if s.Decisions[i].Reason != condense.Support {
+			value += s.Decisions[i].Score * s.Items[i].Cost
+		}
+	}
+	return value
+}
+
+// marginalRelevance is a caller's scorer whose scores go negative.
+type marginalRelevance []float64
+
+func (m marginalRelevance) Start(context.Context, *condense.Response, []item) (condense.Scorer, error) {
+	return slices.Clone(m), nil
+}
+func (m marginalRelevance) Score(i int) float64 { return m[i] }
+func (marginalRelevance) Diminishing() bool     { return true }
+func (m marginalRelevance) Keep(context.Context, int) error {
+	floats.AddConst(-1, m)
+	return nil
+}
+
+func TestACallersScoresMayGoNegative(t *testing.T) {
+	scores := marginalRelevance{0.1, -40, 0.9, 0.5, -0.001}
+	response := must(condense.Uncoupled(scores))(t)
+	for minKeep, want := range map[int][]int{0: {2}, 4: {2, 3, 0, 4}} {
+		selection := must(response.Select(t.Context(), response.Nodes(), options{Selector: scores, Budget: 4, MinKeep: minKeep}))(t)
+		if err := must(response.Certify(t.Context(), selection))(t).Err(); err != nil || !slices.Equal(selection.Order(), want) {
+			t.Errorf("MinKeep %d takes %v, want %v: %v", minKeep, selection.Order(), want, err)
+		}
+	}
+}
+
+func TestRoundOffDoesNotChoose(t *testing.T) {
+	rng := rand.New(rand.NewPCG(4, 4))
+	s := fem.New(50)
+	for a := range 50 {
+		s.Ground(a, 0.1)
+		s.Load(a, 1)
+		s.Spring(a, rng.IntN(50), rng.Float64())
+	}
+	if _, err := condense.Reduce(t.Context(), s, nil, options{Budget: 5}, nil); !errors.Is(err, condense.ErrTied) {
+		t.Errorf("a uniform load gives %v", err)
+	}
+	must(condense.Reduce(t.Context(), s, nil, options{Budget: 50}, nil))(t)
+	must(condense.Reduce(t.Context(), s, nil, options{Selector: condense.Facility{}, Budget: 5}, nil))(t)
 }
 
 func TestThresholdShrinksTheSetAndMinKeepHoldsItUp(t *testing.T) {
@@ -134,7 +197,7 @@ func TestThresholdShrinksTheSetAndMinKeepHoldsItUp(t *testing.T) {
 			opts := options{Selector: must(condense.ByName(name))(t), Budget: condense.Unlimited, Threshold: threshold, MinKeep: 3}
 			sizes = append(sizes, len(must(response.Select(t.Context(), response.Nodes(), opts))(t).Kept))
 		}
-		if sizes[0] != 200 || sizes[1] >= sizes[0] || sizes[2] >= sizes[1] || sizes[3] != 3 {
+		if sizes[0] < 190 || sizes[1] >= sizes[0] || sizes[2] >= sizes[1] || sizes[3] != 3 {
 			t.Errorf("%s keeps %v", name, sizes)
 		}
 	}

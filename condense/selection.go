@@ -1,6 +1,12 @@
 package condense
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/structural-compression/continuum/certify"
+)
 
 // A Selection is the outcome of [Response.Select].
 type Selection struct {
@@ -12,12 +18,19 @@ type Selection struct {
 	Cost float64
 	// CutOff is the least score that the open tier accepted on merit.
 	CutOff float64
+	// Gains has what each kept item added to the selector's objective, in the order
+	// taken. For [Threshold] and for a selector of your own, that is its score.
+	Gains []float64
+	// Value is the sum of the gains, but for those of the supports.
+	Value float64
 
 	// Items and Options are the arguments of Select. The slices are not copied.
 	Items   []Item
 	Options Options
 
-	witness witness // nil if the scorer is none
+	evidence certify.Selection // from a witness
+	trial    []int             // the greedy picks, if these are better ones
+	ceiling  float64           // from a survey, or 0
 }
 
 // A Decision says why an item is kept or dropped.
@@ -39,7 +52,7 @@ func (d Decision) Kept() bool { return d.Reason >= Chosen }
 type Reason uint8
 
 const (
-	// BelowCutOff drops an item whose final score is zero or below the cut-off.
+	// BelowCutOff drops an item whose final score is not positive, or is below the cut-off.
 	BelowCutOff Reason = iota
 	// DidNotFit drops an item that scores well enough, but costs more than is left.
 	DidNotFit
@@ -62,6 +75,13 @@ func (r Reason) String() string {
 
 // MarshalText returns the name of r.
 func (r Reason) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
+
+// Order returns the kept items in the order in which they were taken.
+func (s *Selection) Order() []int {
+	return slices.SortedFunc(slices.Values(s.Kept), func(a, b int) int {
+		return cmp.Compare(s.Decisions[a].Order, s.Decisions[b].Order)
+	})
+}
 
 // Nodes returns the own nodes of the kept items, in the order of Kept and without
 // repeats. They are the set to condense [Onto].

@@ -16,7 +16,8 @@ type Selector interface {
 
 // A Scorer holds the scores of one selection.
 type Scorer interface {
-	// Score returns the present score of item i, which is not negative.
+	// Score returns the present score of item i. An item whose score is zero or
+	// less is taken only towards [Options.MinKeep], the highest first.
 	Score(i int) float64
 	// Keep records that item i is kept.
 	Keep(ctx context.Context, i int) error
@@ -25,20 +26,34 @@ type Scorer interface {
 	Diminishing() bool
 }
 
-// Names returns the names that [ByName] accepts.
-func Names() []string { return []string{"threshold", "coverage", "energy", "novelty"} }
+var builtIn = []struct {
+	name     string
+	selector Selector
+}{
+	{"threshold", Threshold{}},
+	{"coverage", Coverage{}},
+	{"energy", Energy{}},
+	{"novelty", Novelty{}},
+	{"facility", Facility{}},
+	{"variance", Variance{}},
+	{"diversity", Diversity{}},
+}
 
-// ByName returns a built-in selector.
+// Names returns the names that [ByName] accepts.
+func Names() []string {
+	names := make([]string, len(builtIn))
+	for i, entry := range builtIn {
+		names[i] = entry.name
+	}
+	return names
+}
+
+// ByName returns a built-in selector with its default settings.
 func ByName(name string) (Selector, error) {
-	switch name {
-	case "threshold":
-		return Threshold{}, nil
-	case "coverage":
-		return Coverage{}, nil
-	case "energy":
-		return Energy{}, nil
-	case "novelty":
-		return Novelty{}, nil
+	for _, entry := range builtIn {
+		if entry.name == name {
+			return entry.selector, nil
+		}
 	}
 	return nil, fmt.Errorf("%w %q (choose from %s)", ErrUnknownSelector, name, strings.Join(Names(), ", "))
 }

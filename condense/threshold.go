@@ -1,13 +1,10 @@
 package condense
 
-import (
-	"context"
-	"math"
-)
+import "context"
 
 // Threshold keeps what moves most. An item's score is |u| at its node, or the
 // largest |u| among its terms if it has no node. It depends neither on the item's
-// cost nor on what else is kept.
+// cost nor on what else is kept. The scores of an [Uncoupled] response keep their signs.
 type Threshold struct{}
 
 // Start implements [Selector].
@@ -15,11 +12,13 @@ func (Threshold) Start(_ context.Context, r *Response, items []Item) (Scorer, er
 	scores := make(fixedScores, len(items))
 	for i := range items {
 		if node := items[i].Node; node != NoNode {
-			scores[i] = math.Abs(r.U[node])
+			scores[i] = r.size(node)
 			continue
 		}
-		for _, term := range items[i].Terms {
-			scores[i] = max(scores[i], math.Abs(r.U[term]))
+		for p, term := range items[i].Terms {
+			if size := r.size(term); p == 0 || size > scores[i] {
+				scores[i] = size
+			}
 		}
 	}
 	return scores, nil
