@@ -6,14 +6,12 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"slices"
+	"strings"
 )
 
 // The chat-completions wire format.
 type (
-	chatBody struct {
-		Messages []json.RawMessage `json:"messages"`
-		Tools    json.RawMessage   `json:"tools,omitempty"`
-	}
 	chatMessage struct {
 		Role       string     `json:"role"`
 		Content    any        `json:"content"`
@@ -21,7 +19,7 @@ type (
 		ToolCallID string     `json:"tool_call_id,omitempty"`
 	}
 	chatPart struct {
-		Type     string  `json:"type"`
+		Type     string  `json:"type,omitempty"`
 		Text     string  `json:"text,omitempty"`
 		ImageURL chatURL `json:"image_url,omitzero"`
 	}
@@ -51,10 +49,48 @@ type converter struct {
 
 func (c *converter) add(m chatMessage) { c.messages = append(c.messages, marshal(m)) }
 
+// addPrompt adds a system message, unless the one before says the same: hosts log
+// their prompt both in a header and as a message.
 func (c *converter) addPrompt(text string) {
-	if text != "" {
-		c.add(chatMessage{Role: "system", Content: text})
+	prompt := marshal(chatMessage{Role: "system", Content: text})
+	if text != "" && (len(c.messages) == 0 || !bytes.Equal(c.messages[len(c.messages)-1], prompt)) {
+		c.messages = append(c.messages, prompt)
 	}
+}
+
+// body returns the messages so far, and the tools that have a schema, as a request.
+func (c *converter) body(tools value) *Body {
+	b := &Body{opening: `{"messages":[`, closing: "]}"}
+	if declared := value(chatTools(tools)); declared != "" {
+		b.closing, b.prompt = `],"tools":`+string(declared)+"}", []value{declared}
+	}
+	for _, m := range c.messages {
+		b.records = append(b.records, value(asString(m)))
+	}
+	return b
+}
+
+// convertFrom returns a log with its first n messages replaced by a checkpoint. Its
+// instructions are those that the host would send now.
+func (t *Transcript) convertFrom(n int, checkpoint string, images []Image) *Body {
+	inTail := map[int]bool{}
+	tail := slices.DeleteFunc(slices.Clone(t.Messages[n:]), func(m Message) bool { return t.isFolded(&m) })
+	for _, m := range tail {
+		inTail[m.Seq] = true
+	}
+	earlier := slices.DeleteFunc(slices.Clone(t.Current()), func(m Message) bool { return inTail[m.Seq] })
+
+	c := converter{withImages: true}
+	c.addPrompt(t.source.prompt)
+	for _, i := range latestInstructions(earlier) {
+		c.addAll(earlier[i : i+1])
+	}
+	lasting := len(c.messages)
+	c.add(chatMessage{Role: "user", Content: c.content(checkpoint, images)})
+	c.addAll(tail)
+	b := c.body(t.source.tools)
+	b.lasting = lasting
+	return b
 }
 
 func (c *converter) addAll(messages []Message) {
@@ -94,7 +130,7 @@ func (c *converter) addAssistant(m *Message, results map[string]*Message) (used 
 	for _, call := range m.Calls {
 		text := "[no result was recorded]"
 		if result := results[call.ID]; result != nil {
-			text, images, used = result.Text, append(images, result.Images...), append(used, result)
+			text, images, used = withOutcome(result), append(images, result.Images...), append(used, result)
 		}
 		c.add(chatMessage{Role: "tool", Content: text, ToolCallID: shortID(call.ID)})
 	}
@@ -104,6 +140,27 @@ func (c *converter) addAssistant(m *Message, results map[string]*Message) (used 
 		c.add(chatMessage{Role: "user", Content: c.content(note, images)})
 	}
 	return used
+}
+
+// failureTag marks the output of a failed call, as Claude Code does.
+const failureTag = "tool_use_error"
+
+// withOutcome returns a result's text with what the host recorded beside it. Chat
+// completions have no flag for an error.
+func withOutcome(result *Message) string {
+	text, failed := result.Text, result.Failed
+	if o := result.Outcome; o != nil && o.End == Exited {
+		if status := fmt.Sprintf("Exit code %d\n", o.Exit); !strings.HasPrefix(text+"\n", status) {
+			return status + text
+		}
+		return text
+	} else if o != nil {
+		failed = failed || o.End != Unreported && o.End != Succeeded && o.End != Running
+	}
+	if failed && !strings.HasPrefix(text, "<"+failureTag+">") {
+		return "<" + failureTag + ">" + text + "</" + failureTag + ">"
+	}
+	return text
 }
 
 // content returns text alone, or parts if any of the images can be sent.

@@ -7,12 +7,16 @@ import (
 
 // Cut returns how many messages to compact so that the rest, the tail, is as
 // long as fits in retainTokens, measured by size. No call is parted from its
-// result, and calls that still await theirs stay in the tail whatever its size.
-// The result is 0 if only the system prompt would come before the tail.
+// result. Calls that await theirs, and what the model has yet to see, stay in the
+// tail whatever their size. A shorter tail is preferred to one that an API would
+// reject. The result is 0 if only the system prompt would come before the tail.
 func (t *Transcript) Cut(retainTokens int, size func(*Message) int) int {
 	cut, total := -1, 0
-	measured := len(t.Messages)
+	measured, unseen, sound := len(t.Messages), t.firstUnseen(), t.soundFrom()
 	for n := range t.boundaries() {
+		if n > unseen {
+			continue
+		}
 		for ; measured > n; measured-- {
 			if m := &t.Messages[measured-1]; !t.isFolded(m) {
 				total += size(m)
@@ -21,12 +25,14 @@ func (t *Transcript) Cut(retainTokens int, size func(*Message) int) int {
 		if cut >= 0 && total > retainTokens {
 			break
 		}
-		cut = n
+		if n <= promptLength(t.Messages) {
+			return 0
+		}
+		if cut < 0 || n >= sound && !t.mayLackReasoning(n) {
+			cut = n
+		}
 	}
-	if cut <= promptLength(t.Messages) {
-		return 0
-	}
-	return cut
+	return max(cut, 0)
 }
 
 // boundaries yields, last first, each number of messages that a tail may follow.
@@ -47,7 +53,7 @@ func (t *Transcript) boundaries() iter.Seq[int] {
 				}
 				continue
 			}
-			if n <= needed && !t.splitsRecord(n) && !t.splitsReply(n) && !yield(n) {
+			if n <= needed && !t.splitsRecord(n) && !t.splitsReply(n) && !t.splitsResponse(n) && !yield(n) {
 				return
 			}
 		}
@@ -72,6 +78,19 @@ func (t *Transcript) firstAwaiting() int {
 		case m.Kind == Result:
 			answered[m.CallID] = true
 		}
+	}
+	return first
+}
+
+// firstUnseen returns the index of the first message that came after the model last
+// spoke, or len(t.Messages). A summary shows that it saw what came before.
+func (t *Transcript) firstUnseen() int {
+	first := len(t.Messages)
+	for i, m := range slices.Backward(t.Messages) {
+		if m.Kind == Assistant || m.Kind == Summary {
+			break
+		}
+		first = i
 	}
 	return first
 }

@@ -1,41 +1,67 @@
 package transcript
 
 import (
-	"bufio"
 	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
 )
 
-// Rewrite writes the conversation with its first n messages, the system prompt
-// aside, replaced by one user message of checkpoint and images. Take n from
-// [Transcript.Cut].
+// Replace returns the conversation with its first n messages replaced by one user
+// message of checkpoint and images. Take n from [Transcript.Cut]. What a checkpoint
+// cannot stand for stays: the system prompt, later instructions, declarations of
+// tools, and a provider's own compaction.
 //
-// Chat completions, Anthropic messages and Responses items keep their top-level
-// shape and, outside the span, their exact JSON. Other formats become a
-// chat-completions body of "messages" and, if known, "tools".
-func (t *Transcript) Rewrite(w io.Writer, n int, checkpoint string, images []Image) error {
-	head := promptLength(t.Messages)
-	if n <= head || !slices.Contains(slices.Collect(t.boundaries()), n) {
-		return fmt.Errorf("transcript: cannot cut after message %d of %d: the span must hold more than the system prompt, and whole tool pairs", n, len(t.Messages))
+// A list of messages keeps its format, its top-level shape and, outside the span,
+// its exact JSON, but for what its API would reject after the change. An agent's
+// log becomes a chat-completions body of "messages" and, if known, "tools".
+func (t *Transcript) Replace(n int, checkpoint string, images []Image) (*Body, error) {
+	if n <= promptLength(t.Messages) || !slices.Contains(slices.Collect(t.boundaries()), n) {
+		return nil, fmt.Errorf("transcript: cannot cut after message %d of %d: the span must hold more than the system prompt, and whole tool pairs", n, len(t.Messages))
 	}
-	if !t.keepsJSON(ChatCompletions, Anthropic, Responses) {
-		tail := slices.DeleteFunc(slices.Clone(t.Messages[n:]), func(m Message) bool { return t.isFolded(&m) })
+	if !t.isList() {
+		return t.convertFrom(n, checkpoint, images), nil
+	}
+	b := t.source.frame()
+	start := t.tailStart(n)
+	before, after := t.lasting(n, start)
+	tail := t.sendableTail(n, start, b)
+	if len(after) > 0 {
+		// Anthropic wants a system message between a user's turn and the model's.
+		at := slices.IndexFunc(tail, func(record value) bool { return roleOf(record) != "user" })
+		if at < 0 {
+			at = len(tail)
+		}
+		tail = slices.Insert(tail, at, after...)
+	}
+	b.records, b.lasting = slices.Concat(before, t.dialect().open(tail, checkpoint, images)), len(before)
+	return b, nil
+}
+
+// Rewrite writes what [Transcript.Replace] returns.
+func (t *Transcript) Rewrite(w io.Writer, n int, checkpoint string, images []Image) error {
+	b, err := t.Replace(n, checkpoint, images)
+	if err == nil {
+		_, err = b.WriteTo(w)
+	}
+	return err
+}
+
+// Body returns the conversation as it stands. A list of messages is unchanged, to the
+// byte. Of an agent's log, [Transcript.Current] is converted to chat completions.
+func (t *Transcript) Body() *Body {
+	if !t.isList() {
 		c := converter{withImages: true}
 		c.addPrompt(t.source.prompt)
-		c.addAll(t.Messages[:head])
-		c.add(chatMessage{Role: "user", Content: c.content(checkpoint, images)})
-		c.addAll(tail)
-		_, err := w.Write(append(marshal(chatBody{c.messages, chatTools(t.source.tools)}), '\n'))
-		return err
+		c.addAll(t.Current())
+		return c.body(t.source.tools)
 	}
-	records := t.source.records
-	return t.source.write(w, slices.Concat(
-		records[:t.recordsOf(head)],
-		[]value{t.checkpointRecord(checkpoint, images)},
-		records[t.recordsOf(n):t.recordsOf(len(t.Messages))],
-	))
+	b := t.source.frame()
+	b.records = t.source.records[:t.recordsOf(len(t.Messages))]
+	if len(b.records) == len(t.source.records) {
+		b.exact = t.source.exact()
+	}
+	return b
 }
 
 // ChatRequest returns the "messages" and "tools" of a chat-completions request
@@ -45,7 +71,7 @@ func (t *Transcript) Rewrite(w io.Writer, n int, checkpoint string, images []Ima
 func (t *Transcript) ChatRequest() (messages []json.RawMessage, tools json.RawMessage) {
 	var c converter
 	c.addPrompt(t.source.prompt)
-	if !t.keepsJSON(ChatCompletions) {
+	if t.Format != ChatCompletions || !t.isList() {
 		c.addAll(t.Current())
 		return c.messages, chatTools(t.source.tools)
 	}
@@ -61,59 +87,30 @@ func (t *Transcript) ChatRequest() (messages []json.RawMessage, tools json.RawMe
 	return c.messages, tools
 }
 
-// keepsJSON reports whether t was read from one of formats, and so has a record
-// for each message.
-func (t *Transcript) keepsJSON(formats ...string) bool {
-	return slices.Contains(formats, t.Format) && len(t.source.origin) >= len(t.Messages)
+// isList reports whether t was read from a list of messages that can be written
+// back, and so has a record for each message.
+func (t *Transcript) isList() bool {
+	return t.dialect().message != nil && len(t.source.origin) >= len(t.Messages)
 }
 
-// recordsOf returns how many records the first n messages came from.
+// recordsOf returns how many records the first n messages came from. Records that
+// hold no message, such as reasoning, go with the next message, or else the last.
 func (t *Transcript) recordsOf(n int) int {
-	if n == 0 {
+	switch n {
+	case len(t.source.origin):
+		return len(t.source.records)
+	case 0:
 		return 0
 	}
 	return int(t.source.origin[n-1]) + 1
 }
 
-// checkpointRecord returns a user message in the source's own format.
-func (t *Transcript) checkpointRecord(checkpoint string, images []Image) value {
-	m := chatMessage{Role: "user", Content: checkpoint}
-	if len(images) > 0 {
-		text := chatPart{Type: "text", Text: checkpoint}
-		if t.Format == Responses {
-			text.Type = "input_text"
-		}
-		blocks := []any{text}
-		for _, image := range images {
-			if block := []byte(image.Block); json.Valid(block) {
-				blocks = append(blocks, json.RawMessage(block))
-			}
-		}
-		m.Content = blocks
+// tailStart returns the first record that follows a checkpoint of n messages. A
+// provider's compaction goes before it, since an API ignores what precedes one.
+func (t *Transcript) tailStart(n int) int {
+	start := t.recordsOf(n)
+	for start < t.recordsOf(len(t.Messages)) && isCompaction(t.source.records[start]) && t.source.origin[n] > int32(start) {
+		start++
 	}
-	return value(marshal(m))
-}
-
-// write writes the document with records in place of its own.
-func (s *source) write(w io.Writer, records []value) error {
-	before, separator, after := "", "\n", "\n"
-	if s.list != "" {
-		outer := s.list
-		if s.wrapper != "" {
-			outer = s.wrapper
-		}
-		start := outer.offsetOf(s.list)
-		before, separator, after = string(outer[:start])+"[\n", ",\n", "\n]"+string(outer[start+len(s.list):])+"\n"
-	}
-	// A bufio.Writer keeps its first error for Flush.
-	out := bufio.NewWriter(w)
-	fmt.Fprint(out, before)
-	for i, record := range records {
-		if i > 0 {
-			fmt.Fprint(out, separator)
-		}
-		_, _ = out.WriteString(string(record))
-	}
-	fmt.Fprint(out, after)
-	return out.Flush()
+	return start
 }

@@ -62,8 +62,8 @@ func checkRewrite(t testing.TB, read *transcript.Transcript, n int) {
 	t.Helper()
 	out := rewrite(t, read, n)
 	again, tail := parse(t, out), &transcript.Transcript{Messages: read.Messages[n:]}
-	first := slices.IndexFunc(again.Messages, func(m transcript.Message) bool { return m.Kind != transcript.System })
-	if again.Messages[first].Text != checkpoint || again.Requests() != tail.Requests() || again.ToolCalls() != tail.ToolCalls() {
+	first := slices.IndexFunc(again.Messages, func(m transcript.Message) bool { return m.Text == checkpoint })
+	if first < 0 || again.Requests() != tail.Requests() || again.ToolCalls() != tail.ToolCalls() {
 		t.Fatalf("cut at %d reads back as\n%.3000s", n, outline(again.Messages))
 	}
 	if !slices.Contains([]string{transcript.ChatCompletions, transcript.Anthropic, transcript.Responses}, read.Format) {
@@ -182,7 +182,7 @@ func TestNoCutOrphansACallOrAResult(t *testing.T) {
 
 func TestCutKeepsTheLongestTailThatFits(t *testing.T) {
 	read := parse(t, fixtures(t)["chat.json"])
-	for retain, want := range []int{9, 9, 7, 6, 5, 5, 5, 2, 0} {
+	for retain, want := range []int{7, 7, 7, 6, 5, 5, 5, 2, 0} {
 		if got := read.Cut(retain, one); got != want {
 			t.Errorf("retaining %d cuts at %d, want %d", retain, got, want)
 		}

@@ -1,0 +1,83 @@
+package transcript
+
+import "slices"
+
+// ImageTokens is what [Body.Tokens] charges for a picture or a file, whose real
+// price depends on the model. It is about that of a large screenshot.
+const ImageTokens = 1600
+
+// bookkeeping lists the members of a message that frameworks keep and do not send.
+var bookkeeping = []string{"usage", "extra", "metadata", "usage_metadata", "response_metadata", "additional_kwargs", "artifact"}
+
+// Tokens returns the size of the body by count: its messages, system prompt and
+// tools. The keys of the JSON count too, and more than cover a provider's framing.
+func (b *Body) Tokens(count func(text string) float64) float64 {
+	return b.tokensOf(b.records, count)
+}
+
+// FixedTokens returns the part of [Body.Tokens] that a further compaction would not
+// shorten: the prompt, the tools and what stands before the checkpoint.
+func (b *Body) FixedTokens(count func(text string) float64) float64 {
+	return b.tokensOf(b.records[:b.lasting], count)
+}
+
+func (b *Body) tokensOf(records []value, count func(string) float64) float64 {
+	total := 0.0
+	for _, v := range b.prompt {
+		total += weigh("", v, count)
+	}
+	for _, record := range records {
+		for _, m := range fieldsOf(record).object() {
+			if !slices.Contains(bookkeeping, m.key) {
+				total += count(m.key) + weigh(m.key, m.value, count)
+			}
+		}
+	}
+	return total
+}
+
+// weigh returns the tokens of the value of a key, and one for its punctuation.
+func weigh(key string, v value, count func(string) float64) float64 {
+	total := 1.0
+	switch {
+	case v.isArray():
+		for element := range v.elements() {
+			total += weigh(key, element, count)
+		}
+	case v.isObject():
+		if isMedia(v) {
+			return ImageTokens
+		}
+		for _, m := range v.appendMembers(nil) {
+			total += count(m.key) + weigh(m.key, m.value, count)
+		}
+	case isSealed(key):
+		// Base64 of a text that the model reads as text, at four bytes a token.
+		total += float64(len(v)) * 3 / 16
+	case v.isString():
+		total += count(v.text())
+	default:
+		total += count(string(v))
+	}
+	return total
+}
+
+// isMedia reports whether a block is a picture, a sound or a file that is not plain text.
+func isMedia(block value) bool {
+	o := block.object()
+	switch o.text("type") {
+	case "image", "image_url", "input_image", "image-data", "image-url", "computer_screenshot", "input_audio", "audio", "input_file", "file-data", "media":
+		return true
+	case "file":
+		return o.get("mediaType", "mimeType", "mime_type") != "" || o.get("file").isObject()
+	case "document":
+		source := o.get("source").get("type").text()
+		return source != "text" && source != "content"
+	}
+	return o.get("inlineData", "inline_data", "fileData", "file_data") != "" || o.get("image", "document", "video").get("source", "bytes") != ""
+}
+
+// isSealed reports whether a key's value is reasoning or history that a provider encrypted.
+func isSealed(key string) bool {
+	return slices.Contains([]string{"encrypted_content", "encryptedContent", "reasoningEncryptedContent", "thoughtSignature", "thought_signature"}, key)
+}
