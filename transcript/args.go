@@ -8,15 +8,23 @@ import (
 	"github.com/go-faster/jx"
 )
 
-// newCall makes a call of an object that holds a tool's name and arguments,
-// the latter as JSON or as a string of JSON.
-func newCall(id string, o object) Call {
-	raw := o.get("arguments", "input", "args", "action")
-	text := string(raw)
-	if raw.isString() {
-		text = raw.text()
+// NewCall returns the call of a tool with those arguments, which are a JSON object
+// or any other text. The ID may be empty.
+func NewCall(id, name, arguments string) Call {
+	if raw := embedded(arguments); raw.isObject() {
+		return newCall(id, name, raw)
 	}
-	return Call{ID: id, Name: o.text("name", "toolName"), Args: parseArgs(text), JSON: string(raw)}
+	return Call{ID: id, Name: name, Args: parseArgs(arguments)}
+}
+
+// newCall makes a call whose arguments are JSON, or a string of JSON.
+func newCall(id, name string, arguments value) Call {
+	return Call{ID: id, Name: name, Args: parseArgs(textOrJSON(arguments)), JSON: string(arguments)}
+}
+
+// callOf makes a call of an object that holds a tool's name and arguments.
+func callOf(id string, o object) Call {
+	return newCall(id, o.text("name", "toolName"), o.get("arguments", "input", "args", "action"))
 }
 
 // parseArgs flattens a JSON object. A model wrote the text, so it may be anything.

@@ -8,7 +8,7 @@ import (
 
 // A claudeReader reads one agent's records from a Claude Code log.
 type claudeReader struct {
-	*reader
+	*Builder
 	thread claudeThread
 	queue  claudeQueue
 
@@ -16,7 +16,7 @@ type claudeReader struct {
 	response        string
 	uuids, answered map[string]bool
 	seen            map[claudeRepeat]bool
-	calls           map[claudeCall]bool
+	made            map[claudeCall]bool
 }
 
 type claudeCall struct {
@@ -31,14 +31,27 @@ type claudeRepeat struct {
 	kind                  Kind
 }
 
-// readClaudeCode reads what the user did not rewind of the main agent's thread,
-// or of the subagent's if the log is one's own.
-func (r *reader) readClaudeCode() {
-	r.Format = ClaudeCode
+// claudeCodeLog is a session of Claude Code, or of an agent that borrows its records.
+type claudeCodeLog struct{}
+
+func (claudeCodeLog) Name() string { return ClaudeCode }
+
+func (claudeCodeLog) Recognizes(in *Input) bool {
+	return in.opensWith(func(o object) bool {
+		kind := o.text("type")
+		return (kind == "user" || kind == "assistant") && o.get("message").isObject() ||
+			kind != "" && o.get("leafUuid", "sessionId") != "" && o.get("role") == ""
+	})
+}
+
+// Read adds what the user did not rewind of the main agent's thread, or of the
+// subagent's if the log is one's own.
+func (claudeCodeLog) Read(_ *Input, b *Builder) error {
 	c := claudeReader{
-		reader: r, uuids: map[string]bool{}, answered: map[string]bool{},
-		seen: map[claudeRepeat]bool{}, calls: map[claudeCall]bool{},
+		Builder: b, uuids: map[string]bool{}, answered: map[string]bool{},
+		seen: map[claudeRepeat]bool{}, made: map[claudeCall]bool{},
 	}
+	b.dialect = c.addBorrowedBlock
 	c.readThread(false)
 	if c.thread.leaf < 0 {
 		c.readThread(true)
@@ -49,16 +62,17 @@ func (r *reader) readClaudeCode() {
 			c.addRecord(record, trunk[i])
 		}
 	}
+	return nil
 }
 
 func (c *claudeReader) readThread(sidechain bool) {
-	c.thread = claudeThread{records: make([]claudeRecord, 0, len(c.source.records)), byUUID: map[string]int{}, leaf: -1}
+	c.thread = claudeThread{records: make([]claudeRecord, 0, len(c.in.records)), byUUID: map[string]int{}, leaf: -1}
 	c.queue = claudeQueue{}
-	for _, line := range c.source.records {
+	for _, line := range c.in.records {
 		o := line.object()
 		record := claudeRecord{kind: o.text("type"), uuid: o.text("uuid"), timestamp: o.text("timestamp")}
 		switch {
-		case o.get("isSidechain").isTrue() != sidechain:
+		case sidechain != (o.get("isSidechain").isTrue() || o.get("parent_tool_use_id") != ""):
 		case record.kind == "queue-operation":
 			c.queue.apply(line, o)
 		case record.speaks():
@@ -67,9 +81,9 @@ func (c *claudeReader) readThread(sidechain bool) {
 			if record.opensTurn() || record.kind == "assistant" && !c.awaitsResult() {
 				c.addAbsorbed()
 			}
-			c.thread.add(record, claudeParent(o))
+			c.thread.add(record, o)
 		case record.uuid != "":
-			c.thread.add(record, claudeParent(o))
+			c.thread.add(record, o)
 		}
 	}
 	if !c.awaitsResult() {
@@ -90,12 +104,13 @@ func (c *claudeReader) awaitsResult() bool {
 func (c *claudeReader) addAbsorbed() {
 	for _, entry := range c.queue.absorbed {
 		if entry.content == "" {
-			c.skip("a message that was typed in mid-turn, whose text the log lacks", entry.record)
+			c.note(entry.record, "skipped a message that was typed in mid-turn, whose text the log lacks", "")
 			continue
 		}
-		messages := c.decodeQueued(entry.record, entry.content, false)
-		messages = slices.DeleteFunc(messages, func(m Message) bool { return m.Kind != Request && !isJobNotice(m.Text) })
-		c.thread.add(claudeRecord{kind: "attachment", timestamp: entry.record.get("timestamp").text(), messages: messages}, "")
+		if entry.isTyped() || isJobNotice(entry.text) {
+			messages := c.decodeQueued(entry.record, entry.content, nil)
+			c.thread.add(claudeRecord{kind: "attachment", timestamp: entry.record.get("timestamp").text(), messages: messages}, nil)
+		}
 	}
 	c.queue.absorbed = nil
 }
@@ -111,15 +126,10 @@ func (c *claudeReader) decodeRecord(record *claudeRecord, o object) {
 	case message.text("model") == "<synthetic>":
 		record.messages = []Message{{Kind: Injected, Text: plainText(message.get("content"))}}
 	case record.kind == "attachment":
-		record.messages = c.decodeAttachment(body, message, isClaudeHosts(o))
+		record.messages = c.decodeAttachment(body, append(message, member{"isMeta", o.get("isMeta")}))
 	case body != "":
-		if message.get("role") == "" {
-			message = append(message, member{"role", value(`"` + record.kind + `"`)})
-		}
-		record.messages = slices.Clone(c.decodeLogged(body, message))
-		if isClaudeHosts(o) {
-			disown(record.messages)
-		}
+		role := cmp.Or(message.text("role"), record.kind)
+		record.messages = c.decodeAs(role, body, message.get("content", "parts"), o)
 		if len(record.messages) == 1 && record.messages[0].Kind == Result {
 			record.messages[0].Outcome = claudeOutcome(o, record.messages[0].Failed)
 		}
@@ -132,18 +142,41 @@ func (c *claudeReader) decodeRecord(record *claudeRecord, o object) {
 	}
 }
 
-// isClaudeHosts reports whether a record or attachment says that no person wrote it.
-func isClaudeHosts(o object) bool {
-	origin := cmp.Or(o.get("origin").get("kind").text(), "human")
-	mode := cmp.Or(o.text("commandMode"), "prompt")
-	return o.get("isMeta").isTrue() || origin != "human" || mode != "prompt"
+// decodeAs returns the messages in blocks, which have that role. The line or
+// attachment o may say who wrote them.
+func (c *claudeReader) decodeAs(role string, record, blocks value, o object) []Message {
+	c.record = record
+	content := c.content(blocks)
+	origin := o.get("origin").get("kind").text()
+	doubts := c.doubts
+	if role == "user" && origin == "human" && len(content.results) == 0 {
+		c.splitUserContent(content, true)
+	} else if c.decodeRole(role, content, nil) != nil {
+		c.note(record, "skipped a message with an unknown role or content", "")
+	}
+	messages := slices.Clone(c.take())
+	if o.get("isMeta").isTrue() || cmp.Or(origin, "human") != "human" || cmp.Or(o.text("commandMode"), "prompt") != "prompt" {
+		disown(messages)
+		c.doubts = doubts
+	}
+	return messages
 }
 
-func (c *claudeReader) decodeAttachment(body value, o object, hosts bool) []Message {
+// addBorrowedBlock reads the parts of the Gemini API that iFlow and Qwen Code put in
+// these records.
+func (c *claudeReader) addBorrowedBlock(to *content, block value, o object) bool {
+	if response := o.get("responseParts").get("functionResponse"); response != "" && to.inner {
+		to.texts = append(to.texts, geminiResult(response.object()).Text)
+		return true
+	}
+	return o.get("type") == "" && c.addGeminiPart(to, block, o)
+}
+
+func (c *claudeReader) decodeAttachment(body value, o object) []Message {
 	switch o.text("type") {
 	case "queued_command":
 		c.queue.attach(strings.TrimSpace(plainText(o.get("prompt"))))
-		return c.decodeQueued(body, o.get("prompt"), hosts || isClaudeHosts(o))
+		return c.decodeQueued(body, o.get("prompt"), o)
 	case "hook_success", "hook_additional_context":
 		text := cmp.Or(plainText(o.get("content")), o.text("stdout"))
 		if o.text("hookEvent") == "SessionStart" && markerLine(text) >= 0 {
@@ -153,11 +186,8 @@ func (c *claudeReader) decodeAttachment(body value, o object, hosts bool) []Mess
 	return nil
 }
 
-func (c *claudeReader) decodeQueued(record, content value, hosts bool) []Message {
-	messages := slices.Clone(c.decodeLogged(record, object{{"role", `"user"`}, {"content", content}}))
-	if hosts {
-		disown(messages)
-	}
+func (c *claudeReader) decodeQueued(record, blocks value, o object) []Message {
+	messages := c.decodeAs("user", record, blocks, o)
 	for i := range messages {
 		messages[i].MidTurn = messages[i].Kind == Request
 	}
@@ -168,7 +198,7 @@ func (c *claudeReader) decodeQueued(record, content value, hosts bool) []Message
 func (c *claudeReader) addRecord(record *claudeRecord, onTrunk bool) {
 	continues := record.response != "" && record.response == c.response
 	for _, m := range record.messages {
-		stray := !onTrunk && m.Kind == Result && (c.callIDs[m.CallID] == "" || c.answered[m.CallID])
+		stray := !onTrunk && m.Kind == Result && (c.calls[m.CallID] == nil || c.answered[m.CallID])
 		if stray || c.isRepeat(record.timestamp, &m) {
 			continue
 		}
@@ -181,15 +211,15 @@ func (c *claudeReader) addRecord(record *claudeRecord, onTrunk bool) {
 		c.moveTo(record.place)
 		switch {
 		case record.folds:
-			c.addFold(m, foldBefore(len(c.Messages)+1))
+			c.addCompaction(m)
 		case m.Kind == Summary && record.kind == "attachment":
 			if c.startsAtCompaction() {
-				c.add(m)
+				c.Add(m)
 			}
 		case continues:
 			c.extend(m)
 		default:
-			c.add(m)
+			c.Add(m)
 			if m.Kind == Assistant && (m.Text != "" || len(m.Calls) > 0) {
 				c.response = record.response
 			}
@@ -200,8 +230,8 @@ func (c *claudeReader) addRecord(record *claudeRecord, onTrunk bool) {
 // startsAtCompaction reports whether the log lacks what its only compaction replaced,
 // as a fork does. Our hook's checkpoint is then the one record of it.
 func (c *claudeReader) startsAtCompaction() bool {
-	first := slices.IndexFunc(c.Messages, func(m Message) bool { return m.Kind == Summary || m.Kind == Assistant })
-	return first < 0 || c.Messages[first].Kind == Summary && len(c.history.folds) <= 1
+	first := slices.IndexFunc(c.messages, func(m Message) bool { return m.Kind == Summary || m.Kind == Assistant })
+	return first < 0 || c.messages[first].Kind == Summary && len(c.history.folds) <= 1
 }
 
 // newCalls leaves out the calls that a sibling of the record has made. iFlow, which
@@ -209,8 +239,8 @@ func (c *claudeReader) startsAtCompaction() bool {
 func (c *claudeReader) newCalls(record *claudeRecord, calls []Call) []Call {
 	return slices.DeleteFunc(calls, func(call Call) bool {
 		key := claudeCall{record.parent, call.ID, call.JSON}
-		known := c.calls[key]
-		c.calls[key] = call.ID != ""
+		known := c.made[key]
+		c.made[key] = call.ID != ""
 		return known
 	})
 }

@@ -65,7 +65,7 @@ func jobOutcome(job, status, exit string) *Outcome {
 func isJobNotice(text string) bool { return strings.HasPrefix(text, "<task-notification>") }
 
 // tieNotice ties Claude Code's notice of a job's end to the call that started the job.
-func (r *reader) tieNotice(m *Message) {
+func (b *Builder) tieNotice(m *Message) {
 	// What the job printed comes after the fields, and may imitate them.
 	fields, _, _ := strings.Cut(m.Text, "<result>")
 	fields, _, _ = strings.Cut(fields, "</task-notification>")
@@ -75,6 +75,6 @@ func (r *reader) tieNotice(m *Message) {
 	if at := strings.LastIndex(summary, "exit code "); at >= 0 {
 		exit = summary[at+len("exit code "):]
 	}
-	m.CallID = cmp.Or(r.jobs[job], r.callIDs[element(fields, "tool-use-id")])
+	m.CallID = cmp.Or(b.jobs[job], b.called(element(fields, "tool-use-id")).ID)
 	m.Outcome = jobOutcome(job, element(fields, "status"), exit)
 }

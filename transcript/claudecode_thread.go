@@ -17,7 +17,7 @@ type claudeRecord struct {
 
 // speaks reports whether the record can end a branch, unlike a note on progress.
 func (r *claudeRecord) speaks() bool {
-	return r.kind == "user" || r.kind == "assistant" || r.kind == "attachment"
+	return r.kind == "user" || r.kind == "assistant" || r.kind == "attachment" || r.kind == "tool_result"
 }
 
 func (r *claudeRecord) has(kind Kind) bool {
@@ -31,15 +31,19 @@ func (r *claudeRecord) opensTurn() bool { return r.kind == "user" && !r.has(Resu
 type claudeThread struct {
 	records []claudeRecord
 	byUUID  map[string]int
-	// leaf is the last record that speaks, or -1.
-	leaf int
+	// leaf is the last record that speaks, or -1, and response the model's last.
+	leaf, response int
 }
 
-// add appends a record as the child of the one named, or else of the leaf.
-func (t *claudeThread) add(record claudeRecord, parentUUID string) {
-	parent, named := t.byUUID[parentUUID]
-	if !named {
+// add appends the record of the line o as the child of the record that it names, or
+// else of the leaf.
+func (t *claudeThread) add(record claudeRecord, o object) {
+	parent, named := t.byUUID[o.text("parentUuid", "logicalParentUuid")]
+	if !named || parent < t.response && endsTurn(o) {
 		parent = t.leaf
+	}
+	if record.kind == "assistant" {
+		t.response = len(t.records)
 	}
 	record.parent = parent
 	if record.uuid != "" {
@@ -99,15 +103,9 @@ func (t *claudeThread) live(trunk []bool) []bool {
 	return live
 }
 
-// claudeParent returns the uuid of a record's parent, or "" where the order of the
-// file is the better evidence: notes that end a turn may name a record far back.
-func claudeParent(o object) string {
-	switch o.text("subtype") {
-	case "stop_hook_summary", "turn_duration", "away_summary", "api_error":
-		return ""
-	}
-	if o.text("type") == "progress" && o.get("data").get("hookEvent").text() == "Stop" {
-		return ""
-	}
-	return o.text("parentUuid", "logicalParentUuid")
+// endsTurn reports whether the line o is a note on the end of a turn. No rewind can
+// come between that and the turn's last response.
+func endsTurn(o object) bool {
+	subtype := o.text("subtype")
+	return subtype == "stop_hook_summary" || subtype == "turn_duration" || o.get("data").get("hookEvent").text() == "Stop"
 }

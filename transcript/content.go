@@ -2,41 +2,51 @@ package transcript
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"strings"
 )
 
 // content is the parts of one message, sorted by type.
 type content struct {
-	texts   []string
+	texts []string
+	// foreign holds the indices of the texts that came from unknown blocks.
+	foreign []int
 	images  []Image
 	calls   []Call
 	results []Message
+	// summary is a provider's own compaction.
+	summary string
+	// inner reports that this is the inside of a result, where no block is a call.
+	inner bool
+	// procedural reports a block that only steers a call, such as an approval.
+	procedural bool
 }
 
-// content decodes a string, a block or a list of blocks. Its texts are valid
-// until the next call.
-func (r *reader) content(v value) content {
-	c := content{texts: r.texts[:0]}
-	r.addBlocks(&c, v, true)
-	r.texts = c.texts
+// content decodes a string, a block or a list of blocks.
+func (b *Builder) content(v value) content {
+	var c content
+	b.addBlocks(&c, v)
 	return c
 }
 
-// addBlocks adds v to c. Only a message's own blocks, not those inside a
-// result, can be calls or results.
-func (r *reader) addBlocks(c *content, v value, outermost bool) {
+// output decodes what a result holds.
+func (b *Builder) output(v value) content {
+	c := content{inner: true}
+	b.addBlocks(&c, v)
+	return c
+}
+
+func (b *Builder) addBlocks(c *content, v value) {
 	if !v.isArray() {
-		r.addBlock(c, v, outermost)
+		b.addBlock(c, v)
 		return
 	}
 	for block := range v.elements() {
-		r.addBlock(c, block, outermost)
+		b.addBlock(c, block)
 	}
 }
 
-func (r *reader) addBlock(c *content, block value, outermost bool) {
+// addBlock adds a block of the format's dialect, or one that many formats share.
+func (b *Builder) addBlock(c *content, block value) {
 	if block.isNull() {
 		return
 	} else if block.isString() {
@@ -44,51 +54,49 @@ func (r *reader) addBlock(c *content, block value, outermost bool) {
 		return
 	}
 	o := block.object()
+	if b.dialect != nil && b.dialect(c, block, o) {
+		return
+	}
 	switch kind := o.text("type"); {
 	case strings.Contains(kind, "thinking") || strings.Contains(kind, "reasoning"):
-		if strings.Contains(kind, "thinking") {
-			r.suggest(Anthropic)
-		}
 	case o.get("text", "refusal").isString():
-		if kind == "input_text" || kind == "output_text" {
-			r.suggest(Responses)
+		if !isTextType(kind) {
+			c.foreign = append(c.foreign, len(c.texts))
 		}
 		c.texts = append(c.texts, o.text("text", "refusal"))
 	case kind == "image" || kind == "image_url" || kind == "input_image":
-		if o.get("source") != "" {
-			r.suggest(Anthropic)
-		}
 		c.images = append(c.images, newImage(block))
-	case !outermost, kind == "" && !block.isObject():
+	case kind == "" || c.inner && kind != "document":
 		// Structured output, such as search results, is read as its JSON.
-		if kind == "document" {
-			r.blocks.add(block)
-		} else {
-			c.texts = append(c.texts, string(block))
-		}
-	case strings.HasSuffix(kind, "tool_use") || kind == "tool-call" || kind == "toolCall":
-		r.suggestByBlock(kind)
-		c.calls = append(c.calls, newCall(o.text("id", "toolCallId"), o))
-	case strings.HasSuffix(kind, "tool_result") || kind == "tool-result":
-		r.suggestByBlock(kind)
-		var inner content
-		r.addBlocks(&inner, o.get("content", "output", "result"), false)
-		c.results = append(c.results, inner.result(o))
-	case kind == "":
+		c.foreign = append(c.foreign, len(c.texts))
 		c.texts = append(c.texts, string(block))
+	case strings.HasSuffix(kind, "tool_use") || kind == "tool-call" || kind == "toolCall":
+		c.calls = append(c.calls, callOf(o.text("id", "toolCallId"), o))
+	case strings.HasSuffix(kind, "tool_result") || kind == "tool-result":
+		c.results = append(c.results, b.output(o.get("content", "output", "result")).result(o))
+	case kind == "compaction":
+		c.summary = plainText(o.get("content"))
 	default:
-		r.blocks.add(block)
+		b.skipBlock(block, kind)
 	}
 }
 
-func (r *reader) suggestByBlock(kind string) {
-	switch {
-	case strings.Contains(kind, "_"):
-		r.suggest(Anthropic)
-	case kind == "toolCall":
-		r.suggest(PiPreparation)
-	default:
-		r.suggest(HarnessInput)
+func isTextType(kind string) bool {
+	switch strings.ToLower(kind) {
+	case "", "text", "input_text", "output_text", "refusal":
+		return true
+	}
+	return false
+}
+
+func (b *Builder) skipBlock(block value, kind string) { b.note(block, "skipped content of type", kind) }
+
+// addFile adds a block that holds a file of that media type, if it is a picture.
+func (b *Builder) addFile(c *content, block value, mediaType string) {
+	if strings.HasPrefix(mediaType, "image") {
+		c.images = append(c.images, newImage(block))
+	} else {
+		b.skipBlock(block, cmp.Or(mediaType, "file"))
 	}
 }
 
@@ -96,56 +104,20 @@ func (c content) joined() string { return strings.Join(c.texts, "\n") }
 
 // result makes c the output of the call that o names.
 func (c content) result(o object) Message {
-	id := o.text("tool_call_id", "tool_use_id", "toolCallId", "call_id")
-	for listed := range o.get("tool_call_ids").elements() {
-		id = listed.text()
-		break
-	}
+	id := o.text("tool_call_id", "tool_use_id", "toolCallId", "call_id", "callId", "toolUseId", "toolUseID")
 	return Message{
 		Kind:   Result,
-		CallID: id,
+		CallID: cmp.Or(o.get("tool_call_ids").first().text(), id),
 		Failed: o.get("is_error", "isError").isTrue(),
 		Text:   withoutReminders(c.joined()),
 		Images: c.images,
 	}
 }
 
-// newImage keys a block by its picture, not by its name or cache settings.
-func newImage(block value) Image {
-	key := block.get("attachment", "attachmentId").text()
-	if key == "" {
-		_, picture := imageSource(block)
-		if picture == "" {
-			picture = string(block)
-		}
-		sum := sha256.Sum256(value(picture).bytes())
-		key = hex.EncodeToString(sum[:16])
-	}
-	return Image{Key: key, Block: string(block)}
-}
-
-// imageSource returns the URL of a block's picture in two parts, of which the
-// first is the header of a data URL or empty. The Harness logs no pixels, so
-// its blocks have neither.
-func imageSource(block value) (header, rest string) {
-	o := block.object()
-	if source := o.get("source", "image_url"); source.isObject() {
-		o = source.object()
-	}
-	if data := o.text("data"); data != "" {
-		return "data:" + o.text("media_type", "mimeType") + ";base64,", data
-	}
-	url := o.text("url", "image_url")
-	if comma := strings.IndexByte(url, ','); comma >= 0 && strings.HasPrefix(url, "data:") {
-		return url[:comma+1], url[comma+1:]
-	}
-	return "", url
-}
-
-// plainText returns a string, or the texts of a list of strings and blocks.
+// plainText returns a string, or the texts of a block or of a list of either.
 func plainText(v value) string {
 	if !v.isArray() {
-		return v.text()
+		return cmp.Or(v.get("text"), v).text()
 	}
 	var texts []string
 	for block := range v.elements() {
@@ -154,4 +126,12 @@ func plainText(v value) string {
 		}
 	}
 	return strings.Join(texts, "\n")
+}
+
+// textOrJSON returns the text of a string, and any other value as its JSON.
+func textOrJSON(v value) string {
+	if v.isString() || v.isNull() {
+		return v.text()
+	}
+	return string(v)
 }

@@ -48,13 +48,25 @@ func (e *Error) Error() string {
 // Unwrap returns the cause.
 func (e *Error) Unwrap() error { return e.Err }
 
-// errorAt places cause at the start of part, a substring of the input.
-func (r *reader) errorAt(part value, cause error) *Error {
-	return r.errorAtOffset(r.source.document.offsetOf(part), cause)
+// named returns err as an [Error].
+func (in *Input) named(err error) *Error {
+	if named, ok := errors.AsType[*Error](err); ok {
+		return named
+	}
+	return &Error{Name: in.name, Err: err}
 }
 
-func (r *reader) errorAtOffset(offset int, cause error) *Error {
-	before := string(r.source.document[:offset])
+// errorAt places cause at the start of part, if that is a substring of the input.
+func (in *Input) errorAt(part value, cause error) *Error {
+	offset := in.document.offsetOf(part)
+	if part == "" || offset < 0 || offset >= len(in.document) {
+		return &Error{Name: in.name, Err: cause}
+	}
+	return in.errorAtOffset(offset, cause)
+}
+
+func (in *Input) errorAtOffset(offset int, cause error) *Error {
+	before := string(in.document[:offset])
 	line := before[strings.LastIndexByte(before, '\n')+1:]
-	return &Error{r.name, strings.Count(before, "\n") + 1, utf8.RuneCountInString(line) + 1, cause}
+	return &Error{in.name, strings.Count(before, "\n") + 1, utf8.RuneCountInString(line) + 1, cause}
 }

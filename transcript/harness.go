@@ -3,52 +3,79 @@ package transcript
 // seqRange is the Seq of the first and last message that one event added.
 type seqRange struct{ first, last int }
 
-// readHarness reads a session log of DeepSeek Harness, versions 0 to 4.
-func (r *reader) readHarness() {
-	r.Format = Harness
+// harnessLog is a session log of DeepSeek Harness, versions 0 to 4.
+type harnessLog struct{}
+
+func (harnessLog) Name() string { return Harness }
+
+func (harnessLog) Recognizes(in *Input) bool {
+	return in.opensWith(func(o object) bool {
+		return o.get("data") != "" && o.get("seq") != "" || o.text("type") == "session" && o.get("createdAt", "delegationDepth") != ""
+	})
+}
+
+func (harnessLog) Read(in *Input, b *Builder) error {
 	added := map[int]seqRange{}
-	for _, record := range r.source.records {
-		switch record.get("type").text() {
+	working := false // the model has yet to respond to a result, in a turn that has not ended
+	for _, record := range in.records {
+		switch kind := record.get("type").text(); kind {
 		case "session":
-			r.moveTo(Place{Dir: record.get("cwd").text()})
+			b.moveTo(Place{Dir: record.get("cwd").text()})
 		case "request/header":
 			header := record.get("data", "header").object()
-			r.source.prompt, r.source.tools = header.text("system"), header.get("tools")
+			in.prompt, in.tools = header.text("system"), header.get("tools")
+		case "turn/start", "turn/end":
+			working = false
 		case "user/message", "assistant/message", "tool/result", "system/message", "developer/message":
-			r.addHarnessEvent(record, added)
+			b.addHarnessEvent(record, added, working)
+			working = kind == "tool/result" || working && kind != "assistant/message"
 		}
 	}
+	return nil
 }
+
+// harnessInput is the argument of the Harness's summarize.
+type harnessInput struct{}
+
+func (harnessInput) Name() string { return HarnessInput }
+
+func (harnessInput) Recognizes(in *Input) bool {
+	return in.hasMessage(func(o object) bool { return o.get("source").get("kind") != "" }) ||
+		in.hasBlock(func(o object) bool { return o.text("type") == "tool-call" && o.get("toolName") == "" })
+}
+
+func (harnessInput) Read(_ *Input, b *Builder) error { return b.readMessages() }
 
 // addHarnessEvent adds the message of an event, which may replace a range of
 // the context: a summary replaces its span, and a pruned result its original.
-func (r *reader) addHarnessEvent(record value, added map[int]seqRange) {
+func (b *Builder) addHarnessEvent(record value, added map[int]seqRange, working bool) {
 	event := record.object()
 	body := event.get("data").object()
 	if inner := body.get("message"); inner != "" {
 		body = inner.object()
 	}
-	messages := r.decodeLogged(record, body)
+	messages := b.decodeLogged(record, body)
 	op := event.get("surfaceOp").object()
 	seq := event.get("seq").int()
 	first, last := added[op.get("start", "startSeq").int()].first, added[op.get("end", "endSeq").int()].last
 	replaces := op.text("op") == "replace" && first > 0 && len(messages) > 0
-	switch before := len(r.Messages); {
+	switch before := len(b.messages); {
 	case replaces && messages[0].Kind == Result:
 		for i, short := range messages[:max(0, min(len(messages), last-first+1))] {
-			original := &r.Messages[first+i-1]
+			original := &b.messages[first+i-1]
 			short.Seq, short.CallID, short.Place = original.Seq, original.CallID, original.Place
-			r.history.prunings = append(r.history.prunings, pruning{before, short})
+			b.history.prunings = append(b.history.prunings, pruning{before, short})
 		}
 		added[seq] = seqRange{first, last}
 	default:
 		for _, m := range messages {
-			r.add(m)
+			m.MidTurn = working && m.Kind == Request
+			b.Add(m)
 		}
-		if len(r.Messages) > before {
-			added[seq] = seqRange{before + 1, len(r.Messages)}
+		if len(b.messages) > before {
+			added[seq] = seqRange{before + 1, len(b.messages)}
 			if replaces {
-				r.history.folds[before+1] = foldRange(first, last)
+				b.history.folds[before+1] = foldRange(first, last)
 			}
 		}
 	}

@@ -1,25 +1,28 @@
 package transcript
 
-import "strings"
+import (
+	"net/url"
+	"strings"
+)
 
 // moveTo makes p the place of the messages that follow. A new directory without
 // a branch ends the old branch, which may belong to another repository.
-func (r *reader) moveTo(p Place) {
+func (b *Builder) moveTo(p Place) {
 	if p == (Place{}) {
 		return
 	}
-	if r.place != nil {
+	if b.place != nil {
 		if p.Dir == "" {
-			p.Dir = r.place.Dir
+			p.Dir = b.place.Dir
 		}
-		if p.Branch == "" && p.Dir == r.place.Dir {
-			p.Branch = r.place.Branch
+		if p.Branch == "" && p.Dir == b.place.Dir {
+			p.Branch = b.place.Branch
 		}
-		if p == *r.place {
+		if p == *b.place {
 			return
 		}
 	}
-	r.place = &Place{p.Dir, p.Branch}
+	b.place = &Place{p.Dir, p.Branch}
 }
 
 // contextPlace returns the directory that Codex's environment context names, or nil.
@@ -42,4 +45,16 @@ func promptPlace(prompt string) *Place {
 		}
 	}
 	return &p
+}
+
+// localPath returns the path of a file URI, and any other text as it is.
+func localPath(text string) string {
+	uri, err := url.Parse(text)
+	if err != nil || uri.Scheme != "file" {
+		return text
+	}
+	if len(uri.Path) > 2 && uri.Path[2] == ':' {
+		return uri.Path[1:] // a Windows drive
+	}
+	return uri.Path
 }

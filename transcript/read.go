@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/klauspost/compress/gzip"
@@ -15,43 +16,59 @@ import (
 )
 
 // ReadFile reads the conversation in the named file.
-func ReadFile(path string) (*Transcript, error) {
+func ReadFile(path string, formats ...Format) (*Transcript, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	return Read(file, path)
+	return Read(file, path, formats...)
 }
 
-// Read reads a conversation in any known format. Errors and warnings call the
-// input name. Every error is an [*Error].
-func Read(r io.Reader, name string) (*Transcript, error) {
+// Read reads a conversation in one of formats, or in any that is built in. Errors
+// and warnings call the input name. Every error is an [*Error].
+//
+// A Codex log that was rewound or forked goes on from other files. They are looked
+// for near r if that is an [os.File].
+func Read(r io.Reader, name string, formats ...Format) (*Transcript, error) {
 	data, err := readAll(r)
 	if err != nil {
 		return nil, &Error{Name: name, Err: err}
 	}
-	return Parse(data, name)
+	path := ""
+	if file, ok := r.(*os.File); ok && file != os.Stdin {
+		path = file.Name()
+	}
+	return parse(data, name, path, formats)
 }
 
 // Parse is [Read] for input in memory. The transcript refers to data, which the
 // caller must not change afterwards.
-func Parse(data []byte, name string) (*Transcript, error) {
-	r := newReader(name)
-	data, err := decompress(data)
-	if errors.Is(err, io.ErrUnexpectedEOF) && len(data) > 0 {
-		r.warn(name + ": the compressed data is cut short; reading what comes before")
-	} else if err != nil {
-		return nil, &Error{Name: name, Err: err}
-	}
-	text, err := decodeText(data)
+func Parse(data []byte, name string, formats ...Format) (*Transcript, error) {
+	return parse(data, name, "", formats)
+}
+
+func parse(data []byte, name, path string, formats []Format) (*Transcript, error) {
+	text, cutShort, err := unpack(data)
 	if err != nil {
 		return nil, &Error{Name: name, Err: err}
 	}
-	if err := r.readDocument(value(text)); err != nil {
-		return nil, err
+	t, err := readAs(newInput(text, name, path), formats)
+	if err == nil && cutShort {
+		t.Warnings = slices.Insert(t.Warnings, 0, name+": the compressed data is cut short; reading what comes before")
 	}
-	return r.finish(), nil
+	return t, err
+}
+
+// unpack returns the text of a file, and whether its compressed data ends early.
+func unpack(data []byte) (text string, cutShort bool, err error) {
+	data, err = decompress(data)
+	cutShort = errors.Is(err, io.ErrUnexpectedEOF) && len(data) > 0
+	if err != nil && !cutShort {
+		return "", false, err
+	}
+	text, err = decodeText(data)
+	return text, cutShort, err
 }
 
 // readAll reads up to MaxBytes. A file takes one allocation; a stream is joined

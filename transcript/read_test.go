@@ -106,7 +106,7 @@ func TestErrorsNameThePlaceAndTheCause(t *testing.T) {
 	const hello = `{"role":"user","content":"héllo"}`
 	for input, want := range map[string]string{
 		"":                                  "input: not a conversation in a known format: the input is empty",
-		"Dear diary":                        "line 1, column 1: invalid JSON: invalid character 'D'",
+		"Dear diary":                        "line 1, column 1: not a conversation in a known format: expected a JSON object or array. These are read: the logs of Claude Code",
 		"42":                                "line 1, column 1: not a conversation",
 		`{"name":"kiln"}`:                   `line 1, column 1: not a conversation in a known format: expected a message with a "role"`,
 		"[" + hello + ",\n 7]":              "line 2, column 2: not a conversation",
@@ -114,8 +114,8 @@ func TestErrorsNameThePlaceAndTheCause(t *testing.T) {
 		"[" + hello:                         "line 1, column 35: invalid JSON: it is cut short",
 		"[" + hello + "]\n[]":               "line 2, column 1: more text follows",
 		hello + "\n{oops}\n" + hello:        "line 2, column 2: invalid JSON",
-		`[{"role":"wizard"}]`:               `line 1, column 2: unknown role "wizard"`,
-		`[{"role":"user","parts":[]}]`:      `no "content"`,
+		`[{"role":"wizard"}]`:               `line 1, column 2: not a conversation in a known format: unknown role "wizard"`,
+		`[{"role":"user","body":[]}]`:       `no "content"`,
 		`[{"role":"user","content":1}]`:     `"content" is neither`,
 		`[{"messages":[]},{"messages":[]}]`: "give one at a time",
 		"[\x00{\x00":                        "UTF-16",

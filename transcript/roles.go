@@ -3,116 +3,139 @@ package transcript
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
-// decode turns a message with a role, in any host's dialect, into ours. The
-// result is valid until the next call.
-func (r *reader) decode(o object) ([]Message, error) {
-	r.decoded = r.decoded[:0]
+// decodeMessage emits the messages of a record with a role and content.
+func (b *Builder) decodeMessage(o object) error {
 	body := o.get("content")
 	if body != "" && !body.isString() && !body.isArray() && !body.isObject() {
-		return nil, errors.New(`"content" is neither text nor a list of parts`)
+		return errors.New(`"content" is neither text nor a list of parts`)
 	}
-	c := r.content(body)
-	source := o.get("source")
-	if source.get("kind") != "" {
-		r.suggest(HarnessInput)
-	}
-	switch role := o.text("role"); strings.ToLower(role) {
+	return b.decodeRole(o.text("role"), b.content(body), o)
+}
+
+// decodeRole emits the content of the message o, which has that role.
+func (b *Builder) decodeRole(role string, c content, o object) error {
+	start := len(b.decoded)
+	switch strings.ToLower(role) {
 	case "system", "developer":
 		m := Message{Kind: System, Text: c.joined(), Images: c.images}
-		if isSummary(m.Text) {
+		if isFramedSummary(m.Text) {
 			m.Kind = Summary
 		}
-		r.emit(m)
+		b.emit(m)
 	case "user", "human":
-		r.decodeUser(c, source)
+		b.decodeUser(c, o)
 	case "assistant", "model", "ai":
-		r.decodeAssistant(c, o)
+		b.decodeAssistant(c, o)
 	case "tool", "function", "toolresult":
-		if r.emit(c.results...); len(c.results) == 0 {
-			r.emit(c.result(o))
+		b.emit(c.results...)
+		if len(c.results) == 0 && !c.procedural {
+			b.emit(c.result(o))
 		}
-	case "bashexecution":
-		if !o.get("excludeFromContext").isTrue() {
-			r.emit(Message{Kind: Injected, Text: "$ " + o.text("command") + "\n" + o.text("output")})
-		}
-	case "compactionsummary":
-		r.emit(Message{Kind: Summary, Text: o.text("summary")})
-	case "custom", "hookmessage", "branchsummary":
-		r.emit(hostMessage(c.joined() + o.text("summary")))
+	case "exit": // mini-SWE-agent's last word
+		b.emitHosts(c)
 	default:
-		return nil, fmt.Errorf("unknown role %.40q", role)
+		if !b.decodePiRole(role, c, o) {
+			return unknownFormat(fmt.Sprintf("unknown role %.40q", role))
+		}
 	}
 	id := o.text("id")
-	for i := range r.decoded {
-		r.decoded[i].ID = id
+	for i := start; i < len(b.decoded); i++ {
+		b.decoded[i].ID = id
 	}
-	return r.decoded, nil
+	return nil
 }
 
-// decodeLogged is decode for an agent's log, in which one strange message, as
-// from an extension, must not cost the rest.
-func (r *reader) decodeLogged(record value, o object) []Message {
-	messages, err := r.decode(o)
-	if err != nil {
-		r.unread.add(record)
+// decodeLogged returns the messages of o, which is part of a record in an agent's
+// log. One strange message, as from an extension, must not cost the rest.
+func (b *Builder) decodeLogged(record value, o object) []Message {
+	b.record = record
+	if b.decodeMessage(o) != nil {
+		b.note(record, "skipped a message with an unknown role or content", "")
 	}
-	return messages
+	return b.take()
 }
 
-func (r *reader) emit(messages ...Message) { r.decoded = append(r.decoded, messages...) }
-
-// suggest names the dialect of a message list from something only it has.
-// Anthropic's signs, a "system" key and thinking blocks, are the least sure.
-func (r *reader) suggest(format string) {
-	if r.Format == "" || r.Format == Anthropic {
-		r.Format = format
-	}
-}
-
-// decodeUser decodes a message in the user's role. Only the Harness says who
-// wrote one, in source.
-func (r *reader) decodeUser(c content, source value) {
-	if r.emit(c.results...); len(c.results) > 0 && len(c.texts)+len(c.images) == 0 {
+// decodeUser decodes a message in the user's role. The Harness says who wrote one,
+// in its source.
+func (b *Builder) decodeUser(c content, o object) {
+	b.emit(c.results...)
+	if len(c.results) > 0 && len(c.texts)+len(c.images) == 0 {
 		return
 	}
-	last := r.last()
+	last, source := b.last(), o.get("source")
 	switch author := source.get("kind").text(); {
 	case author == "compact-checkpoint" || source.get("plugin").text() == "compact":
-		r.emit(Message{Kind: Summary, Text: c.joined(), Images: c.images})
-	case r.scaffold && last != nil && len(last.Calls) > 0:
-		r.emit(c.result(nil))
-	case author != "" && author != "user", r.scaffold && last != nil && last.Kind == Assistant:
-		m := hostMessage(c.joined())
-		m.Images = c.images
-		r.emit(m)
+		b.emit(Message{Kind: Summary, Text: c.joined(), Images: c.images})
+	case len(c.texts) == 1 && interjection(c.texts[0]) != "":
+		b.emit(Message{Kind: Request, Text: interjection(c.texts[0])})
+	case b.scaffold && last != nil && last.Kind == Assistant:
+		b.emitScaffoldReply(c, len(last.Calls) > 0)
+	case author != "" && author != "user", o.get("extra").get("interrupt_type").text() == "FormatError":
+		b.emitHosts(c)
+	case o.text("tool_call_id") != "":
+		b.emit(c.result(o))
+	case b.oneToOne && b.answersWrittenCall(c):
 	default:
-		r.splitUserContent(c)
+		b.splitUserContent(c, author == "user")
 	}
 }
 
-func (r *reader) decodeAssistant(c content, o object) {
+// emitHosts emits content that the host is known to have written.
+func (b *Builder) emitHosts(c content) {
+	m := hostMessage(c.joined())
+	m.Images = c.images
+	b.emit(m)
+}
+
+func (b *Builder) decodeAssistant(c content, o object) {
+	if c.summary != "" {
+		b.emit(Message{Kind: Summary, Text: c.summary})
+	}
 	m := Message{Kind: Assistant, Text: c.joined(), Calls: c.calls, Images: c.images}
+	m.Interim = o.text("phase") == "commentary"
 	if m.Text == "" {
 		m.Text = o.text("refusal")
 	}
-	for item := range o.get("tool_calls").elements() {
-		r.suggest(ChatCompletions)
-		call := item.object()
-		if function := call.get("function", "custom"); function != "" {
-			m.Calls = append(m.Calls, newCall(call.text("id"), function.object()))
-		} else {
-			m.Calls = append(m.Calls, newCall(call.text("id"), call))
+	listed := chatCalls(o)
+	if len(listed) > 0 && len(m.Calls) > 0 {
+		// Frameworks list the calls beside the provider's blocks, which may lack the arguments.
+		ids := map[string]bool{}
+		for _, call := range listed {
+			ids[call.ID] = call.ID != ""
 		}
+		m.Calls = slices.DeleteFunc(m.Calls, func(call Call) bool { return ids[call.ID] })
 	}
-	if function := o.get("function_call"); function != "" {
-		m.Calls = append(m.Calls, newCall("", function.object()))
-	}
-	if r.scaffold {
+	m.Calls = append(m.Calls, listed...)
+	if b.scaffold {
 		m = withFencedCall(m)
 	}
-	r.emit(m)
-	r.emit(c.results...) // of tools that the provider ran itself
+	b.emit(m)
+	b.emit(c.results...) // of tools that the provider ran itself
+}
+
+// emitStep emits one response of a record that holds several, each with its results,
+// and empties c.
+func (b *Builder) emitStep(c *content) {
+	if m := (Message{Kind: Assistant, Text: c.joined(), Calls: c.calls, Images: c.images}); !m.isEmpty() {
+		b.emit(m)
+	}
+	b.emit(c.results...)
+	*c = content{}
+}
+
+// emitSteps emits the responses in parts, each of which add decodes. A response ends
+// where a step starts, or where text follows a result.
+func (b *Builder) emitSteps(parts []value, add func(*content, value)) {
+	var c content
+	for _, part := range parts {
+		if kind := part.get("type").text(); kind == "step-start" || kind == "text" && len(c.results) > 0 {
+			b.emitStep(&c)
+		}
+		add(&c, part)
+	}
+	b.emitStep(&c)
 }

@@ -11,6 +11,12 @@ var oneCommandRule = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)\b(exactly|only) (one|a single)\b[^.\n]{0,30}\b(code block|command)\b`)
 })
 
+// runsCommands matches a prompt's promise that the command will be run. People ask
+// for one code block too.
+var runsCommands = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\binteract\w*\b[^.\n]{0,30}\b(computer|shell|terminal|environment)|\b(be|is|are) (executed|run)\b|\b(see|receive|get|given) (the|its) (output|result)`)
+})
+
 // isScaffold reports whether a conversation without tool calls runs commands by
 // text. People are shown fenced commands too, and taking their replies for
 // output would lose requests, so the prompt or the replies must also show it.
@@ -31,7 +37,8 @@ func isScaffold(messages []Message) bool {
 	if commands == 0 || 2*commands < turns {
 		return false
 	}
-	return 2*observations >= commands || messages[0].Kind == System && oneCommandRule().MatchString(messages[0].Text)
+	prompt := messages[0].Text
+	return 2*observations >= commands || messages[0].Kind == System && oneCommandRule().MatchString(prompt) && runsCommands().MatchString(prompt)
 }
 
 // isObservation reports whether text has the frame that a scaffold puts around output.
@@ -39,6 +46,25 @@ func isObservation(text string) bool {
 	text = strings.TrimSpace(text)
 	return hasAnyPrefix(text, []string{"<returncode>", `{"returncode"`, "Observation:", "OBSERVATION:"}) ||
 		strings.HasSuffix(text, "\nbash-$")
+}
+
+// emitScaffoldReply emits what a scaffold answers to the model, which has made a call or not.
+func (b *Builder) emitScaffoldReply(c content, called bool) {
+	if called {
+		b.emit(c.result(nil))
+	} else {
+		b.emitHosts(c)
+	}
+}
+
+// interjection returns what a person typed into a run of mini-SWE-agent, or "".
+func interjection(text string) string {
+	for _, opening := range []string{"The user added a new task: ", "Interrupted by user: "} {
+		if words, found := strings.CutPrefix(text, opening); found {
+			return words
+		}
+	}
+	return ""
 }
 
 // withFencedCall turns the last fenced block of m into a call.

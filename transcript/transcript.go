@@ -2,19 +2,6 @@ package transcript
 
 import "slices"
 
-// The values of [Transcript.Format].
-const (
-	ChatCompletions = "chat-completions"
-	Anthropic       = "anthropic"
-	Responses       = "responses"
-	ClaudeCode      = "claude-code"
-	Codex           = "codex"
-	Pi              = "pi"
-	PiPreparation   = "pi-preparation"
-	Harness         = "harness"
-	HarnessInput    = "harness-input"
-)
-
 // Transcript is one conversation, whatever format it was read from. One built
 // from Messages alone is valid too.
 type Transcript struct {

@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 	"unsafe"
@@ -82,6 +83,28 @@ func (v value) elements() iter.Seq[value] {
 			}
 		}
 	}
+}
+
+// first returns the first element of an array.
+func (v value) first() value {
+	for element := range v.elements() {
+		return element
+	}
+	return ""
+}
+
+// embedded returns the JSON that text holds, or "" if it holds anything else.
+func embedded(text string) value {
+	v := value(strings.TrimSpace(text))
+	if v.decoder().Validate() != nil {
+		return ""
+	}
+	return v
+}
+
+// has reports whether key is present, even as null.
+func (o object) has(key string) bool {
+	return slices.ContainsFunc(o, func(m member) bool { return m.key == key })
 }
 
 // get returns the value of the first of keys that is present and not null.

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"github.com/go-faster/jx"
 )
 
 const (
@@ -15,10 +17,10 @@ const (
 
 // splitRecords validates the input and cuts it into its top-level values. If
 // that is one array, its elements are the records and it is the source's list.
-func (r *reader) splitRecords() error {
-	document := string(r.source.document)
+func (in *Input) splitRecords() error {
+	document := string(in.document)
 	// Growing this slice would cost several times its final size.
-	r.source.records = make([]value, 0, min(strings.Count(document, "{"), len(document)/24))
+	in.records = make([]value, 0, min(strings.Count(document, "{"), len(document)/24))
 	oneLineEach := false
 	afterLine := len(document) // the number of bytes after the current line
 	for rest := document; ; {
@@ -31,7 +33,7 @@ func (r *reader) splitRecords() error {
 		}
 		line := rest[:len(rest)-afterLine]
 		if strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//") {
-			r.comments.add(value(line))
+			in.comments.add(value(line))
 			rest = rest[len(line):]
 			continue
 		}
@@ -39,16 +41,16 @@ func (r *reader) splitRecords() error {
 		if oneLineEach {
 			scope = value(line)
 		}
-		record, err := r.nextRecord(scope)
+		record, err := in.nextRecord(scope)
 		switch _, limit := errors.AsType[*LimitError](err); {
 		case err == nil:
-			oneLineEach = oneLineEach || len(r.source.records) == 1 && record.isObject() && len(record) <= len(line)
+			oneLineEach = oneLineEach || len(in.records) == 1 && record.isObject() && len(record) <= len(line)
 			rest = rest[len(record):]
 		case oneLineEach && !limit:
-			r.damaged.add(value(line))
+			in.damaged.add(value(line))
 			rest = rest[len(line):]
 		case !limit:
-			return r.syntaxError(scope)
+			return in.syntaxError(scope)
 		default:
 			return err
 		}
@@ -56,53 +58,53 @@ func (r *reader) splitRecords() error {
 }
 
 // nextRecord adds the value that starts text to the records, and returns it.
-func (r *reader) nextRecord(text value) (value, error) {
-	if r.source.list != "" {
+func (in *Input) nextRecord(text value) (value, error) {
+	if in.list != "" {
 		return "", ErrFormat
 	}
-	r.validator.ResetBytes(text.bytes())
-	if text.isArray() && len(r.source.records) == 0 {
-		return r.splitArray(text)
+	validator := text.decoder()
+	if text.isArray() && len(in.records) == 0 {
+		return in.splitArray(validator, text)
 	}
-	record, err := r.checkedValue(text, 0)
+	record, err := in.checkedValue(validator, text, 0)
 	if err == nil && !record.isObject() {
 		err = ErrFormat
 	}
 	if err == nil {
-		r.source.addRecord(record)
+		in.addRecord(record)
 	}
 	return record, err
 }
 
 // splitArray makes records of the elements of the array that starts text.
-func (r *reader) splitArray(text value) (value, error) {
-	items, err := r.validator.ArrIter()
+func (in *Input) splitArray(validator *jx.Decoder, text value) (value, error) {
+	items, err := validator.ArrIter()
 	end := 0
 	for err == nil && items.Next() {
 		var record value
-		if record, err = r.checkedValue(text[end:], 1); err == nil {
-			r.source.addRecord(record)
+		if record, err = in.checkedValue(validator, text[end:], 1); err == nil {
+			in.addRecord(record)
 			end = text.offsetOf(record) + len(record)
 		}
 	}
 	if err = errors.Join(err, items.Err()); err != nil {
 		return "", err
 	}
-	r.source.list = text[:end+strings.IndexByte(string(text[end:]), ']')+1]
-	return r.source.list, nil
+	in.list = text[:end+strings.IndexByte(string(text[end:]), ']')+1]
+	return in.list, nil
 }
 
 // checkedValue reads the validator's next value, which starts text and is
 // inside depth containers, and applies the limit on nesting.
-func (r *reader) checkedValue(text value, depth int) (value, error) {
-	record, err := nextValue(&r.validator)
+func (in *Input) checkedValue(validator *jx.Decoder, text value, depth int) (value, error) {
+	record, err := nextValue(validator)
 	if err == nil {
 		text = record
 	}
 	// Counting brackets is far quicker than following them, and usually enough.
 	if limit := MaxDepth - depth; len(text) > limit && strings.Count(string(text), "[")+strings.Count(string(text), "{") > limit {
 		if offset, within := text.containerEnd(limit); !within {
-			return "", r.errorAt(text[offset:], tooDeep())
+			return "", in.errorAt(text[offset:], tooDeep())
 		}
 	}
 	return record, err
@@ -119,10 +121,13 @@ func (s *source) addRecord(record value) {
 
 // syntaxError explains why text does not start with a record. The standard
 // decoder is slower than the one that found the fault, but it says where it is.
-func (r *reader) syntaxError(text value) *Error {
-	start := r.source.document.offsetOf(text)
-	if r.source.list != "" {
-		return r.errorAtOffset(start, errors.New("more text follows the array of messages"))
+func (in *Input) syntaxError(text value) *Error {
+	start := in.document.offsetOf(text)
+	if in.list != "" {
+		return in.errorAtOffset(start, errors.New("more text follows the array of messages"))
+	}
+	if len(in.records) == 0 && !text.isObject() && !text.isArray() && !strings.Contains(string(text[:min(len(text), 2)]), "\x00") {
+		return in.errorAtOffset(start, unknownFormat("expected a JSON object or array"))
 	}
 	err := json.NewDecoder(strings.NewReader(string(text))).Decode(new(json.RawMessage))
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
@@ -130,23 +135,11 @@ func (r *reader) syntaxError(text value) *Error {
 		if text[offset] == 0 {
 			err = errors.New("NUL byte; if this is UTF-16, save it with a byte order mark or as UTF-8")
 		}
-		return r.errorAtOffset(start+offset, fmt.Errorf("invalid JSON: %w", err))
+		return in.errorAtOffset(start+offset, fmt.Errorf("invalid JSON: %w", err))
 	}
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		end := len(strings.TrimRight(string(text), whiteSpace))
-		return r.errorAtOffset(start+end, errors.New("invalid JSON: it is cut short"))
+		return in.errorAtOffset(start+end, errors.New("invalid JSON: it is cut short"))
 	}
-	return r.errorAtOffset(start, fmt.Errorf("%w: expected a JSON object or array", ErrFormat))
-}
-
-// A tally counts skipped parts of the input and remembers the first.
-type tally struct {
-	first value
-	count int
-}
-
-func (t *tally) add(part value) {
-	if t.count++; t.count == 1 {
-		t.first = part
-	}
+	return in.errorAtOffset(start, unknownFormat("expected a JSON object or array"))
 }

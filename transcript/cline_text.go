@@ -1,0 +1,138 @@
+package transcript
+
+import (
+	"slices"
+	"strings"
+)
+
+// cutClineCalls returns a response without its reasoning and its calls in XML, and those calls.
+func cutClineCalls(text string) (prose string, calls []Call) {
+	var kept strings.Builder
+	unclosed := map[string]bool{}
+	for rest := text; rest != ""; {
+		tag := openingTag(strings.TrimLeft(rest, " \t"))
+		if (tag == "thinking" || slices.Contains(clineTools, tag)) && !unclosed[tag] {
+			inside, after, closed := strings.Cut(rest, "</"+tag+">")
+			if unclosed[tag] = !closed; closed {
+				if _, inside, _ = strings.Cut(inside, ">"); tag != "thinking" {
+					calls = append(calls, Call{Name: tag, Args: xmlArgs(inside, "")})
+				}
+				rest = after
+				continue
+			}
+		}
+		line, after, _ := strings.Cut(rest, "\n")
+		kept.WriteString(line + "\n")
+		rest = after
+	}
+	return strings.TrimSpace(kept.String()), calls
+}
+
+// xmlArgs returns the elements of text. Their values are not escaped.
+func xmlArgs(text, path string) (args []Arg) {
+	for {
+		text = strings.TrimSpace(text)
+		tag := openingTag(text)
+		inside, after, closed := strings.Cut(strings.TrimPrefix(text, "<"+tag+">"), "</"+tag+">")
+		if tag == "" || !closed {
+			return args
+		}
+		if path+tag == "args" || path+tag == "args.file" { // Roo's list of files
+			args = append(args, xmlArgs(inside, path+tag+".")...)
+		} else {
+			args = append(args, Arg{path + tag, strings.TrimSpace(inside)})
+		}
+		text = after
+	}
+}
+
+// cutClineResult splits a text that opens like "[read_file for 'a.go'] Result:".
+func cutClineResult(text string) (body string, found bool) {
+	name := strings.TrimLeft(strings.TrimPrefix(text, "["), "abcdefghijklmnopqrstuvwxyz_")
+	if !strings.HasPrefix(text, "[") || len(name) == len(text)-1 || !hasAnyPrefix(name, []string{"]", " for ", " to ", " in "}) {
+		return "", false
+	}
+	_, body, found = strings.Cut(text, "] Result:")
+	return strings.TrimLeft(body, " \r\n"), found
+}
+
+// isClineContext reports whether text is what Cline adds to a message, which may hold anything.
+func isClineContext(text string) bool {
+	return hasAnyPrefix(strings.TrimSpace(text), []string{"<environment_details>", "Files attached by the user:", "<file_content ", "<hook_context"})
+}
+
+func clinePlace(context string) Place {
+	for _, label := range []string{"\n# Current Working Directory (", "\n# Current Workspace Directory ("} {
+		if _, rest, found := strings.Cut(context, label); found && strings.HasPrefix(context, "<environment_details>") {
+			line, _, _ := strings.Cut(rest, "\n")
+			return Place{Dir: line[:max(strings.LastIndex(line, ") Files"), 0)]}
+		}
+	}
+	return Place{}
+}
+
+// cutClineWords splits text around its first element of typed words that starts a line.
+func cutClineWords(text string) (before, words, after string) {
+	offset := 0
+	for line := range strings.Lines(text) {
+		switch tag := openingTag(line); tag {
+		case "task", "user_message", "feedback", "answer":
+			inside := strings.TrimPrefix(text[offset:], "<"+tag+">")
+			words, after, closed := strings.Cut(inside, "\n</"+tag+">")
+			if !closed {
+				words, after, _ = strings.Cut(inside, "</"+tag+">")
+			}
+			return text[:offset], strings.TrimSpace(words), after
+		}
+		offset += len(line)
+	}
+	return text, "", ""
+}
+
+// readClineResult takes what the user typed out of the result of a tool, and notes
+// how the call ended. Tags count only where Cline puts them, not in a tool's output.
+func readClineResult(m *Message, tool string) (typed string) {
+	const interjection = "\n\nThe user provided the following feedback:\n<feedback>"
+	if body, framed := cutClineResult(m.Text); framed {
+		m.Text = body
+	}
+	opening, rest, _ := strings.Cut(m.Text, "\n")
+	verdict := object(nil)
+	if strings.HasPrefix(opening, `{"status":"`) {
+		verdict = embedded(opening).object()
+	}
+	switch status := verdict.text("status"); {
+	case strings.HasPrefix(opening, "The user denied this operation") || status == "denied":
+		m.report(Declined)
+	case strings.HasPrefix(opening, "The tool execution failed") || status == "error":
+		m.report(Errored)
+	case tool == "execute_command" && strings.HasPrefix(opening, "Command is still running"):
+		m.report(Running)
+	case tool == "execute_command" && strings.HasPrefix(opening, "Command executed in terminal"):
+		m.reportExit(rooExitCode(opening, rest))
+	}
+	before, typed, after := cutClineWords(m.Text)
+	switch at := strings.LastIndex(m.Text, interjection); {
+	case verdict.text("feedback") != "":
+		typed, m.Text = verdict.text("feedback"), strings.TrimSpace(rest)
+	case at >= 0 && m.Outcome != nil && m.Outcome.End == Running:
+		_, typed, _ = cutClineWords(m.Text[at:])
+		m.Text = m.Text[:at]
+	case typed != "" && (clineAsks(tool) || before == opening+"\n" && strings.HasPrefix(opening, "The user ")):
+		m.Text = strings.TrimSpace(after)
+	default:
+		return ""
+	}
+	return typed
+}
+
+// rooExitCode returns the status in the first lines of a command's result, or "".
+func rooExitCode(first, rest string) string {
+	second, _, _ := strings.Cut(rest, "\n")
+	for _, line := range []string{first, second} {
+		if _, status, found := strings.Cut(line, "Exit code: "); found {
+			return status
+		}
+	}
+	return ""
+}
