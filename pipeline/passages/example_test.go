@@ -34,3 +34,19 @@ func Example() {
 	// Drain it every autumn.
 	// Leave the plug out until spring.
 }
+
+// The reply shares no word with the question, and is found through the request.
+func ExampleRank() {
+	blocks := []passages.Block{
+		{Text: "Which glaze suits the teapots?", Message: 1, Speaker: passages.User},
+		{Text: "Celadon, since it never crazes.", Message: 2, Speaker: passages.Reply},
+		{Text: "call order item: clay", Message: 3, Speaker: passages.Call},
+		{Text: "ordered 20 kg", Message: 4, Speaker: passages.Output},
+	}
+	chances, err := passages.Rank(context.Background(), blocks, "What glaze did we choose?")
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(chances[1] > 100*chances[3])
+	// Output: true
+}

@@ -1,18 +1,11 @@
-// Package passages selects, from passages of text in their order, those that
-// answer a query within a budget of tokens.
-//
-// The passages form a chain of springs on an elastic foundation, and the query
-// loads those that match it. The chain spreads that load, so that a discussion is
-// found whole although few of its passages repeat the query's words. A passage
-// that holds most of the query by itself is also kept for its own sake.
-//
-// Matching is by words, with English stemming and stop words. Chinese, Japanese,
-// Korean and Thai are matched by characters and pairs of characters.
 package passages
 
 import (
 	"math"
 	"slices"
+	"strings"
+
+	"github.com/kljensen/snowball/english"
 
 	"github.com/structural-compression/continuum/internal/tokens"
 )
@@ -21,59 +14,115 @@ import (
 // concurrent use.
 type Index struct {
 	costs []float64
-	words *field // as written
-	terms *field // stemmed, and without stop words
+	// vocabulary holds each word once, and stop says which are stop words.
+	vocabulary []string
+	stop       []bool
+	// words holds the passages one after another, as places in the vocabulary.
+	// Passage i starts at starts[i], and has terms[i] words that are not stop words.
+	words  []int32
+	starts []int
+	terms  []int32
+	// originals holds, for each passage, the first one with the same words.
+	originals []int
 }
 
 // NewIndex indexes texts, which are in their original order.
 func NewIndex(texts []string) *Index {
-	ix := &Index{costs: make([]float64, len(texts)), words: newField(), terms: newField()}
-	var termByWord []int32 // spares stemming a word twice; −1 for a stop word
+	n, size := len(texts), 0
+	for _, text := range texts {
+		size += len(text)
+	}
+	const bytesPerWord = 6
+	ix := &Index{
+		costs: make([]float64, n), terms: make([]int32, n), originals: make([]int, n),
+		words: make([]int32, 0, size/bytesPerWord), starts: make([]int, 1, n+1),
+	}
+	b := indexer{ix: ix, places: map[string]int32{}, spellings: map[string][]int32{}, firsts: make(map[uint64]int, n)}
 	for i, text := range texts {
-		for word := range words(text) {
-			id := ix.words.intern(word)
-			if int(id) == len(termByWord) {
-				termByWord = append(termByWord, -1)
-				if term := termOf(word); term != "" {
-					termByWord[id] = ix.terms.intern(term)
-				}
-			}
-			ix.words.add(id)
-			if term := termByWord[id]; term >= 0 {
-				ix.terms.add(term)
-			}
+		for spelling := range spellings(text) {
+			ix.words = append(ix.words, b.wordsOf(spelling)...)
 		}
-		ix.words.endPassage()
-		ix.terms.endPassage()
+		b.endPassage(i)
 		ix.costs[i] = max(1, math.Ceil(tokens.Floor(text)))
 	}
 	return ix
 }
 
-// Costs returns the estimated tokens of each passage, rounded up and at least 1.
-func (ix *Index) Costs() []float64 { return slices.Clone(ix.costs) }
-
-// BM25 returns the Okapi BM25 score of each passage for the query, with k₁ = 1.2
-// and b = 0.75. A term counts once however often the query repeats it.
-func (ix *Index) BM25(query string) []float64 {
-	scores, _ := ix.match(query)
-	return scores
+// An indexer holds what is needed only while an Index is built.
+type indexer struct {
+	ix        *Index
+	places    map[string]int32   // in the vocabulary
+	spellings map[string][]int32 // spares reading one twice
+	firsts    map[uint64]int     // passages, by the hash of their words
 }
 
-// match returns each passage's BM25 score and its share of the query: the mean of
-// its shares of the terms and of the words as written. A query of stop words alone
-// goes by those words.
-func (ix *Index) match(query string) (bm25, share []float64) {
-	literalBM25, literalShare := ix.words.match(slices.Collect(words(query)))
-	terms := queryTerms(query)
-	if len(terms) == 0 {
-		return literalBM25, literalShare
+func (b *indexer) wordsOf(spelling string) []int32 {
+	known, met := b.spellings[spelling]
+	if met {
+		return known
 	}
-	bm25, share = ix.terms.match(terms)
-	for i := range share {
-		if share[i] > 0 {
-			share[i] = (share[i] + literalShare[i]) / 2
+	for word := range words(spelling) {
+		place, met := b.places[word]
+		if !met {
+			place = int32(len(b.ix.vocabulary))
+			b.places[word] = place
+			b.ix.vocabulary = append(b.ix.vocabulary, word)
+			b.ix.stop = append(b.ix.stop, english.IsStopWord(word))
+		}
+		known = append(known, place)
+	}
+	const longestWord = 32 // a longer spelling is a hash or an unspaced sentence, and will not recur
+	if len(spelling) <= longestWord {
+		b.spellings[spelling] = known
+	}
+	return known
+}
+
+func (b *indexer) endPassage(i int) {
+	ix := b.ix
+	ix.starts = append(ix.starts, len(ix.words))
+	hash := uint64(0)
+	for _, word := range ix.passage(i) {
+		hash = (hash + uint64(word) + 1) * 0x9E3779B97F4A7C15
+		if !ix.stop[word] {
+			ix.terms[i]++
 		}
 	}
-	return bm25, share
+	ix.originals[i] = i
+	if first, met := b.firsts[hash]; !met {
+		b.firsts[hash] = i
+	} else if slices.Equal(ix.passage(first), ix.passage(i)) {
+		ix.originals[i] = first
+	}
+}
+
+func (ix *Index) passage(i int) []int32 { return ix.words[ix.starts[i]:ix.starts[i+1]] }
+
+// copies returns, for each passage, how many have the same words, itself included.
+func (ix *Index) copies() []float64 {
+	counts := make([]float64, len(ix.originals))
+	for _, original := range ix.originals {
+		counts[original]++
+	}
+	for i, original := range ix.originals {
+		counts[i] = counts[original]
+	}
+	return counts
+}
+
+// Costs returns the tokens of each passage, at one for a CJK character and one for
+// four others, rounded up and at least 1.
+func (ix *Index) Costs() []float64 { return slices.Clone(ix.costs) }
+
+// termIn returns which of the terms a word of the vocabulary stands for, or −1.
+// Stemming is slow, so it is tried only on a word that starts as a term does.
+func (ix *Index) termIn(terms []string, place int) int {
+	const changed = 3 // letters at the end of a stem that the word may lack
+	word := ix.vocabulary[place]
+	for _, term := range terms {
+		if word[0] == term[0] && strings.HasPrefix(word, term[:max(1, len(term)-changed)]) {
+			return slices.Index(terms, termOf(word))
+		}
+	}
+	return -1
 }

@@ -21,10 +21,12 @@ func TestQueryTerms(t *testing.T) {
 		"What did they SAY about the Batteries?":                    "batteri",
 		"Summarize, summarise, describe or discuss opinions on v2.": "v2",
 		"the discussion":        "discuss",
-		"ＡＰＩ cafe\u0301 Ошибка": "api café ошибка",
+		"ＡＰＩ cafe\u0301 Ошибка": "api cafe ошибка",
 		"为什么电池用USB？":            "电 池 电池 用 池用 usb",
 		"电，池":                   "电 池",
-		"who?":                  "",
+		"Straße, Łódź, λόγος, שָׁלוֹם, が": "strass lodz λογοσ שלום が",
+		"parseHTTPDate URLs": "parsehttpd pars http date url",
+		"who?":               "",
 	} {
 		if got := strings.Join(queryTerms(query), " "); got != want {
 			t.Errorf("%q: got %q, want %q", query, got, want)
@@ -49,7 +51,7 @@ func TestSelectKeepsTheDiscussionAndTheLoneAnswer(t *testing.T) {
 		{"我们继续看下一项。", "这个电池太大了吧。", "那么重量必须降低。", "电池重量是四十克。", "关于电池重量讨论了什么？"},
 	} {
 		texts := slices.Repeat([]string{language.filler}, 200)
-		texts[50], texts[52], texts[55], texts[57] = language.partA, language.partB, language.partA, language.partB
+		texts[50], texts[52], texts[55], texts[57] = language.partA, language.partB, language.partA+"2", language.partB+"2"
 		texts[170] = language.lone
 		ix := NewIndex(texts)
 		costs := ix.Costs()
@@ -156,4 +158,44 @@ func TestReadRefusesOversizedInput(t *testing.T) {
 	if _, _, err := Read(io.MultiReader(file)); err == nil || !strings.Contains(err.Error(), "line 1: over the limit") {
 		t.Errorf("a stream: %v", err)
 	}
+}
+
+func TestCopiesDoNotCrowdOutAnotherMatch(t *testing.T) {
+	texts := slices.Concat(slices.Repeat([]string{"The kiln cools overnight.", "the kiln cools overnight"}, 20),
+		slices.Repeat([]string{"Nothing to report."}, 50), []string{"A cracked kiln shelf went back to the supplier this morning."})
+	kept, err := NewIndex(texts).Select(t.Context(), "kiln overnight", 40, DefaultModel())
+	if err != nil || !slices.Contains(kept, len(texts)-1) || kept[0] != 0 || kept[1] < 40 {
+		t.Errorf("got %v, %v", kept, err)
+	}
+}
+
+func TestEveryWordFindsItself(t *testing.T) {
+	vocabulary := strings.Fields("dying skies happily generously ties cried agreed national studies relational hopeful news crème ŒUVRE")
+	ix := NewIndex(vocabulary)
+	for i, word := range vocabulary {
+		if ix.BM25(word)[i] == 0 {
+			t.Errorf("%q is not found", word)
+		}
+	}
+}
+
+func FuzzReadAndSelect(f *testing.F) {
+	f.Add(`{"id": 1, "text": "crème brûlée"}`+"\n"+`{"id": "b", "text": "电池 parseURL"}`, "creme 电池")
+	f.Fuzz(func(t *testing.T, input, query string) {
+		ids, texts, err := Read(strings.NewReader(input))
+		if err != nil {
+			texts = strings.Split(input, "\n")
+		} else if len(ids) != len(texts) {
+			t.Fatalf("%d ids for %d texts", len(ids), len(texts))
+		}
+		ix := NewIndex(texts)
+		kept, err := ix.Select(t.Context(), query, 10, DefaultModel())
+		spent := 0.0
+		for _, i := range kept {
+			spent += ix.costs[i]
+		}
+		if spent > 10 || err != nil && !errors.Is(err, ErrNoMatch) {
+			t.Errorf("spent %v, error %v", spent, err)
+		}
+	})
 }

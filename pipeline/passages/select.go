@@ -2,7 +2,6 @@ package passages
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -13,9 +12,6 @@ import (
 	"github.com/structural-compression/continuum/fem"
 	"github.com/structural-compression/continuum/kkt"
 )
-
-// ErrNoMatch reports that no passage shares a term with the query.
-var ErrNoMatch = errors.New("no passage shares a word with the query")
 
 // A Model holds the weights of a selection.
 type Model struct {
@@ -55,21 +51,35 @@ func (ix *Index) Select(ctx context.Context, query string, budget float64, m Mod
 	if !(budget > 0) {
 		return nil, fmt.Errorf("the budget is %v, not positive", budget)
 	}
-	bm25, share := ix.match(query)
-	if len(bm25) == 0 || slices.Max(bm25) == 0 {
+	match := ix.match(query)
+	if match.peak() == 0 {
 		return nil, ErrNoMatch
 	}
 	budget = min(budget, floats.Sum(ix.costs))
-	scores, err := ix.spread(ctx, bm25, budget, m)
+	scores, err := ix.spread(ctx, match.bm25, budget, m)
 	if err != nil {
 		return nil, err
 	}
-	for i, s := range share {
+	for i, s := range match.share {
 		// The cube leaves little to a partial match. The root favours the passages that
 		// take little from the rest, and is 1 for a fiftieth of the budget.
 		scores[i] += m.Direct * s * s * s * math.Sqrt(budget/50/ix.costs[i])
 	}
+	ix.deferCopies(scores, match.share)
 	return ix.Top(ctx, scores, budget)
+}
+
+// deferCopies puts the later copies of each good match behind all other passages,
+// as they say nothing new. Those of a poor one, such as "Yes.", are part of
+// whatever discussion they stand in.
+func (ix *Index) deferCopies(scores, shares []float64) {
+	const behind = 1e-30
+	good := slices.Max(shares) / 2
+	for i, original := range ix.originals {
+		if original != i && shares[i] >= good {
+			scores[i] *= behind
+		}
+	}
 }
 
 // Top returns, in ascending order, the passages of highest positive score that fit
@@ -96,7 +106,8 @@ func (ix *Index) Top(ctx context.Context, scores []float64, budget float64) ([]i
 }
 
 // spread returns the response of the chain to the squared scores, with its peak
-// at 1.
+// at 1. Copies share one load, and a longer passage gets back some of what BM25
+// takes from it.
 //
 // The chain is an elastic bar on a foundation, in which a passage of length l has
 // the ground spring l and the stiffness reach²/l. Its length is the mean of its
@@ -110,10 +121,11 @@ func (ix *Index) spread(ctx context.Context, scores []float64, budget float64, m
 
 	chain := fem.New(n)
 	chain.Reserve(0, n-1)
-	for i, score := range scores {
+	for i, copies := range ix.copies() {
+		load := scores[i] * scores[i] * math.Cbrt(length(i)) / copies
 		chain.Ground(i, length(i))
-		chain.Load(i, score*score)
-		chain.Load(min(i+lead, n-1), score*score)
+		chain.Load(i, load)
+		chain.Load(min(i+lead, n-1), load)
 		if i > 0 {
 			chain.Spring(i-1, i, reach*reach/((length(i-1)+length(i))/2))
 		}

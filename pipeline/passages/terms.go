@@ -12,11 +12,91 @@ import (
 	"github.com/structural-compression/continuum/internal/tokens"
 )
 
-// words yields the runs of letters and digits in text, in lower case. Scripts
-// that do not space their words yield each character and each adjacent pair.
+// spellings yields the runs of text that lie between ASCII spaces and punctuation.
+func spellings(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for end := 0; end < len(text); end++ {
+			start := end
+			for end < len(text) && inSpelling[text[end]] {
+				end++
+			}
+			if end > start && !yield(text[start:end]) {
+				return
+			}
+		}
+	}
+}
+
+var inSpelling = func() (in [256]bool) {
+	for c := range in {
+		in[c] = c >= utf8.RuneSelf || '0' <= c && c <= '9' || isSmall(byte(c)|0x20)
+	}
+	return in
+}()
+
+func isSmall(c byte) bool   { return 'a' <= c && c <= 'z' }
+func isCapital(c byte) bool { return 'A' <= c && c <= 'Z' }
+
+// words yields the words of text, in lower case and without accents. A name in
+// camel case yields its parts too.
 func words(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		text := strings.ToLower(norm.NFKC.String(text))
+		for spelling := range spellings(text) {
+			for word := range split(fold(spelling)) {
+				if !yield(word) {
+					return
+				}
+			}
+			for _, part := range humps(spelling) {
+				if !yield(strings.ToLower(part)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// humps returns the parts of a name such as parseHTTPDate, or nil for any other spelling.
+func humps(spelling string) (parts []string) {
+	start := 0
+	for i := range len(spelling) {
+		switch c := spelling[i]; {
+		case !isSmall(c) && !isCapital(c):
+			return nil
+		case i > 0 && isCapital(c) && (isSmall(spelling[i-1]) || i+2 < len(spelling) && isSmall(spelling[i+1])):
+			parts, start = append(parts, spelling[start:i]), i
+		}
+	}
+	if start == 0 {
+		return nil
+	}
+	return append(parts, spelling[start:])
+}
+
+// fold returns text in lower case, in compatibility form, and without the marks
+// that writers of Latin, Greek, Cyrillic, Hebrew and Arabic often leave out. In
+// other scripts a mark makes another word.
+func fold(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return strings.ToLower(text)
+	}
+	const lastOptionalMark = 0x6FF
+	bare := strings.Map(func(r rune) rune {
+		if r <= lastOptionalMark && unicode.Is(unicode.Mn, r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, norm.NFKD.String(text))
+	return plainLetters.Replace(norm.NFC.String(bare))
+}
+
+// plainLetters spells out the letters that Unicode does not decompose.
+var plainLetters = strings.NewReplacer("ß", "ss", "æ", "ae", "œ", "oe", "ø", "o", "ł", "l", "đ", "d", "ı", "i", "ς", "σ")
+
+// split yields the runs of letters and digits in text. Scripts that do not space
+// their words yield each character and each adjacent pair.
+func split(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
 		word, previous := -1, -1 // where the open word and the last unspaced character start
 		for i, r := range text {
 			class := classOf(r)
@@ -27,7 +107,8 @@ func words(text string) iter.Seq[string] {
 				word = -1
 			}
 			if class != unspaced {
-				if previous = -1; class == spaced && word < 0 {
+				previous = -1
+				if class == spaced && word < 0 {
 					word = i
 				}
 				continue

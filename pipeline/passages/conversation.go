@@ -1,0 +1,121 @@
+package passages
+
+import (
+	"fmt"
+	"math"
+)
+
+// A Speaker is the source of a block.
+type Speaker uint8
+
+// The speakers.
+const (
+	Output     Speaker = iota // what a tool returned
+	Call                      // a tool's name and arguments
+	User                      // what a person typed
+	Reply                     // the assistant's text in a message without calls
+	Commentary                // its text beside calls, and an earlier summary
+	Host                      // a system prompt, or text that the host injected
+)
+
+func (s Speaker) inDialogue() bool { return s == User || s == Reply || s == Commentary }
+
+// A Block is a sentence or a few lines of a conversation. Neighbouring blocks with
+// the same Message and Speaker make up one text.
+type Block struct {
+	Text    string
+	Message int // its number, which grows with time
+	Speaker Speaker
+	// Lead is how many blocks earlier the one stands that introduces this, such as
+	// its heading. It is 0 if there is none.
+	Lead int
+}
+
+// A Conversation holds blocks, ready for any number of questions. It is safe for
+// concurrent use.
+type Conversation struct {
+	index   *Index
+	springs []spring
+	// traits holds the features that do not depend on the question, by block.
+	traits []traits
+}
+
+// traits are what is known of a block. The numbers are logarithms.
+type traits struct {
+	speaker                         Speaker
+	age, length, size, edge, copies float64
+}
+
+// NewConversation indexes blocks, which are in their original order.
+func NewConversation(blocks []Block) (*Conversation, error) {
+	texts, newest := make([]string, len(blocks)), math.MinInt
+	for i, b := range blocks {
+		if b.Lead < 0 || b.Lead > i || b.Speaker > Host {
+			return nil, fmt.Errorf("block %d has the lead %d and the speaker %d, of which one is out of range", i, b.Lead, b.Speaker)
+		}
+		texts[i], newest = b.Text, max(newest, b.Message)
+	}
+	c := &Conversation{index: NewIndex(texts), traits: make([]traits, len(blocks))}
+	copies := c.index.copies()
+	starts := textStarts(blocks)
+	for t, start := range starts[:len(starts)-1] {
+		end := starts[t+1]
+		for i := start; i < end; i++ {
+			c.traits[i] = traits{
+				speaker: blocks[i].Speaker,
+				age:     math.Log1p(float64(newest) - float64(blocks[i].Message)),
+				length:  math.Log(c.index.costs[i]),
+				size:    math.Log(float64(end - start)),
+				edge:    math.Log1p(float64(min(i-start, end-1-i))),
+				copies:  math.Log(copies[i]),
+			}
+		}
+	}
+	c.springs = c.index.appendSimilar(structuralSprings(blocks, starts), func(i int) bool { return blocks[i].Speaker.inDialogue() })
+	return c, nil
+}
+
+// textStarts returns the first block of each text, and then the number of blocks.
+func textStarts(blocks []Block) (starts []int) {
+	for i, b := range blocks {
+		if i == 0 || b.Message != blocks[i-1].Message || b.Speaker != blocks[i-1].Speaker {
+			starts = append(starts, i)
+		}
+	}
+	return append(starts, len(blocks))
+}
+
+// A spring joins two blocks. Its stiffness is its strength times that of its family.
+type spring struct {
+	a, b     int
+	family   Weight
+	strength float64
+}
+
+// structuralSprings joins the blocks by their places alone.
+func structuralSprings(blocks []Block, starts []int) []spring {
+	springs := make([]spring, 0, 2*len(blocks))
+	join := func(a, b int, family Weight) { springs = append(springs, spring{a, b, family, 1}) }
+	lastSaid := -1
+	for t, start := range starts[:len(starts)-1] {
+		if t > 0 {
+			join(start-1, start, springBetween)
+			join(starts[t-1], start, springOpenings)
+		}
+		for i := start; i < starts[t+1]; i++ {
+			if i > start {
+				join(i-1, i, springWithin)
+			}
+			if lead := blocks[i].Lead; lead > 0 {
+				join(i-lead, i, springLead)
+			}
+		}
+		if blocks[start].Speaker.inDialogue() {
+			if lastSaid >= 0 {
+				join(lastSaid, start, springDialogue)
+			}
+			lastSaid = starts[t+1] - 1
+		}
+	}
+	return springs
+}
