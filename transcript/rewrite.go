@@ -25,6 +25,9 @@ func (t *Transcript) Replace(n int, checkpoint string, images []Image) (*Body, e
 	b := t.source.frame()
 	start := t.tailStart(n)
 	before, after := t.lasting(n, start)
+	if slices.ContainsFunc(t.source.records[:start], func(item value) bool { return item.get("type").text() == "item_reference" }) {
+		b.warn("the checkpoint lacks what the span held only as an item_reference")
+	}
 	tail := t.sendableTail(n, start, b)
 	if len(after) > 0 {
 		// Anthropic wants a system message between a user's turn and the model's.

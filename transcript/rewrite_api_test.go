@@ -32,6 +32,9 @@ var records = map[string]string{
 
 	"cmp":    `{"type":"compaction","encrypted_content":"x"}`,
 	"mcp":    `{"type":"mcp_list_tools","id":"l","server_label":"s","tools":[]}`,
+	"low":    `{"type":"configuration_update","reasoning":{"effort":"low"}}`,
+	"high":   `{"type":"configuration_update","reasoning":{"effort":"high"}}`,
+	"ref":    `{"type":"item_reference","id":"msg_0"}`,
 	"rs":     `{"type":"reasoning","id":"rs_1","summary":[]}`,
 	"msg":    `{"type":"message","id":"msg_1","role":"assistant","content":[{"type":"output_text","text":"So."}]}`,
 	"search": `{"type":"web_search_call","id":"ws_1","status":"completed"}`,
@@ -69,8 +72,9 @@ func TestWhatAnAPINeedsSurvives(t *testing.T) {
 
 		{"a compaction block", "", "compaction ask reply ask reply", 1, "compaction CP reply", ""},
 		{"the same beside a call", "", "ask compaction+use failed reply", 3, "compaction CP reply", ""},
-		{"a compaction item and declarations", "", "ask cmp rs msg ask rs msg", 1, "cmp CP rs msg", ""},
-		{"the same at the cut", "", "ask rs msg cmp ask", 0, "cmp CP ask", ""},
+		{"a compaction item and declarations", "", "mcp low ask cmp rs msg high ask rs msg", 1, "mcp cmp high CP rs msg", ""},
+		{"a stored item", "", "ask ref ask rs msg", 1, "CP rs msg", "item_reference"},
+		{"a compaction at the cut", "", "ask rs msg cmp ask", 0, "cmp CP ask", ""},
 
 		{"signed thinking", "", "ask reply ask think ask think+use failed", 4, "CP ask use failed", "removed 2 signed thinking"},
 		{"the same, left to the API", `"thinking":{"block_binding":{"prefix_mismatch_behavior":"drop_block"}}`, "ask reply ask think+use failed", 0, "CP think+use failed", ""},

@@ -15,6 +15,12 @@ func (t *Transcript) lasting(n, end int) (before, after []value) {
 			kept[at] = true
 		}
 	}
+	for i, record := range slices.Backward(records) {
+		if record.get("type").text() == "configuration_update" {
+			kept[i] = true
+			break
+		}
+	}
 	if t.continuesStored() {
 		for _, i := range t.orphans() {
 			if i < n {
@@ -66,7 +72,7 @@ func isInstruction(m *Message) bool {
 // mayBeAnthropic reports whether the list is Anthropic's or, having no tools and no
 // leading prompt among its messages, could be.
 func (t *Transcript) mayBeAnthropic() bool {
-	return t.Format == Anthropic || t.Format == ChatCompletions && t.ToolCalls() == 0 && promptLength(t.Messages) == 0
+	return t.Format == Anthropic || t.Format == Cline || t.Format == ChatCompletions && t.ToolCalls() == 0 && promptLength(t.Messages) == 0
 }
 
 // continuesStored reports whether the request goes on from a response that the

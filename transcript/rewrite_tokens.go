@@ -66,10 +66,10 @@ func weigh(key string, v value, count func(string) float64) float64 {
 func isMedia(block value) bool {
 	o := block.object()
 	switch o.text("type") {
-	case "image", "image_url", "input_image", "image-data", "image-url", "computer_screenshot", "input_audio", "audio", "input_file", "file-data", "media":
+	case "image", "image_url", "input_image", "image-data", "image-url", "computer_screenshot", "input_audio", "audio", "input_file", "file-data", "file-url", "media":
 		return true
-	case "file":
-		return o.get("mediaType", "mimeType", "mime_type") != "" || o.get("file").isObject()
+	case "file": // Cline's holds text
+		return o.get("mediaType", "mimeType", "mime_type") != "" || o.get("file") != ""
 	case "document":
 		source := o.get("source").get("type").text()
 		return source != "text" && source != "content"
