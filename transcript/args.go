@@ -29,13 +29,12 @@ func callOf(id string, o object) Call {
 
 // parseArgs flattens a JSON object. A model wrote the text, so it may be anything.
 func parseArgs(text string) []Arg {
-	trimmed := value(strings.TrimSpace(text))
-	if trimmed == "" {
+	if strings.TrimSpace(text) == "" {
 		return nil
 	}
-	if end, within := trimmed.containerEnd(MaxDepth); trimmed.isObject() && within && end == len(trimmed) {
+	if arguments := embedded(text); arguments.isObject() {
 		f := flattener{allowance: 64<<10 + 2*len(text)}
-		if f.walk(trimmed.decoder(), "", true) == nil {
+		if f.walk(arguments.decoder(), "", true) == nil {
 			return f.args
 		}
 	}
@@ -72,12 +71,9 @@ func (f *flattener) walk(d *jx.Decoder, path string, root bool) error {
 			return child(strconv.Itoa(index))
 		})
 	default:
-		leaf, err := nextValue(d)
-		if leaf.isString() {
-			f.args = append(f.args, Arg{path, leaf.text()})
-		} else if !leaf.isNull() {
-			f.args = append(f.args, Arg{path, string(leaf)})
+		if leaf := nextValue(d); !leaf.isNull() {
+			f.args = append(f.args, Arg{path, textOrJSON(leaf)})
 		}
-		return err
+		return nil
 	}
 }

@@ -1,6 +1,7 @@
 package transcript_test
 
 import (
+	"bytes"
 	"compress/gzip"
 	"encoding/json"
 	"io"
@@ -17,7 +18,7 @@ import (
 func benchmarkParse(b *testing.B, data []byte) {
 	for name, parse := range map[string]func() error{
 		"parse":     func() error { _, err := transcript.Parse(data, "input"); return err },
-		"yardstick": func() error { return json.Unmarshal(data, new(any)) },
+		"yardstick": func() error { return unmarshalAll(data) },
 	} {
 		b.Run(name, func(b *testing.B) {
 			b.SetBytes(int64(len(data)))
@@ -31,8 +32,34 @@ func benchmarkParse(b *testing.B, data []byte) {
 	}
 }
 
+// unmarshalAll decodes a document, or each of its lines.
+func unmarshalAll(data []byte) error {
+	if data[0] == '[' {
+		return json.Unmarshal(data, new(any))
+	}
+	for line := range bytes.Lines(data) {
+		if err := json.Unmarshal(line, new(any)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func BenchmarkRealSession(b *testing.B) {
-	file, err := os.Open(shareddata.Path(b, "retention", "transcripts", "agentv-01466bf.json.gz"))
+	benchmarkShared(b, "retention", "transcripts", "agentv-01466bf.json.gz")
+}
+
+func BenchmarkRealClaudeCodeLog(b *testing.B) {
+	benchmarkShared(b, "native", "claude-code.agent-tail-6446af9.jsonl.gz")
+}
+
+func BenchmarkRealCodexLog(b *testing.B) {
+	benchmarkShared(b, "native", "codex.agentv-f5ae798.jsonl.gz")
+}
+
+func benchmarkShared(b *testing.B, elem ...string) {
+	b.Helper()
+	file, err := os.Open(shareddata.Path(b, elem...))
 	if err != nil {
 		b.Fatal(err)
 	}

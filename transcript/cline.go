@@ -20,26 +20,22 @@ var clineTools = strings.Fields(`attempt_completion ask_followup_question plan_m
 
 func clineAsks(tool string) bool { return slices.Contains(clineTools[:6], tool) }
 
+// Recognizes wants two signs, since people write <task> too: a tag for typed words, and
+// the host's context or one of its tools.
 func (clineHistory) Recognizes(in *Input) bool {
-	var tagged, framed bool
-	for _, record := range in.records[:min(len(in.records), 4)] {
+	opening := in.records[:min(len(in.records), 4)]
+	framed := slices.ContainsFunc(opening, func(record value) bool {
+		return slices.ContainsFunc([]string{"environment_details", "] Result:", `execute_command"`, "attempt_completion"}, func(sign string) bool {
+			return strings.Contains(string(record), sign)
+		})
+	})
+	return framed && slices.ContainsFunc(opening, func(record value) bool {
 		o := record.object()
-		role, body := o.text("role"), o.get("content")
-		if role != "user" && role != "assistant" {
-			continue
-		}
-		text := "\n" + plainText(body)
-		if role == "user" {
-			tagged = tagged || strings.Contains(text, "\n<task>") || strings.Contains(text, "\n<user_message>") || isSummary(text)
-			_, isResult := cutClineResult(text[1:])
-			framed = framed || isResult || strings.Contains(text, "\n<environment_details>")
-			tagged = tagged || isResult
-		}
-		for block := range body.elements() {
-			framed = framed || slices.Contains([]string{"execute_command", "attempt_completion"}, block.get("name").text())
-		}
-	}
-	return tagged && framed
+		text := plainText(o.get("content"))
+		_, words, _ := cutClineWords(text)
+		_, isResult := cutClineResult(text)
+		return o.text("role") == "user" && (words != "" || isResult || isSummary(text))
+	})
 }
 
 type clineReader struct {

@@ -14,7 +14,8 @@ func (clineSession) Name() string { return ClineSDK }
 
 func (clineSession) Recognizes(in *Input) bool {
 	return in.top.get("updated_at") != "" && in.top.get("agent") != "" && in.list != "" || in.opensWith(func(o object) bool {
-		return o.text("role") == "user" && strings.HasPrefix(plainText(o.get("content")), `<user_input mode="`)
+		content := o.get("content")
+		return o.text("role") == "user" && strings.Contains(string(content[:min(len(content), 128)]), `<user_input mode=\"`)
 	})
 }
 

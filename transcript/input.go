@@ -111,6 +111,9 @@ func (in *Input) telling() []sample {
 	}
 	in.samples = make([]sample, 0, enough)
 	for _, record := range in.records {
+		if isFlat(record) && strings.Contains(string(record), `"role"`) {
+			continue
+		}
 		o := record.object()
 		var blocks []object
 		for block := range o.get("content", "parts").elements() {
@@ -126,6 +129,11 @@ func (in *Input) telling() []sample {
 		}
 	}
 	return in.samples
+}
+
+// isFlat reports whether record surely holds no object or array.
+func isFlat(record value) bool {
+	return record != "" && strings.IndexByte(string(record[1:]), '{') < 0 && strings.IndexByte(string(record), '[') < 0
 }
 
 // hasMessage reports whether a telling message passes the test.

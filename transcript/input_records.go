@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -79,10 +80,10 @@ func (in *Input) nextRecord(text value) (value, error) {
 // splitArray makes records of the elements of the array that starts text.
 func (in *Input) splitArray(validator *jx.Decoder, text value) (value, error) {
 	items, err := validator.ArrIter()
-	end := 0
+	end := len("[")
 	for err == nil && items.Next() {
 		var record value
-		if record, err = in.checkedValue(validator, text[end:], 1); err == nil {
+		if record, err = in.checkedValue(validator, value(strings.TrimLeft(string(text[end:]), ", \t\r\n")), 1); err == nil {
 			in.addRecord(record)
 			end = text.offsetOf(record) + len(record)
 		}
@@ -97,17 +98,15 @@ func (in *Input) splitArray(validator *jx.Decoder, text value) (value, error) {
 // checkedValue reads the validator's next value, which starts text and is
 // inside depth containers, and applies the limit on nesting.
 func (in *Input) checkedValue(validator *jx.Decoder, text value, depth int) (value, error) {
-	record, err := nextValue(validator)
-	if err == nil {
-		text = record
+	record := nextValue(validator)
+	text = cmp.Or(record, text)
+	if text.nestsDeeperThan(MaxDepth - depth) {
+		return "", in.errorAt(text, tooDeep())
 	}
-	// Counting brackets is far quicker than following them, and usually enough.
-	if limit := MaxDepth - depth; len(text) > limit && strings.Count(string(text), "[")+strings.Count(string(text), "{") > limit {
-		if offset, within := text.containerEnd(limit); !within {
-			return "", in.errorAt(text[offset:], tooDeep())
-		}
+	if record == "" {
+		return "", ErrFormat
 	}
-	return record, err
+	return record, nil
 }
 
 // addRecord appends a record. Those too short to mean anything would take more

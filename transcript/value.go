@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"errors"
 	"iter"
 	"slices"
 	"strconv"
@@ -51,34 +52,53 @@ func (v value) text() string {
 func (v value) object() object { return v.appendMembers(make(object, 0, 20)) }
 
 func (v value) appendMembers(o object) object {
-	for rest := v.inside('{'); rest != ""; {
-		var m member
-		m, rest = rest.cutMember()
-		o = append(o, m)
+	if !v.isObject() {
+		return o
+	}
+	d := v.decoder()
+	members, _ := d.ObjIter() // v is valid
+	for members.Next() {
+		o = append(o, member{asString(members.Key()), nextValue(d)})
 	}
 	return o
 }
 
 // get follows a path of keys. It reads each object only as far as the key.
 func (v value) get(path ...string) value {
+	if !v.isObject() {
+		return ""
+	}
+	d := v.decoder()
 	for _, key := range path {
-		rest := v.inside('{')
-		for v = ""; v == "" && rest != ""; {
-			var m member
-			if m, rest = rest.cutMember(); m.key == key {
-				v = m.value
-			}
+		if !seek(d, key) {
+			return ""
 		}
 	}
-	return v
+	return nextValue(d)
+}
+
+// seek moves d to the value of a key, if it is at an object that has it.
+func seek(d *jx.Decoder, key string) bool {
+	members, err := d.ObjIter()
+	for err == nil && members.Next() {
+		if string(members.Key()) == key {
+			return true
+		}
+		err = d.Skip()
+	}
+	return false
 }
 
 // elements yields the elements of an array.
 func (v value) elements() iter.Seq[value] {
 	return func(yield func(value) bool) {
-		for rest := v.inside('['); rest != ""; {
-			var item value
-			if item, rest = rest.cut(); !yield(item) {
+		if !v.isArray() {
+			return
+		}
+		d := v.decoder()
+		items, _ := d.ArrIter() // v is valid
+		for items.Next() {
+			if !yield(nextValue(d)) {
 				return
 			}
 		}
@@ -93,13 +113,37 @@ func (v value) first() value {
 	return ""
 }
 
-// embedded returns the JSON that text holds, or "" if it holds anything else.
+// embedded returns the JSON object or array that text holds, or "" if it holds anything else.
 func embedded(text string) value {
 	v := value(strings.TrimSpace(text))
-	if v.decoder().Validate() != nil {
+	if !v.isObject() && !v.isArray() || v.decoder().Validate() != nil || v.nestsDeeperThan(MaxDepth) {
 		return ""
 	}
 	return v
+}
+
+// nestsDeeperThan reports whether v has more levels than limit before its end or its
+// first fault.
+func (v value) nestsDeeperThan(limit int) bool {
+	// Counting brackets is far quicker than following them, and usually enough.
+	if len(v) <= limit || strings.Count(string(v), "[")+strings.Count(string(v), "{") <= limit {
+		return false
+	}
+	return errors.Is(descend(v.decoder(), limit), errTooDeep)
+}
+
+var errTooDeep = errors.New("too deep")
+
+func descend(d *jx.Decoder, levels int) error {
+	switch kind := d.Next(); {
+	case kind != jx.Object && kind != jx.Array:
+		return d.Skip()
+	case levels == 0:
+		return errTooDeep
+	case kind == jx.Object:
+		return d.ObjBytes(func(d *jx.Decoder, _ []byte) error { return descend(d, levels-1) })
+	}
+	return d.Arr(func(d *jx.Decoder) error { return descend(d, levels-1) })
 }
 
 // has reports whether key is present, even as null.
@@ -121,11 +165,11 @@ func (o object) get(keys ...string) value {
 
 func (o object) text(keys ...string) string { return o.get(keys...).text() }
 
-// nextValue validates the value that d is at, and returns it.
-func nextValue(d *jx.Decoder) (value, error) {
+// nextValue returns the value that d is at, or "" if that is not valid.
+func nextValue(d *jx.Decoder) value {
 	d.Next() // passes white space
-	raw, err := d.Raw()
-	return value(asString(raw)), err
+	raw, _ := d.Raw()
+	return value(asString(raw))
 }
 
 func (v value) decoder() *jx.Decoder { return jx.DecodeBytes(v.bytes()) }
