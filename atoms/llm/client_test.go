@@ -2,6 +2,7 @@ package llm
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -11,8 +12,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/structural-compression/continuum/transcript"
 )
@@ -82,16 +81,20 @@ func TestRequestStartsWithTheOriginalBytes(t *testing.T) {
 		if r := p.requests[0]; r.URL.Path != "/v1/chat/completions" || r.Header.Get("Authorization") != "Bearer "+testKey {
 			t.Errorf("%s: called %s with %v", path, r.URL, r.Header)
 		}
-		body := gjson.Parse(p.bodies[0])
-		if !strings.HasPrefix(body.Get("messages").Raw, "["+messages+",") || body.Get("tools").Raw != tools {
+		var body map[string]json.RawMessage
+		var sent []map[string]any
+		if json.Unmarshal([]byte(p.bodies[0]), &body) != nil || json.Unmarshal(body["messages"], &sent) != nil {
+			t.Fatalf("sent %s", p.bodies[0])
+		}
+		if !strings.HasPrefix(string(body["messages"]), "["+messages+",") || string(body["tools"]) != tools {
 			t.Errorf("the conversation was changed: %s", body)
 		}
-		added := body.Get("messages").Array()[4:]
-		if len(added) != 2 || added[0].Get("tool_call_id").Str != "b" || added[1].Get("content").Str != Instruction {
+		added := sent[4:]
+		if len(added) != 2 || added[0]["tool_call_id"] != "b" || added[1]["content"] != Instruction {
 			t.Errorf("want a result for the open call, then the instruction; got %v", added)
 		}
-		if keys := body.Get("@keys").Raw; keys != `["model","messages","tools","max_tokens"]` || body.Get("max_tokens").Int() != 12000 {
-			t.Errorf("parameters %s, max_tokens %v", keys, body.Get("max_tokens"))
+		if got := parameters(t, p.bodies[0]); got != `{"max_tokens":12000}` {
+			t.Errorf("parameters %s", got)
 		}
 	}
 }
@@ -137,8 +140,8 @@ func TestAdaptationsAddUp(t *testing.T) {
 	}
 	p.responses = append(p.responses, success)
 	_, err := extract(t.Context(), t, p, Options{Model: "m", MaxTokens: 7})
-	last := gjson.Get(p.bodies[len(p.bodies)-1], "[max_completion_tokens,reasoning_effort]").Raw
-	if err != nil || last != `[7,"low"]` {
+	last := parameters(t, p.bodies[len(p.bodies)-1])
+	if err != nil || last != `{"max_completion_tokens":7,"reasoning_effort":"low"}` {
 		t.Errorf("sent %s at last, error %v", last, err)
 	}
 }
@@ -154,7 +157,7 @@ func TestRejectedParametersAreAdapted(t *testing.T) {
 		_, err := extract(t.Context(), t, p, Options{Model: c.model, MaxTokens: 7})
 		var sent []string
 		for _, body := range p.bodies {
-			sent = append(sent, gjson.Get(body, "{max_tokens,max_completion_tokens,thinking,reasoning_effort}").Raw)
+			sent = append(sent, parameters(t, body))
 		}
 		if err != nil || !slices.Equal(sent, []string{c.first, c.second}) {
 			t.Errorf("%s: sent %s, error %v", c.rejection, sent, err)
@@ -213,4 +216,18 @@ func TestBadOptions(t *testing.T) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
+}
+
+// parameters returns a request's body without its model, messages and tools.
+func parameters(t *testing.T, body string) string {
+	t.Helper()
+	var fields map[string]json.RawMessage
+	if err := json.Unmarshal([]byte(body), &fields); err != nil {
+		t.Fatal(err)
+	}
+	for _, key := range []string{"model", "messages", "tools"} {
+		delete(fields, key)
+	}
+	encoded, _ := json.Marshal(fields) // it was read from JSON
+	return string(encoded)
 }

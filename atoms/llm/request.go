@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/structural-compression/continuum/transcript"
 )
 
@@ -46,14 +44,21 @@ func newRequest(t *transcript.Transcript, model string, maxTokens int) *request 
 func missingResults(messages []json.RawMessage) (results []json.RawMessage) {
 	answered := map[string]bool{}
 	for _, raw := range slices.Backward(messages) {
-		m := gjson.ParseBytes(raw)
-		if m.Get("role").Str == "tool" {
-			answered[m.Get("tool_call_id").Str] = true
+		var m struct {
+			Role   string `json:"role"`
+			CallID string `json:"tool_call_id"`
+			Calls  []struct {
+				ID string `json:"id"`
+			} `json:"tool_calls"`
+		}
+		_ = json.Unmarshal(raw, &m) // a field of another type stays empty
+		if m.Role == "tool" {
+			answered[m.CallID] = true
 			continue
 		}
-		for _, id := range m.Get("tool_calls.#.id").Array() {
-			if !answered[id.Str] {
-				results = append(results, marshal(map[string]string{"role": "tool", "tool_call_id": id.Str, "content": "(no result yet)"}))
+		for _, call := range m.Calls {
+			if !answered[call.ID] {
+				results = append(results, marshal(map[string]string{"role": "tool", "tool_call_id": call.ID, "content": "(no result yet)"}))
 			}
 		}
 		break

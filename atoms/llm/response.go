@@ -7,7 +7,6 @@ import (
 	"io"
 	"strings"
 
-	"github.com/tidwall/gjson"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -39,39 +38,67 @@ func readText(r io.Reader) (string, error) {
 	return string(data), err
 }
 
+// A completion is the body of a chat-completions response. Servers differ in the
+// types of its fields.
+type completion struct {
+	Error   any `json:"error"`
+	Choices []struct {
+		FinishReason string `json:"finish_reason"`
+		Message      struct {
+			Content          any    `json:"content"`
+			Reasoning        string `json:"reasoning"`
+			ReasoningContent string `json:"reasoning_content"`
+			Refusal          string `json:"refusal"`
+			Calls            []any  `json:"tool_calls"`
+		} `json:"message"`
+	} `json:"choices"`
+	Usage struct {
+		Input   float64 `json:"prompt_tokens"`
+		Output  float64 `json:"completion_tokens"`
+		Hits    float64 `json:"prompt_cache_hit_tokens"`
+		Details struct {
+			Cached float64 `json:"cached_tokens"`
+		} `json:"prompt_tokens_details"`
+	} `json:"usage"`
+}
+
 // decodeResponse reads the body of a chat-completions response, and reports
 // whether it is one.
 func decodeResponse(body string) (Reply, bool) {
-	if !json.Valid([]byte(body)) {
-		return Reply{}, false
+	var response completion
+	_ = json.Unmarshal([]byte(body), &response) // what does not fit stays empty
+	if failure, ok := response.Error.(map[string]any); ok {
+		return Reply{Failure: cmp.Or(textOf(failure["message"]), fmt.Sprint(failure))}, true
 	}
-	response := gjson.Parse(body)
-	if failure := response.Get("error"); failure.IsObject() || failure.Str != "" {
-		return Reply{Failure: cmp.Or(failure.Get("message").Str, failure.String())}, true
+	if failure := textOf(response.Error); failure != "" {
+		return Reply{Failure: failure}, true
 	}
-	message, usage := response.Get("choices.0.message"), response.Get("usage")
-	reply := Reply{
-		Text:         textOf(message.Get("content")),
-		FinishReason: response.Get("choices.0.finish_reason").Str,
-		Reasoned:     message.Get("reasoning_content").Str+message.Get("reasoning").Str != "",
-		Failure:      message.Get("refusal").Str,
-		Usage: Usage{
-			Input:  int(usage.Get("prompt_tokens").Int()),
-			Cached: int(max(usage.Get("prompt_tokens_details.cached_tokens").Int(), usage.Get("prompt_cache_hit_tokens").Int())),
-			Output: int(usage.Get("completion_tokens").Int()),
-		},
+	usage := response.Usage
+	reply := Reply{Usage: Usage{Input: int(usage.Input), Cached: int(max(usage.Details.Cached, usage.Hits)), Output: int(usage.Output)}}
+	if len(response.Choices) > 0 {
+		message := response.Choices[0].Message
+		reply.Text, reply.Failure = textOf(message.Content), message.Refusal
+		reply.Reasoned = message.ReasoningContent+message.Reasoning != ""
+		reply.FinishReason = response.Choices[0].FinishReason
+		if len(message.Calls) > 0 { // some servers say "stop" all the same
+			reply.FinishReason = "tool_calls"
+		}
 	}
-	if message.Get("tool_calls.0").Exists() { // some servers say "stop" all the same
-		reply.FinishReason = "tool_calls"
-	}
-	return reply, response.Get("choices").IsArray()
+	return reply, response.Choices != nil
 }
 
 // textOf returns a message's content, which is a string or a list of parts.
-func textOf(content gjson.Result) string {
+func textOf(content any) string {
 	var text strings.Builder
-	for _, part := range content.Array() {
-		text.WriteString(cmp.Or(part.Str, part.Get("text").Str))
+	switch content := content.(type) {
+	case string:
+		return content
+	case map[string]any:
+		return textOf(content["text"])
+	case []any:
+		for _, part := range content {
+			text.WriteString(textOf(part))
+		}
 	}
 	return text.String()
 }

@@ -6,8 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/structural-compression/continuum/transcript"
 )
 
@@ -35,18 +33,25 @@ func pluginRequest(log string) (any, error) {
 	var messages []json.RawMessage
 	size := 0
 	for line := range strings.Lines(string(data)) {
-		message := gjson.Get(line, "data")
-		if inner := message.Get("message"); inner.Exists() {
+		message := field([]byte(line), "data")
+		if inner := field(message, "message"); inner != nil {
 			message = inner
 		}
-		if message.Exists() {
-			messages, size = append(messages, json.RawMessage(message.Raw)), size+len(message.Get("content").Raw)/4
+		if message != nil {
+			messages, size = append(messages, message), size+len(field(message, "content"))/4
 		}
 	}
 	return object{
 		"op": "compact", "host": "dsh", "config": object{"mode": "deterministic"},
 		"log": log, "input": object{"messages": messages}, "spanTokens": size,
 	}, err
+}
+
+// field returns the value of a key, or nil if data is not an object that has it.
+func field(data []byte, key string) json.RawMessage {
+	var fields map[string]json.RawMessage
+	_ = json.Unmarshal(data, &fields)
+	return fields[key]
 }
 
 // writeRequest returns the path of the standard input for c on file.

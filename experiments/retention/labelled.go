@@ -1,6 +1,7 @@
 package retention
 
 import (
+	"bytes"
 	"compress/gzip"
 	"encoding/csv"
 	"encoding/json"
@@ -11,7 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -110,9 +110,10 @@ func cutAtLabels(folder fs.FS, name string, labels []label) ([]Case, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	var ends []int
-	if parsed := gjson.ParseBytes(array); parsed.IsArray() {
-		for _, element := range parsed.Array() {
-			ends = append(ends, element.Index+len(element.Raw))
+	decoder := json.NewDecoder(bytes.NewReader(array))
+	if opening, _ := decoder.Token(); opening == json.Delim('[') {
+		for decoder.More() && decoder.Decode(new(json.RawMessage)) == nil {
+			ends = append(ends, int(decoder.InputOffset()))
 		}
 	}
 	cases := make([]Case, len(labels))

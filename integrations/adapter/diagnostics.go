@@ -6,10 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"slices"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/structural-compression/continuum/pipeline"
 	"github.com/structural-compression/continuum/pipeline/ledger"
@@ -113,13 +112,14 @@ func writeDetails(b *strings.Builder, c ledger.Compaction) {
 // describeCertificate lists the checks that hold and the figures, by their JSON keys.
 func describeCertificate(c pipeline.Certificate) string {
 	encoded, _ := json.Marshal(c) // it was read from JSON
+	var fields map[string]any
+	_ = json.Unmarshal(encoded, &fields)
 	var parts []string
-	for key, value := range gjson.ParseBytes(encoded).ForEach {
-		switch value.Type {
-		case gjson.True:
-			parts = append(parts, key.Str)
-		case gjson.Number:
-			parts = append(parts, fmt.Sprintf("%s %.3g", key.Str, value.Num))
+	for _, key := range slices.Sorted(maps.Keys(fields)) {
+		if figure, ok := fields[key].(float64); ok {
+			parts = append(parts, fmt.Sprintf("%s %.3g", key, figure))
+		} else if holds, _ := fields[key].(bool); holds {
+			parts = append(parts, key)
 		}
 	}
 	return strings.Join(parts, ", ")

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/tidwall/gjson"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -96,11 +95,15 @@ func parseLine(line []byte) (id, text string, err error) {
 	if passage.Text == nil {
 		return "", "", errors.New(`"text" must be a string`)
 	}
-	switch value := gjson.ParseBytes(passage.ID); {
-	case value.Type == gjson.Number:
-		return value.Raw, *passage.Text, nil
-	case value.Str != "" && !strings.ContainsAny(value.Str, "\r\n"):
-		return value.Str, *passage.Text, nil
+	var number json.Number
+	var name string
+	switch {
+	case json.Unmarshal(passage.ID, &name) == nil:
+		if name != "" && !strings.ContainsAny(name, "\r\n") {
+			return name, *passage.Text, nil
+		}
+	case json.Unmarshal(passage.ID, &number) == nil:
+		return number.String(), *passage.Text, nil
 	}
 	return "", "", errors.New(`"id" must be a number, or a string of one line`)
 }
