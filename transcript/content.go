@@ -24,8 +24,8 @@ type content struct {
 // content decodes a string, a block or a list of blocks.
 func (b *Builder) content(v value) content {
 	if v.isString() {
- return content{texts: []string{v.text()}}
-}
+		return content{texts: []string{v.text()}}
+	}
 	var c content
 	b.addBlocks(&c, v)
 	return c

@@ -31,14 +31,21 @@ var recounted = map[string]string{
 }
 
 func TestRealLogsGiveTheExpectedCounts(t *testing.T) {
-	table, err := os.ReadFile(shareddata.Path(t, "native", "expected.tsv"))
+	checkCounts(t, "native")
+	checkCounts(t, "formats")
+}
+
+func checkCounts(t *testing.T, folder string) {
+	t.Helper()
+	table, err := os.ReadFile(shareddata.Path(t, folder, "expected.tsv"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, row := range strings.Split(strings.TrimSpace(string(table)), "\n")[1:] {
-		name, want, _ := strings.Cut(row, "\t")
-		want = stdcmp.Or(recounted[name], want)
-		read := readShared(t, "native", name)
+		fields := strings.Split(row, "\t")
+		name := fields[0]
+		want := stdcmp.Or(recounted[name], fields[1]+"\t"+fields[2])
+		read := readShared(t, folder, name)
 		if got := fmt.Sprintf("%d\t%d", read.Requests(), read.ToolCalls()); got != want {
 			t.Errorf("%s: requests and calls are %q, want %q", name, got, want)
 		}

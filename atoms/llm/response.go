@@ -38,9 +38,9 @@ func readText(r io.Reader) (string, error) {
 	return string(data), err
 }
 
-// A completion is the body of a chat-completions response. Servers differ in the
+// A responseBody is the body of a chat-completions response. Servers differ in the
 // types of its fields.
-type completion struct {
+type responseBody struct {
 	Error   any `json:"error"`
 	Choices []struct {
 		FinishReason string `json:"finish_reason"`
@@ -65,7 +65,7 @@ type completion struct {
 // decodeResponse reads the body of a chat-completions response, and reports
 // whether it is one.
 func decodeResponse(body string) (Reply, bool) {
-	var response completion
+	var response responseBody
 	_ = json.Unmarshal([]byte(body), &response) // what does not fit stays empty
 	if failure, ok := response.Error.(map[string]any); ok {
 		return Reply{Failure: cmp.Or(textOf(failure["message"]), fmt.Sprint(failure))}, true
