@@ -16,24 +16,93 @@ type Equilibrium struct {
 	U, Lambda []float64
 }
 
-// Residual returns the normwise backward error of the claim, the larger of
+// Residual returns the backward error of the claim: the largest share of any one
+// equation's terms by which that equation is missed. For a row of K that is
 //
-//	‖f − K u − Cᵀλ‖ / (‖K‖‖u‖ + ‖f‖)   and   ‖d − C u‖ / (‖C‖‖u‖ + ‖d‖)
+//	|f − K u − Cᵀλ|_i / (|f| + |K||u| + |Cᵀ||λ| + floor)_i,
 //
-// in the maximum norm. That is the smallest relative change of the data for
-// which u is exact. It is capped at 1, which is also its value if any number is
-// not finite.
+// and likewise for a row of C, so a large row cannot hide the error of a small one.
+//
+// The floor excuses the rows where u has decayed to nothing. It is the smaller of two
+// sizes that the row could have had: with every unknown as large as the largest, or with
+// each as large as the strongest force between two nodes would make it, in its natural
+// unit 1/√K_jj. No change of units and no penalty on the diagonal raises both.
+//
+// The result is at most 1, which is also its value if any number is not finite.
 func (e Equilibrium) Residual() (float64, error) {
 	if err := e.validate(); err != nil {
 		return 0, err
 	}
-	reactions := make([]float64, len(e.F))
-	constraints := 0.0
-	if e.C != nil {
-		eachEntry(e.C, func(i, j int, v float64) { reactions[j] += v * e.Lambda[i] })
-		constraints = backwardError(e.C, e.U, e.D, make([]float64, len(e.D)))
+	nodes, constraints := newEquations(e.F), newEquations(e.D)
+	diagonal, between := make([]float64, len(e.U)), make([]float64, len(e.U))
+	eachEntry(e.K, func(i, j int, v float64) {
+		nodes[i].add(v * e.U[j])
+		nodes[i].norm += math.Abs(v)
+		if i == j {
+			diagonal[i] += v
+		} else {
+			between[i] += math.Abs(v * e.U[j])
+		}
+	})
+	var strongest float64
+	for i, d := range diagonal {
+		if d != 0 {
+			strongest = max(strongest, between[i]/math.Sqrt(math.Abs(d)))
+		}
 	}
-	return max(constraints, backwardError(e.K, e.U, e.F, reactions)), nil
+	for i, d := range diagonal {
+		nodes[i].natural = strongest * math.Sqrt(math.Abs(d))
+	}
+	if e.C != nil {
+		eachEntry(e.C, func(row, j int, v float64) {
+			nodes[j].add(v * e.Lambda[row])
+			constraints[row].add(v * e.U[j])
+			constraints[row].norm += math.Abs(v)
+			if diagonal[j] != 0 {
+				constraints[row].natural += math.Abs(v) * strongest / math.Sqrt(math.Abs(diagonal[j]))
+			}
+		})
+	}
+	farthest := norm(e.U)
+	return max(worst(nodes, farthest), worst(constraints, farthest)), nil
+}
+
+// An equation sums the terms of one row.
+type equation struct {
+	miss, terms float64
+	norm        float64 // of its coefficients on u
+	natural     float64 // its floor in natural units; 0 if it has no such units
+}
+
+func newEquations(rightHandSide []float64) []equation {
+	equations := make([]equation, len(rightHandSide))
+	for i, b := range rightHandSide {
+		equations[i].add(-b)
+	}
+	return equations
+}
+
+func (q *equation) add(term float64) {
+	q.miss += term
+	q.terms += math.Abs(term)
+}
+
+// worst returns the largest backward error of the equations, given ‖u‖∞.
+func worst(equations []equation, farthest float64) (largest float64) {
+	for _, q := range equations {
+		floor := q.norm * farthest
+		if q.natural > 0 {
+			floor = min(floor, q.natural)
+		}
+		size := q.terms + floor
+		if !(size <= math.MaxFloat64) {
+			return 1
+		}
+		if q.miss != 0 {
+			largest = max(largest, math.Abs(q.miss)/size)
+		}
+	}
+	return min(largest, 1)
 }
 
 func (e Equilibrium) validate() error {
@@ -54,28 +123,6 @@ func (e Equilibrium) validate() error {
 		return malformed("C has %d rows, with %d prescribed values and %d multipliers", m, len(e.D), len(e.Lambda))
 	}
 	return nil
-}
-
-// backwardError returns ‖b − (y + A x)‖ / (‖A‖‖x‖ + ‖b‖). It overwrites y.
-func backwardError(a mat.Matrix, x, b, y []float64) float64 {
-	rowSums := make([]float64, len(b))
-	eachEntry(a, func(i, j int, v float64) {
-		y[i] += v * x[j]
-		rowSums[i] += math.Abs(v)
-	})
-	for i := range y {
-		y[i] -= b[i]
-	}
-	residual, scale := norm(y), norm(rowSums)*norm(x)+norm(b)
-	switch {
-	case !(scale <= math.MaxFloat64):
-		return 1
-	case residual == 0:
-		return 0
-	case residual < scale:
-		return residual / scale
-	}
-	return 1
 }
 
 // norm returns the maximum norm of x, or NaN if x holds one.

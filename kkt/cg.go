@@ -5,109 +5,116 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/james-bowman/sparse"
-	"gonum.org/v1/gonum/floats"
 
-	"github.com/structural-compression/continuum/kkt/internal/csr"
+	"github.com/structural-compression/continuum/kkt/internal/krylov"
+	"github.com/structural-compression/continuum/kkt/internal/sym"
 )
 
-// CG solves by conjugate gradients with a symmetric Gauss–Seidel preconditioner.
-// It needs no more memory than the matrix, and suits well-conditioned graphs
-// whose factor would fill in. Indefinite matrices, which general constraints
-// give, go to the sister method MINRES with diagonal scaling.
+// CG solves by conjugate gradients, and never factors the matrix. It starts with
+// symmetric Gauss–Seidel. On a spring network where that is slow it moves on, as Auto
+// does, to multigrid or to an approximate Cholesky factor. Indefinite matrices, which
+// general constraints give, go to the sister method MINRES with diagonal scaling.
 //
 // Unless diagonal dominance proves the matrix regular, Factor spends a solve or two
 // on finding out.
 type CG struct {
 	// Tolerance is the factor by which the preconditioned residual must fall. Zero
-	// or less means 1e-12. A loose one saves nothing, since the driver refines.
+	// or less means 1e-10. A loose one saves nothing, since the driver refines.
 	Tolerance float64
 	// MaxIterations limits each solve. Zero or less means 1,000 plus 20 for each unknown.
 	MaxIterations int
 }
 
+const defaultTolerance = 1e-10
+
 // Factor implements Solver.
 func (c CG) Factor(ctx context.Context, a *sparse.CSR) (Factorization, error) {
-	m := csr.View(a)
-	return c.factor(ctx, m, measureDominance(m))
+	return factorCSR(ctx, c, a)
 }
 
-func (c CG) factor(ctx context.Context, a csr.Matrix, d dominance) (Factorization, error) {
-	const defaultTolerance = 1e-12
-	if err := ctx.Err(); err != nil {
+func (c CG) factor(ctx context.Context, a *sym.Matrix) (Factorization, error) {
+	if a.PositiveDiagonal() {
+		f, err := newLadder(ctx, a, observe(a), c, nil).open(ctx, 1)
+		if !errors.Is(err, ErrNotConverged) {
+			return f, err
+		}
+	}
+	return c.minres(ctx, a)
+}
+
+func (c CG) minres(ctx context.Context, a *sym.Matrix) (Factorization, error) {
+	a, err := a.Matched(ctx)
+	if err != nil {
 		return nil, err
 	}
-	c.Tolerance = cmp.Or(max(c.Tolerance, 0), defaultTolerance)
-	c.MaxIterations = cmp.Or(max(c.MaxIterations, 0), 1000+20*a.Rows())
-	if slices.Min(d.diagonal) > 0 {
-		method := newGaussSeidel(a, d.diagonal)
-		if d.grounded {
-			return iterative{c, method}, nil
-		}
-		if err := c.checkRegular(ctx, newProbe(a, method.scale), method); !errors.Is(err, errIndefinite) {
-			return iterative{c, method}, err
-		}
+	f := iterative{c.withDefaults(a), krylov.MINRES(a)}
+	probe := &reluctant{iterative: f}
+	err = checkRegular(ctx, a, probe, patientProbe)
+	if errors.Is(err, ErrNotConverged) && probe.first > 0 {
+		err = errNullSpace
 	}
-	method := minres{a, a.Equilibrate()}
-	return iterative{c, method}, c.checkRegular(ctx, newProbe(a, method.scale), method)
+	return f, err
 }
 
-// checkRegular gives the probe a second try, on which an ill-conditioned matrix
-// yields the rest of the vector and a singular one does not.
-func (c CG) checkRegular(ctx context.Context, p probe, method krylov) error {
-	const firstTolerance, secondTolerance = 1e-14, 1e-8
-	first, err := p.try(ctx, iterative{CG{firstTolerance, c.MaxIterations}, method})
-	if !errors.Is(err, errNullSpace) {
-		return err
-	}
-	_, err = p.try(ctx, iterative{CG{secondTolerance, 2 * first.Iterations}, method})
-	if errors.Is(err, ErrNotConverged) {
-		return errNullSpace
-	}
-	return err
+func (c CG) withDefaults(a *sym.Matrix) CG {
+	return CG{cmp.Or(max(c.Tolerance, 0), defaultTolerance), cmp.Or(max(c.MaxIterations, 0), 1000+20*a.Order())}
 }
 
-var errIndefinite = fmt.Errorf("%w: cg met a direction without stiffness", ErrNotConverged)
+// reluctant is an iterative method under a probe. What the first solve misses of a
+// singular matrix has only rounding noise for its image, so later solves are cut short.
+type reluctant struct {
+	iterative iterative
+	first     int // steps of the first solve
+}
 
-// krylov is an iterative method on one matrix.
-type krylov interface {
-	// iterate overwrites x, which holds a right-hand side of norm 1, with the
-	// solution. After each step it passes the relative residual to done, and it
-	// stops if that returns true.
-	iterate(x []float64, done func(residual float64) bool) error
+func (r *reluctant) SolveTo(ctx context.Context, x, b []float64) (Stats, error) {
+	const firstTolerance, laterTolerance = 1e-14, 1e-8
+	f := r.iterative
+	if r.first > 0 {
+		f.settings.MaxIterations = 2 * r.first
+		return f.solveWithin(ctx, x, b, laterTolerance)
+	}
+	stats, err := f.solveWithin(ctx, x, b, firstTolerance)
+	if err == nil {
+		r.first = max(stats.Iterations, 1)
+	}
+	return stats, err
 }
 
 // iterative owns stopping and counting for a Krylov method.
 type iterative struct {
 	settings CG
-	method   krylov
+	method   krylov.Method
 }
 
 func (f iterative) SolveTo(ctx context.Context, x, b []float64) (Stats, error) {
-	stats := Stats{Solver: "cg"}
-	// The methods square their vectors, which must not overflow or underflow.
-	size := maxAbs(b)
-	if size == 0 {
-		clear(x)
-		return stats, nil
-	}
-	for i, v := range b {
-		x[i] = v / size
-	}
+	return f.solveWithin(ctx, x, b, f.settings.Tolerance)
+}
+
+func (f iterative) solveWithin(ctx context.Context, x, b []float64, tolerance float64) (Stats, error) {
+	return f.iterate(ctx, x, b, tolerance, func([]float64) bool { return false })
+}
+
+// iterate also stops, without having converged, when quit says so on seeing the residuals.
+func (f iterative) iterate(ctx context.Context, x, b []float64, tolerance float64, quit func(history []float64) bool) (Stats, error) {
+	const diverged = 1e10
+	var history []float64
 	var last float64
-	err := f.method.iterate(x, func(residual float64) bool {
-		stats.Iterations++
-		last = residual
-		return !(residual > f.settings.Tolerance) || stats.Iterations >= f.settings.MaxIterations || ctx.Err() != nil
+	err := f.method.Iterate(x, b, func(residual float64) bool {
+		history, last = append(history, residual), residual
+		return !(residual > tolerance && residual < diverged) || len(history) >= f.settings.MaxIterations || ctx.Err() != nil || quit(history)
 	})
-	if err := cmp.Or(ctx.Err(), err); err != nil {
-		return Stats{}, err
+	journalOf(ctx).note(history)
+	stats := Stats{Solver: "cg", Preconditioner: f.method.Name(), Iterations: len(history)}
+	switch {
+	case ctx.Err() != nil:
+		return stats, ctx.Err()
+	case err != nil:
+		return stats, fmt.Errorf("%w: cg met a direction without stiffness", ErrNotConverged)
+	case !(last <= tolerance):
+		return stats, fmt.Errorf("%w: cg is at a residual of %.1e after %d iterations", ErrNotConverged, last, len(history))
 	}
-	if !(last <= f.settings.Tolerance) {
-		return Stats{}, fmt.Errorf("%w: cg is at a residual of %.1e after %d iterations", ErrNotConverged, last, stats.Iterations)
-	}
-	floats.Scale(size, x)
 	return stats, nil
 }

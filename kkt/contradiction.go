@@ -7,7 +7,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/structural-compression/continuum/kkt/internal/csr"
-	"github.com/structural-compression/continuum/kkt/internal/ldl"
 )
 
 // contradiction looks for a row of C u = d that no u can satisfy along with the
@@ -40,18 +39,16 @@ func contradiction(ctx context.Context, c csr.Matrix, n int, d []float64) (row i
 			misfit[i] = d[i] / size
 		}
 	})
-	analysis, err := ldl.Analyze(ctx, a)
-	if err != nil {
-		return 0, false
-	}
-	factor, err := analysis.Factor(ctx, a)
+	factor, err := Sparse{}.Factor(ctx, a.Square())
 	if err != nil {
 		return 0, false
 	}
 	first, previous := maxAbs(misfit), 0.0
 	for range steps {
 		previous = maxAbs(misfit)
-		factor.SolveTo(x, b)
+		if _, err := factor.SolveTo(ctx, x, b); err != nil {
+			return 0, false
+		}
 		floats.ScaleTo(misfit, -delta, x[n:])
 	}
 	left := maxAbs(misfit)

@@ -2,12 +2,14 @@ package kkt
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/james-bowman/sparse"
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/structural-compression/continuum/kkt/internal/csr"
+	"github.com/structural-compression/continuum/kkt/internal/sym"
 )
 
 // MaxDense is the most unknowns that Dense accepts.
@@ -19,58 +21,62 @@ const MaxDense = 10_000
 type Dense struct{}
 
 // Factor implements Solver.
-func (Dense) Factor(ctx context.Context, a *sparse.CSR) (Factorization, error) {
-	m := csr.View(a)
-	n := m.Rows()
+func (s Dense) Factor(ctx context.Context, a *sparse.CSR) (Factorization, error) {
+	return factorCSR(ctx, s, a)
+}
+
+func (Dense) factor(ctx context.Context, a *sym.Matrix) (Factorization, error) {
+	n := a.Order()
 	if n > MaxDense {
 		return nil, fmt.Errorf("%w: %d unknowns, and the limit of the dense solver is %d", ErrTooLarge, n, MaxDense)
 	}
-	if err := ctx.Err(); err != nil {
+	a, err := a.Matched(ctx)
+	if err != nil {
 		return nil, err
 	}
-	// Scaling makes the condition number a test of singularity, whatever the units.
-	scale := m.Equilibrate()
+	scale := a.Scale()
 	scaled := make([]float64, n*n)
-	for i := range n {
-		cols, vals := m.Row(i)
+	for i, s := range scale {
+		scaled[i*n+i] = s * a.Diagonal[i] * s
+		cols, vals := a.Row(i)
 		for p, j := range cols {
-			scaled[i*n+j] = scale[i] * vals[p] * scale[j]
+			v := s * vals[p] * scale[j]
+			scaled[i*n+int(j)], scaled[int(j)*n+i] = v, v
 		}
 	}
-	f := &denseFactor{scale: scale, fill: n * (n + 1) / 2}
+	f := &denseFactor{scale: scale, stats: Stats{Solver: "dense", Fill: n * (n + 1) / 2}}
+	var condition float64
 	var cholesky mat.Cholesky
 	if cholesky.Factorize(mat.NewSymDense(n, scaled)) {
-		f.cond, f.solve = cholesky.Cond(), cholesky.SolveVecTo
+		condition, f.solve, f.stats.Inertia = cholesky.Cond(), cholesky.SolveVecTo, Inertia{Positive: n}
 	} else {
 		var lu mat.LU
 		lu.Factorize(mat.NewDense(n, n, scaled))
-		f.cond, f.fill = lu.Cond(), n*n
+		condition, f.stats.Fill = lu.Cond(), n*n
 		f.solve = func(x *mat.VecDense, b mat.Vector) error { return lu.SolveVecTo(x, false, b) }
 	}
-	if !(f.cond < maxCondition) {
-		return nil, fmt.Errorf("%w: condition number %.1e", ErrSingular, f.cond)
+	// Scaling does not always remove the units from the condition number, so a probe has the last word.
+	const doubtful = 1e12
+	if condition < doubtful {
+		return f, nil
 	}
-	return f, nil
+	return f, checkRegular(ctx, a, f, patientProbe)
 }
 
 // denseFactor is a factorization of S A S, where S is diagonal.
 type denseFactor struct {
 	scale []float64
 	solve func(x *mat.VecDense, b mat.Vector) error
-	cond  float64
-	fill  int
+	stats Stats
 }
 
 func (f *denseFactor) SolveTo(_ context.Context, x, b []float64) (Stats, error) {
-	for i, s := range f.scale {
-		x[i] = s * b[i]
+	v := mat.NewVecDense(len(x), floats.MulTo(x, f.scale, b))
+	// With a finite condition number gonum has solved, and only warns.
+	var condition mat.Condition
+	if err := f.solve(v, v); err != nil && (!errors.As(err, &condition) || !isFinite(float64(condition))) {
+		return Stats{}, errNullSpace
 	}
-	v := mat.NewVecDense(len(x), x)
-	if err := f.solve(v, v); err != nil {
-		return Stats{}, fmt.Errorf("%w: %w", ErrSingular, err)
-	}
-	for i, s := range f.scale {
-		x[i] *= s
-	}
-	return Stats{Solver: "dense", Fill: f.fill}, nil
+	floats.Mul(x, f.scale)
+	return f.stats, nil
 }

@@ -10,19 +10,52 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/structural-compression/continuum/kkt/internal/csr"
+	"github.com/structural-compression/continuum/kkt/internal/sym"
 )
 
 // symmetryTolerance is the relative gap between K[i][j] and K[j][i] that is put
 // down to rounding.
 const symmetryTolerance = 1e-12
 
+// extract checks the square matrix k and returns it in two forms: in compressed rows, and
+// as the solvers take it, without the rows and columns whose index is −1. A nil index keeps all.
+func extract(k mat.Matrix, index []int32) (whole csr.Matrix, a *sym.Matrix, err error) {
+	n, _ := k.Dims()
+	left := n
+	if index != nil {
+		left = int(slices.Max(index)) + 1
+	}
+	// A matrix that is already tidy is checked in the pass that copies it.
+	if k, ok := k.(*sparse.CSR); ok {
+		if whole = csr.View(k); soundPointers(whole, n) && whole.Nonzeros() <= sym.MaxNonzeros {
+			if a, exact := sym.Extract(whole, index, left); a != nil && (exact || mirrored(whole)) {
+				return whole, a, nil
+			}
+		}
+	}
+	if whole, err = compress("K", k); err != nil {
+		return whole, nil, err
+	}
+	if whole.Nonzeros() > sym.MaxNonzeros {
+		return whole, nil, fmt.Errorf("%w: K has %d entries, past the limit of 32-bit indices", ErrTooLarge, whole.Nonzeros())
+	}
+	if whole, err = symmetric(whole); err != nil {
+		return whole, nil, err
+	}
+	if a, _ = sym.Extract(whole, index, left); a == nil {
+		return whole, nil, fmt.Errorf("%w: the sum of a row of K overflows", ErrNonFinite)
+	}
+	return whole, a, nil
+}
+
+func soundPointers(a csr.Matrix, rows int) bool {
+	return len(a.Ptr) == rows+1 && a.Ptr[0] == 0 && slices.IsSorted(a.Ptr) && a.Ptr[rows] <= min(len(a.Ind), len(a.Val))
+}
+
 // compress returns m in compressed rows, sharing its storage if it has that form
 // already. Repeated entries add up. The name is for messages.
 func compress(name string, m mat.Matrix) (csr.Matrix, error) {
 	rows, cols := m.Dims()
-	if max(rows, cols) >= math.MaxInt32 {
-		return csr.Matrix{}, fmt.Errorf("%w: %s is %d×%d, past the limit of 32-bit indices", ErrTooLarge, name, rows, cols)
-	}
 	switch m := m.(type) {
 	case *sparse.CSR:
 		return canonical(name, csr.View(m), rows, cols)
@@ -68,7 +101,7 @@ func canonical(name string, a csr.Matrix, rows, cols int) (csr.Matrix, error) {
 	if rows == 0 {
 		return csr.Matrix{Ptr: []int{0}}, nil
 	}
-	if len(a.Ptr) != rows+1 || a.Ptr[0] != 0 || !slices.IsSorted(a.Ptr) || a.Ptr[rows] > min(len(a.Ind), len(a.Val)) {
+	if !soundPointers(a, rows) {
 		return csr.Matrix{}, fmt.Errorf("%w: the row pointers of %s do not match its entries", ErrShape, name)
 	}
 	a.Ind, a.Val = a.Ind[:a.Ptr[rows]], a.Val[:a.Ptr[rows]]

@@ -4,7 +4,11 @@ import (
 	"fmt"
 	"math"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/structural-compression/continuum/kkt/internal/csr"
+	"github.com/structural-compression/continuum/kkt/internal/mem"
+	"github.com/structural-compression/continuum/kkt/internal/sym"
 )
 
 // A support is a constraint on one unknown: coefficient · u[node] = d[row].
@@ -22,32 +26,32 @@ type support struct {
 type reduction struct {
 	k, c     csr.Matrix
 	supports []support
-	index    []int32   // row of A for each unknown, or -1 for a supported one
+	index    []int32   // row of A for each unknown, or -1 for a supported one; nil without supports
 	general  []int     // the rows of C that are in A
 	scale    []float64 // their factors
 	implied  []int     // the rows of C that hold supported unknowns only
-	a        csr.Matrix
+	a        *sym.Matrix
+	bordered csr.Matrix // both triangles of A, if it has general constraints
 }
 
-func reduce(k, c csr.Matrix) reduction {
-	r := reduction{k: k, c: c, index: make([]int32, k.Rows()), a: k}
-	others := r.findSupports()
-	var free int
-	for i, mark := range r.index {
-		if mark == 0 {
-			r.index[i] = int32(free)
-			free++
-		}
+// reduce checks k, and reduces it by the checked constraints c.
+func reduce(k mat.Matrix, c csr.Matrix) (r reduction, err error) {
+	n, _ := k.Dims()
+	r.c = c
+	others := r.findSupports(n)
+	if r.k, r.a, err = extract(k, r.index); err != nil {
+		return r, err
 	}
-	if c.Rows() > 0 {
-		r.assemble(r.border(others), free)
+	if border := r.border(others); border.Rows() > 0 {
+		r.bordered = r.assemble(border)
+		_, r.a, err = extract(r.bordered.Square(), nil)
 	}
-	return r
+	return r, err
 }
 
-// findSupports records the first support of each node, marks the node in index,
+// findSupports records the first support of each of n nodes, numbers the free nodes,
 // and returns the other rows of C.
-func (r *reduction) findSupports() (others []int) {
+func (r *reduction) findSupports(n int) (others []int) {
 	for row := range r.c.Rows() {
 		s, count := support{row: row}, 0
 		cols, vals := r.c.Row(row)
@@ -57,14 +61,43 @@ func (r *reduction) findSupports() (others []int) {
 				count++
 			}
 		}
-		if count != 1 || r.index[s.node] < 0 {
+		if count != 1 || r.row(s.node) < 0 {
 			others = append(others, row)
 			continue
+		}
+		if r.index == nil {
+			r.index = mem.Make[int32](n)
 		}
 		r.supports = append(r.supports, s)
 		r.index[s.node] = -1
 	}
+	var free int32
+	for i, mark := range r.index {
+		if mark == 0 {
+			r.index[i] = free
+			free++
+		}
+	}
 	return others
+}
+
+// row returns the row of A for unknown i, or −1 if it is supported.
+func (r *reduction) row(i int) int {
+	if r.index == nil {
+		return i
+	}
+	return int(r.index[i])
+}
+
+// whole returns both triangles of A, as a Solver takes it.
+func (r *reduction) whole() csr.Matrix {
+	switch {
+	case len(r.general) > 0:
+		return r.bordered
+	case r.index == nil:
+		return r.k
+	}
+	return r.assemble(csr.Matrix{Ptr: []int{0}})
 }
 
 // border sorts the given rows of C into general and implied, and returns C_gf.
@@ -74,8 +107,8 @@ func (r *reduction) border(rows []int) csr.Matrix {
 		start := len(border.Ind)
 		cols, vals := r.c.Row(row)
 		for p, j := range cols {
-			if r.index[j] >= 0 && vals[p] != 0 {
-				border.Ind, border.Val = append(border.Ind, int(r.index[j])), append(border.Val, vals[p])
+			if r.row(j) >= 0 && vals[p] != 0 {
+				border.Ind, border.Val = append(border.Ind, r.row(j)), append(border.Val, vals[p])
 			}
 		}
 		kept := border.Val[start:]
@@ -107,27 +140,29 @@ func (r *reduction) stiffnessExponent(nodes []int) int {
 	return sum / max(count, 1)
 }
 
-func (r *reduction) assemble(border csr.Matrix, free int) {
+func (r *reduction) assemble(border csr.Matrix) csr.Matrix {
+	free := r.k.Rows() - len(r.supports)
 	var borderT csr.Matrix
 	if border.Rows() > 0 {
 		borderT = border.Transpose(free)
 	}
 	room := r.k.Nonzeros() + 2*border.Nonzeros()
 	ptr, ind, val := make([]int, 1, free+border.Rows()+1), make([]int, room), make([]float64, room)
-	k, index, q := r.k, r.index, 0
-	for i, row := range index {
+	k, q := r.k, 0
+	for i := range k.Rows() {
+		row := r.row(i)
 		if row < 0 {
 			continue
 		}
 		cols, vals := k.Row(i)
 		for p, j := range cols {
-			if col := index[j]; col >= 0 {
-				ind[q], val[q] = int(col), vals[p]
+			if col := r.row(j); col >= 0 {
+				ind[q], val[q] = col, vals[p]
 				q++
 			}
 		}
 		if border.Rows() > 0 {
-			cols, vals = borderT.Row(int(row))
+			cols, vals = borderT.Row(row)
 			for p, g := range cols {
 				ind[q], val[q] = free+g, vals[p]
 				q++
@@ -138,13 +173,21 @@ func (r *reduction) assemble(border csr.Matrix, free int) {
 	for _, end := range border.Ptr[1:] {
 		ptr = append(ptr, q+end)
 	}
-	r.a = csr.Matrix{Ptr: ptr, Ind: append(ind[:q], border.Ind...), Val: append(val[:q], border.Val...)}
+	return csr.Matrix{Ptr: ptr, Ind: append(ind[:q], border.Ind...), Val: append(val[:q], border.Val...)}
 }
 
 // rightHandSide returns u with the supported values filled in, and the
 // right-hand side that goes with A.
 func (r *reduction) rightHandSide(f, d []float64) (u, b []float64, err error) {
-	u, b = make([]float64, len(f)), make([]float64, r.a.Rows())
+	const consistent = 1e-12
+	u = mem.Make[float64](len(f))
+	if r.c.Rows() == 0 {
+		return u, f, nil
+	}
+	b = mem.Make[float64](r.a.Order())
+	if r.index == nil {
+		copy(b, f)
+	}
 	for i, row := range r.index {
 		if row >= 0 {
 			b[row] = f[i]
@@ -169,7 +212,7 @@ func (r *reduction) rightHandSide(f, d []float64) (u, b []float64, err error) {
 		for p, j := range cols {
 			size += math.Abs(vals[p] * u[j])
 		}
-		if got := r.c.Dot(row, u); math.Abs(got-d[row]) > goodResidual*size {
+		if got := r.c.Dot(row, u); math.Abs(got-d[row]) > consistent*size {
 			return nil, nil, fmt.Errorf("%w: constraint %d asks for %v, and the supports give %v", ErrInconsistent, row, d[row], got)
 		}
 	}
@@ -187,7 +230,7 @@ func (r *reduction) expand(u, x, f []float64) (lambda []float64) {
 		lambda[row] = r.scale[g] * tail[g]
 		cols, vals := r.c.Row(row)
 		for p, j := range cols {
-			if r.index[j] < 0 {
+			if r.row(j) < 0 {
 				carried[j] += vals[p] * lambda[row]
 			}
 		}
@@ -200,6 +243,9 @@ func (r *reduction) expand(u, x, f []float64) (lambda []float64) {
 
 // scatter copies the free unknowns from x, which is ordered as A, to u.
 func (r *reduction) scatter(u, x []float64) {
+	if r.index == nil {
+		copy(u, x)
+	}
 	for i, row := range r.index {
 		if row >= 0 {
 			u[i] = x[row]

@@ -2,107 +2,93 @@ package kkt
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 
-	"gonum.org/v1/gonum/floats"
+	"github.com/structural-compression/continuum/kkt/internal/kernel"
+	"github.com/structural-compression/continuum/kkt/internal/krylov"
+	"github.com/structural-compression/continuum/kkt/internal/mem"
+	"github.com/structural-compression/continuum/kkt/internal/sym"
 )
 
 // MaxResidual is the largest backward error of any Solution.
 const MaxResidual = 1e-10
 
 const (
-	// goodResidual is the backward error at which refinement stops.
-	goodResidual   = 1e-12
-	maxRefinements = 10
+	// Refinement stops at a backward error of goodError. For an iterative method, whose
+	// every digit has a price, MaxResidual will do once ‖r‖₂/‖b‖₂ is at most goodReduction.
+	goodError      = 6e-13
+	goodReduction  = 5e-10
+	maxRefinements = 20
 	// maxCondition is the condition number, after scaling, from which a matrix
-	// counts as singular.
+	// is suspected of being singular.
 	maxCondition = 1e15
 )
 
-// solveChecked solves A x = b with the back-end, then corrects x by solving for
-// its residual for as long as that pays.
-func (s *System) solveChecked(ctx context.Context, x, b []float64) (Stats, float64, error) {
-	if !isFinite(maxAbs(b)) {
-		return Stats{}, 0, errOverflow()
+// A tolerant factorization can be told how far its residual has to fall.
+type tolerant interface {
+	solveWithin(ctx context.Context, x, b []float64, tolerance float64) (Stats, error)
+}
+
+// solveWithin solves with f. A tolerance of zero leaves that to f.
+func solveWithin(ctx context.Context, f Factorization, x, b []float64, tolerance float64) (Stats, error) {
+	defer during(ctx, solving)()
+	if t, ok := f.(tolerant); ok && tolerance > 0 {
+		return t.solveWithin(ctx, x, b, tolerance)
 	}
-	stats, err := s.factors.SolveTo(ctx, x, b)
-	if err != nil {
-		return Stats{}, 0, err
-	}
-	residual, norm := s.backwardError(x, b)
-	for step := 0; residual > goodResidual && step < maxRefinements; step++ {
-		r, next := make([]float64, len(b)), make([]float64, len(b))
-		s.a.ResidualTo(r, x, b)
-		work, err := s.factors.SolveTo(ctx, next, r)
+	return f.SolveTo(ctx, x, b)
+}
+
+// refine corrects the solution x of A x = b by solving for its residual, for as long as
+// that pays. It returns the backward error, and adds the work to stats.
+func refine(ctx context.Context, a *sym.Matrix, f Factorization, x, b []float64, stats *Stats) (float64, error) {
+	e := newResidual(a, b)
+	defer e.release()
+	e.measure(x)
+	journalOf(ctx).note(nil, e.backward)
+	var r, next []float64
+	// Conjugate gradients would have broken down on an indefinite matrix.
+	g := goal{iterative: stats.Preconditioner != "", definite: stats.Inertia.Positive == len(x)}
+	g.definite = g.definite || g.iterative && stats.Preconditioner != krylov.Diagonal
+	for stats.Refinements < maxRefinements && g.excess(e.verdict) > 1 {
+		if err := ctx.Err(); err != nil {
+			return 0, err
+		}
+		if r == nil {
+			r, next = mem.Make[float64](len(x)), mem.Make[float64](len(x))
+		}
+		e.significant(r, x)
+		work, err := solveWithin(ctx, f, next, r, max(0.05/g.excess(e.verdict), defaultTolerance))
 		if err != nil {
-			return Stats{}, 0, err
+			return 0, err
 		}
 		stats.Iterations += work.Iterations
-		floats.Add(next, x)
-		improved, _ := s.backwardError(next, b)
-		if !(improved < residual) {
+		kernel.AddScaled(next, next, 1, x)
+		before := e.verdict
+		// While a huge row converges, the backward error of the small ones stays near 1.
+		e.measure(next)
+		better := g.excess(e.verdict) < 0.9*g.excess(before) || e.backward < before.backward/2 || e.largest < before.largest/2
+		if !better {
+			e.verdict = before
 			break
 		}
 		copy(x, next)
-		residual = improved
+		journalOf(ctx).note(nil, e.backward)
 		stats.Refinements++
 	}
 	switch {
-	case !isFinite(residual):
-		return Stats{}, 0, errOverflow()
-	case residual > MaxResidual:
-		return Stats{}, 0, fmt.Errorf("%w: %s left a backward error of %.1e", ErrNotConverged, stats.Solver, residual)
+	case !isFinite(e.backward):
+		return 0, errOverflow()
+	case e.backward > MaxResidual:
+		return 0, fmt.Errorf("%w: %s left a backward error of %.1e", ErrNotConverged, stats.Solver, e.backward)
 	}
-	return stats, residual, s.checkUnique(ctx, x, b, norm)
-}
-
-// backwardError returns ‖b − A x‖ / (‖A‖ ‖x‖ + ‖b‖), or NaN if a term is not
-// finite, and ‖A‖.
-func (s *System) backwardError(x, b []float64) (backward, norm float64) {
-	var residual float64
-	for i, r := range b {
-		var sum float64
-		cols, vals := s.a.Row(i)
-		for p, j := range cols {
-			r -= vals[p] * x[j]
-			sum += math.Abs(vals[p])
-		}
-		residual, norm = larger(residual, r), larger(norm, sum)
+	// A rounding error may have passed for a pivot of a singular matrix. The backward error
+	// of x is then small, but x stores next to no energy xᵀAx for its size. A rigid motion
+	// that constraints impose has none either, so a probe decides.
+	if e.size > maxCondition*math.Abs(kernel.Dot(x, b)) {
+		return e.backward, checkRegular(ctx, a, f, patientProbe)
 	}
-	if residual == 0 {
-		return 0, norm
-	}
-	size := norm*maxAbs(x) + maxAbs(b)
-	if !isFinite(size) {
-		return math.NaN(), norm
-	}
-	return residual / size, norm
-}
-
-// checkUnique catches a singular matrix that a back-end has factored because a
-// rounding error passed for a pivot. The backward error of x is then small, but x
-// stores next to no energy xᵀAx for its size.
-func (s *System) checkUnique(ctx context.Context, x, b []float64, norm float64) error {
-	limit := maxCondition * math.Abs(floats.Dot(x, b))
-	if norm*floats.Dot(x, x) <= limit {
-		return nil
-	}
-	var size float64
-	for i, v := range x {
-		size += math.Abs(s.a.At(i, i)) * v * v
-	}
-	if size <= limit {
-		return nil
-	}
-	// A rigid motion that constraints impose has no energy either.
-	p := newProbe(s.a, s.a.Equilibrate())
-	_, err := p.try(ctx, s.factors)
-	if errors.Is(err, errNullSpace) {
-		_, err = p.try(ctx, s.factors)
-	}
-	return err
+	return e.backward, nil
 }
 
 func errOverflow() error {

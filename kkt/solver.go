@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/james-bowman/sparse"
+
+	"github.com/structural-compression/continuum/kkt/internal/sym"
 )
 
 // A Solver is a back-end for unconstrained symmetric systems A x = b.
@@ -25,22 +27,33 @@ type Factorization interface {
 	SolveTo(ctx context.Context, x, b []float64) (Stats, error)
 }
 
-// Stats describes how a system was solved. A back-end sets what applies to it.
-type Stats struct {
-	// Solver names the back-end that ran. Auto reports the one that it chose.
-	Solver string `json:"solver"`
-	// Unknowns and Nonzeros give the size of the matrix that the back-end saw,
-	// after the supports were eliminated. The driver sets them.
-	Unknowns int `json:"unknowns"`
-	Nonzeros int `json:"nonzeros"`
-	// Ordering names the elimination order of a sparse factorization.
-	Ordering string `json:"ordering,omitempty"`
-	// Fill is the number of entries in the factor, diagonal included.
-	Fill int `json:"fill,omitempty"`
-	// Iterations counts the steps of an iterative method.
-	Iterations int `json:"iterations,omitempty"`
-	// Refinements counts the corrections applied to the first solution.
-	Refinements int `json:"refinements,omitempty"`
+// A builtin is a solver that also takes the driver's own form of the matrix, which
+// spares a copy.
+type builtin interface {
+	factor(ctx context.Context, a *sym.Matrix) (Factorization, error)
+}
+
+// factorCSR is Factor for a builtin.
+func factorCSR(ctx context.Context, solver builtin, a *sparse.CSR) (Factorization, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	_, m, err := extract(a, nil)
+	if err != nil {
+		return nil, err
+	}
+	return solver.factor(ctx, m)
+}
+
+// asBuiltin goes by the exact type, since a caller's solver may embed one of ours.
+func asBuiltin(solver Solver) (builtin, bool) {
+	switch solver.(type) {
+	case nil:
+		return Auto{}, true
+	case Auto, Sparse, CG, Dense:
+		return solver.(builtin), true
+	}
+	return nil, false
 }
 
 // Names returns the names that ByName accepts.

@@ -7,66 +7,165 @@ import (
 
 	"github.com/james-bowman/sparse"
 
-	"github.com/structural-compression/continuum/kkt/internal/csr"
+	"github.com/structural-compression/continuum/kkt/internal/given"
 	"github.com/structural-compression/continuum/kkt/internal/ldl"
+	"github.com/structural-compression/continuum/kkt/internal/sym"
 )
 
 // MaxFill is the most entries that a factor of Sparse may have.
 const MaxFill = ldl.MaxFill
 
-// Sparse solves with the factorization P A Pᵀ = L D Lᵀ. It keeps the given order
-// if that has little fill, and otherwise orders by approximate minimum degree.
-// It suits chains with hubs, meshes, and many right-hand sides.
+// Sparse solves with the factorization P A Pᵀ = L D Lᵀ. It keeps the given order if that
+// has little fill. Otherwise it orders by approximate minimum degree or by nested
+// dissection, whichever takes fewer operations, and factors on all cores. It suits chains
+// with hubs, meshes in two dimensions, indefinite matrices, and many right-hand sides.
 //
-// The order does not depend on the values, which is safe for definite and
-// quasi-definite matrices. A pivot that vanishes, as in a semidefinite K, is
-// replaced, and each solve then iterates to undo the change.
+// An indefinite matrix gets 1×1, 2×2 and delayed pivots. The first try delays only the
+// pivots that have all but vanished; if that factor proves too rough, the second scales
+// by a matching and bounds the entries of L by 100.
 type Sparse struct{}
 
+// givenRatio is the fill, against the entries of the matrix, up to which the given order
+// costs less than finding a better one.
+const givenRatio = 6
+
 // Factor implements Solver.
-func (Sparse) Factor(ctx context.Context, a *sparse.CSR) (Factorization, error) {
-	m := csr.View(a)
-	analysis, err := ldl.AnalyzeGiven(ctx, m)
-	if analysis == nil && err == nil {
-		analysis, err = reorder(ctx, m)
-	}
+func (s Sparse) Factor(ctx context.Context, a *sparse.CSR) (Factorization, error) {
+	return factorCSR(ctx, s, a)
+}
+
+func (Sparse) factor(ctx context.Context, a *sym.Matrix) (Factorization, error) {
+	return orNil(factorSparse(ctx, a))
+}
+
+// orNil keeps a nil pointer out of the interface.
+func orNil(f *sparseFactor, err error) (Factorization, error) {
 	if err != nil {
 		return nil, err
 	}
-	return factorSparse(ctx, m, analysis)
+	return f, nil
 }
 
-func reorder(ctx context.Context, a csr.Matrix) (*ldl.Analysis, error) {
-	analysis, err := ldl.Analyze(ctx, a)
+func factorSparse(ctx context.Context, a *sym.Matrix) (*sparseFactor, error) {
+	var s shape
+	if a.PositiveDiagonal() {
+		var err error
+		if s, err = analyzeGiven(ctx, a, givenRatio); err != nil {
+			return nil, err
+		}
+	}
+	return s.factor(ctx, a)
+}
+
+// A shape is what is known of a factor from the pattern alone. Either part may be nil.
+type shape struct {
+	given  *given.Pattern
+	fronts *ldl.Analysis
+}
+
+func analyzeGiven(ctx context.Context, a *sym.Matrix, ratio int) (shape, error) {
+	defer during(ctx, analysing)()
+	pattern, err := given.Analyze(ctx, a, ratio)
+	return shape{given: pattern}, err
+}
+
+func analyzeFronts(ctx context.Context, a *sym.Matrix, graph func() sym.Graph, kept []int32) (*ldl.Analysis, error) {
+	defer during(ctx, analysing)()
+	analysis, err := ldl.Analyze(ctx, a, graph(), kept)
 	if errors.Is(err, ldl.ErrFill) {
 		return nil, fmt.Errorf("%w: the limit of the sparse solver is a factor of %d entries", ErrTooLarge, MaxFill)
 	}
 	return analysis, err
 }
 
-func factorSparse(ctx context.Context, a csr.Matrix, analysis *ldl.Analysis) (Factorization, error) {
-	factor, err := analysis.Factor(ctx, a)
+// factor tries the cheapest factorization first, and the safest last.
+func (s shape) factor(ctx context.Context, a *sym.Matrix) (f *sparseFactor, err error) {
+	defer during(ctx, factoring)()
+	if a.PositiveDiagonal() {
+		if f, err = s.definite(ctx, a); !errors.Is(err, ldl.ErrIndefinite) {
+			return f, err
+		}
+	}
+	if err := s.needFronts(ctx, a); err != nil {
+		return nil, err
+	}
+	if f, err = s.pivot(ctx, a, ldl.Loose); errors.Is(err, ErrSingular) {
+		return s.pivotStrictly(ctx, a)
+	}
+	return f, err
+}
+
+func (s *shape) needFronts(ctx context.Context, a *sym.Matrix) (err error) {
+	if s.fronts == nil {
+		s.fronts, err = analyzeFronts(ctx, a, a.Graph, nil)
+	}
+	return err
+}
+
+func (s *shape) definite(ctx context.Context, a *sym.Matrix) (f *sparseFactor, err error) {
+	var doubtful bool
+	if s.given != nil {
+		factor, err := s.given.Factor(ctx, a)
+		if err != nil {
+			return nil, err
+		}
+		stats := Stats{Solver: "sparse", Ordering: "given", Fill: s.given.Fill(), Inertia: Inertia{Positive: a.Order()}}
+		f, doubtful = &sparseFactor{shape: *s, factor: factor, stats: stats}, factor.Doubtful
+	} else {
+		if err := s.needFronts(ctx, a); err != nil {
+			return nil, err
+		}
+		factor, err := s.fronts.Factor(ctx, a, ldl.Definite)
+		if err != nil {
+			return nil, err
+		}
+		f, doubtful = s.wrap(a, factor), factor.Doubtful > 0
+	}
+	if doubtful {
+		err = checkRegular(ctx, a, f, patientProbe)
+	}
+	return f, err
+}
+
+func (s shape) pivot(ctx context.Context, a *sym.Matrix, pivoting ldl.Pivoting) (*sparseFactor, error) {
+	factor, err := s.fronts.Factor(ctx, a, pivoting)
+	if errors.Is(err, ldl.ErrSingular) {
+		return nil, errNullSpace
+	}
 	if err != nil {
 		return nil, err
 	}
-	stats := Stats{Solver: "sparse", Ordering: "given", Fill: analysis.Fill}
-	if analysis.Reordered() {
-		stats.Ordering = "amd"
+	f, solves := s.wrap(a, factor), patientProbe
+	if f.rough = pivoting == ldl.Loose; f.rough {
+		solves = quickProbe
 	}
-	f := &sparseFactor{factor, stats}
-	if !factor.Doubtful {
-		return f, nil
-	}
-	repaired := &repairedFactor{f, a, a.Equilibrate()}
-	if _, err := newProbe(a, repaired.scale).try(ctx, repaired); err != nil {
+	return f, checkRegular(ctx, a, f, solves)
+}
+
+// pivotStrictly has the last word on whether a is singular.
+func (s shape) pivotStrictly(ctx context.Context, a *sym.Matrix) (*sparseFactor, error) {
+	matched, err := a.Matched(ctx)
+	if err != nil {
 		return nil, err
 	}
-	return repaired, nil
+	return s.pivot(ctx, matched, ldl.Strict)
+}
+
+func (s shape) wrap(a *sym.Matrix, factor *ldl.Factor) *sparseFactor {
+	return &sparseFactor{shape: s, factor: factor, stats: Stats{
+		Solver: "sparse", Ordering: s.fronts.Ordering, Fill: s.fronts.Fill, Pairs: factor.Pairs, Delays: factor.Delays,
+		Inertia: Inertia{a.Order() - factor.Negative, factor.Negative},
+	}}
 }
 
 type sparseFactor struct {
-	factor *ldl.Factor
-	stats  Stats
+	shape  shape
+	factor interface {
+		SolveTo(x, b []float64)
+		InverseDiagonal(ctx context.Context) ([]float64, error)
+	}
+	rough bool // its pivoting was loose
+	stats Stats
 }
 
 func (f *sparseFactor) SolveTo(_ context.Context, x, b []float64) (Stats, error) {

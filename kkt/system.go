@@ -4,9 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
+	"slices"
+	"time"
 
 	"github.com/james-bowman/sparse"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/structural-compression/continuum/kkt/internal/mem"
 )
 
 // Problem is the system K u + Cᵀ λ = F, C u = D.
@@ -21,6 +26,8 @@ type Problem struct {
 	F []float64
 	// D holds the m values of the constraints. Nil means zeros.
 	D []float64
+	// Diagnose asks for Stats.Diagnostics, which takes a few more solves.
+	Diagnose bool
 }
 
 // Solution is the checked answer to a Problem.
@@ -30,8 +37,8 @@ type Solution struct {
 	// Lambda holds the m multipliers, in the order of the rows of C. A constraint
 	// that only repeats what earlier supports say has the multiplier 0.
 	Lambda []float64 `json:"lambda"`
-	// Residual is the backward error ‖b − A x‖ / (‖A‖ ‖x‖ + ‖b‖), in the maximum
-	// norm, of the system that is left once the supports are eliminated.
+	// Residual is the backward error of the system that is left once the supports are
+	// eliminated. Each row is judged by its own size, so no large row hides another.
 	Residual float64 `json:"residual"`
 	// Stats describes the work done.
 	Stats Stats `json:"stats"`
@@ -49,7 +56,7 @@ func Supports(n int, nodes ...int) *sparse.CSR {
 
 // Solve solves p. A nil solver means Auto.
 func Solve(ctx context.Context, p Problem, solver Solver) (*Solution, error) {
-	system, err := newSystem(p.K, p.C)
+	system, err := newSystem(p.K, p.C, solver)
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +64,7 @@ func Solve(ctx context.Context, p Problem, solver Solver) (*Solution, error) {
 	if err := system.checkVectors(p.F, p.D); err != nil {
 		return nil, err
 	}
-	if err := system.factor(ctx, solver); err != nil {
+	if err := system.factor(ctx, nil); err != nil {
 		if errors.Is(err, ErrSingular) {
 			if row, found := contradiction(ctx, system.c, system.k.Rows(), p.D); found {
 				return nil, fmt.Errorf("%w: constraint %d contradicts others", ErrInconsistent, row)
@@ -65,23 +72,43 @@ func Solve(ctx context.Context, p Problem, solver Solver) (*Solution, error) {
 		}
 		return nil, err
 	}
+	if p.Diagnose {
+		return system.Diagnose(ctx, p.F, p.D)
+	}
 	return system.solve(ctx, p.F, p.D)
 }
 
 // System is a factored pair of K and C. It is safe for concurrent use.
 type System struct {
 	reduction
+	solver  Solver
 	factors Factorization // nil if the supports leave nothing to solve
+	timings Timings       // of checking and factoring
 }
 
 // Factor prepares to solve with k and c, which are as in Problem. A nil solver
 // means Auto. The matrices must not change while the System is in use.
 func Factor(ctx context.Context, k, c mat.Matrix, solver Solver) (*System, error) {
-	system, err := newSystem(k, c)
+	system, err := newSystem(k, c, solver)
 	if err != nil {
 		return nil, err
 	}
-	if err := system.factor(ctx, solver); err != nil {
+	if err := system.factor(ctx, nil); err != nil {
+		return nil, err
+	}
+	return system, nil
+}
+
+// Refactor is Factor for a new K, with the constraints and the solver of s. If K stores
+// the same entries as before, the order and the layout of a sparse factor are reused.
+// K may be the same matrix with its values overwritten, after which only the new System
+// can solve; otherwise s stays as it was.
+func (s *System) Refactor(ctx context.Context, k mat.Matrix) (*System, error) {
+	system, err := newSystem(k, sparse.NewCSR(s.c.Rows(), s.k.Rows(), s.c.Ptr, s.c.Ind, s.c.Val), s.solver)
+	if err != nil {
+		return nil, err
+	}
+	if err := system.factor(ctx, s); err != nil {
 		return nil, err
 	}
 	return system, nil
@@ -95,7 +122,8 @@ func (s *System) Solve(ctx context.Context, f, d []float64) (*Solution, error) {
 	return s.solve(ctx, f, d)
 }
 
-func newSystem(k, c mat.Matrix) (*System, error) {
+func newSystem(k, c mat.Matrix, solver Solver) (*System, error) {
+	start := time.Now()
 	if isNil(k) {
 		return nil, fmt.Errorf("%w: K is nil", ErrShape)
 	}
@@ -103,24 +131,25 @@ func newSystem(k, c mat.Matrix) (*System, error) {
 	if n != cols {
 		return nil, fmt.Errorf("%w: K is %d×%d, not square", ErrShape, n, cols)
 	}
-	stiffness, err := compress("K", k)
-	if err != nil {
-		return nil, err
-	}
-	if stiffness, err = symmetric(stiffness); err != nil {
-		return nil, err
-	}
 	if isNil(c) {
 		c = Supports(n)
 	}
-	if m, cols := c.Dims(); m > 0 && cols != n {
+	m, cols := c.Dims()
+	if m > 0 && cols != n {
 		return nil, fmt.Errorf("%w: C has %d columns and K has %d", ErrShape, cols, n)
+	}
+	if m >= math.MaxInt32-n {
+		return nil, fmt.Errorf("%w: %d unknowns and %d constraints are past the limit of 32-bit indices", ErrTooLarge, n, m)
 	}
 	constraints, err := compress("C", c)
 	if err != nil {
 		return nil, err
 	}
-	return &System{reduction: reduce(stiffness, constraints)}, nil
+	r, err := reduce(k, constraints)
+	if err != nil {
+		return nil, err
+	}
+	return &System{reduction: r, solver: solver, timings: Timings{Input: time.Since(start)}}, nil
 }
 
 func (s *System) checkVectors(f, d []float64) error {
@@ -130,46 +159,88 @@ func (s *System) checkVectors(f, d []float64) error {
 	return checkVector("D", d, s.c.Rows())
 }
 
-func (s *System) factor(ctx context.Context, solver Solver) (err error) {
-	if err := ctx.Err(); err != nil || s.a.Rows() == 0 {
+// factor calls the solver, unless the earlier System, which may be nil, has a shorter way.
+func (s *System) factor(ctx context.Context, earlier *System) (err error) {
+	if err := ctx.Err(); err != nil || s.a.Order() == 0 {
 		return err
 	}
-	for i, row := range s.index {
-		if row >= 0 && s.a.Ptr[row] == s.a.Ptr[row+1] {
-			return fmt.Errorf("%w: nothing holds unknown %d", ErrSingular, i)
+	for row, coupling := range s.a.Coupling {
+		if coupling == 0 && s.a.Diagonal[row] == 0 {
+			if s.index != nil {
+				row = slices.Index(s.index, int32(row))
+			}
+			return fmt.Errorf("%w: nothing holds unknown %d", ErrSingular, row)
 		}
 	}
-	if solver == nil {
-		solver = Auto{}
+	ctx, log := newJournal(ctx, s.timings, factoring)
+	defer func() { s.timings = log.close().Timings }()
+	solver, ok := asBuiltin(s.solver)
+	if !ok {
+		s.factors, err = s.solver.Factor(ctx, s.whole().Square())
+		return err
 	}
-	s.factors, err = solver.Factor(ctx, s.a.Square())
+	if earlier != nil && earlier.a.SamePattern(s.a) {
+		if direct, ok := earlier.factors.(*sparseFactor); ok {
+			s.factors, err = orNil(direct.shape.factor(ctx, s.a))
+			return err
+		}
+	}
+	s.factors, err = solver.factor(ctx, s.a)
 	return err
+}
+
+// A task is one right-hand side on its way through the reduced system A x = b.
+type task struct{ f, u, x, b []float64 }
+
+func (s *System) newTask(f, d []float64) (t task, err error) {
+	if f == nil {
+		f = mem.Make[float64](s.k.Rows())
+	}
+	if d == nil {
+		d = make([]float64, s.c.Rows())
+	}
+	t.f = f
+	if t.u, t.b, err = s.rightHandSide(f, d); err != nil {
+		return t, err
+	}
+	if t.x = t.u; s.c.Rows() > 0 {
+		t.x = mem.Make[float64](len(t.b))
+	}
+	if !isFinite(maxAbs(t.b)) {
+		return t, errOverflow()
+	}
+	return t, nil
 }
 
 func (s *System) solve(ctx context.Context, f, d []float64) (*Solution, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	if f == nil {
-		f = make([]float64, s.k.Rows())
-	}
-	if d == nil {
-		d = make([]float64, s.c.Rows())
-	}
-	u, b, err := s.rightHandSide(f, d)
+	t, err := s.newTask(f, d)
 	if err != nil {
 		return nil, err
 	}
-	solution := &Solution{U: u, Stats: Stats{Solver: "none"}}
-	x := make([]float64, len(b))
+	stats := Stats{Solver: "none"}
 	if s.factors != nil {
-		if solution.Stats, solution.Residual, err = s.solveChecked(ctx, x, b); err != nil {
+		if stats, err = solveWithin(ctx, s.factors, t.x, t.b, 0); err != nil {
 			return nil, err
 		}
 	}
-	solution.Stats.Unknowns, solution.Stats.Nonzeros = s.a.Rows(), s.a.Nonzeros()
-	solution.Lambda = s.expand(u, x, f)
-	if !isFinite(maxAbs(u)) || !isFinite(maxAbs(solution.Lambda)) {
+	return s.finish(ctx, s.factors, t, stats)
+}
+
+// finish refines and checks the first answer to a task.
+func (s *System) finish(ctx context.Context, factors Factorization, t task, stats Stats) (solution *Solution, err error) {
+	solution = &Solution{U: t.u, Stats: stats}
+	if factors != nil {
+		if solution.Residual, err = refine(ctx, s.a, factors, t.x, t.b, &solution.Stats); err != nil {
+			return nil, err
+		}
+	}
+	solution.Stats.Unknowns, solution.Stats.Nonzeros = s.a.Order(), s.a.Nonzeros
+	solution.Lambda = s.expand(t.u, t.x, t.f)
+	overflows := func(support support) bool { return !isFinite(t.u[support.node]) }
+	if slices.ContainsFunc(s.supports, overflows) || !isFinite(maxAbs(solution.Lambda)) {
 		return nil, errOverflow()
 	}
 	return solution, nil

@@ -10,10 +10,15 @@ import (
 	"context"
 	"math"
 
-	"github.com/structural-compression/continuum/kkt/internal/csr"
+	"github.com/structural-compression/continuum/kkt/internal/mem"
+	"github.com/structural-compression/continuum/kkt/internal/sym"
 )
 
-const none = -1
+const (
+	none = -1
+	// hashes is the number of lists in which twins are sought, few enough to stay in the cache.
+	hashes = 1 << 11
+)
 
 // A node starts as a variable, and may later be an element.
 type node struct {
@@ -33,6 +38,7 @@ type node struct {
 	// are in no such list, and next links those of one hash, which prev holds.
 	next, prev int32
 	absorbed   bool // the element is part of a later one
+	held       bool // the variable is never a pivot, and is in no list by degree
 }
 
 type graph struct {
@@ -49,12 +55,13 @@ type graph struct {
 	order     []int32
 }
 
-// Order returns the rows of a in elimination order. The pattern of a must be
-// symmetric. Dense rows are set aside and come last: they would make every step
-// slow, and minimum degree would leave them to the end anyway.
-func Order(ctx context.Context, a csr.Matrix) ([]int32, error) {
-	g, dense := newGraph(a)
-	for g.remaining > 0 {
+// Order returns the nodes of a in elimination order. It ends with the nodes of last,
+// as they are given, and counts them in the degrees of the others. Dense rows are set
+// aside and come just before: they would make every step slow, and minimum degree
+// would leave them to the end anyway.
+func Order(ctx context.Context, a sym.Graph, last []int32) ([]int32, error) {
+	g, dense := newGraph(a, last)
+	for len(g.order) < a.Order()-len(dense)-len(last) {
 		if g.step++; g.step%256 == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
@@ -65,41 +72,37 @@ func Order(ctx context.Context, a csr.Matrix) ([]int32, error) {
 		g.mergeTwins(members)
 		g.finishElement(pivot, members)
 	}
-	return append(g.order, dense...), nil
+	return append(append(g.order, dense...), last...), nil
 }
 
-func newGraph(a csr.Matrix) (g *graph, dense []int32) {
-	n := a.Rows()
+func newGraph(a sym.Graph, last []int32) (g *graph, dense []int32) {
+	n := a.Order()
 	g = &graph{
-		nodes:    make([]node, n),
-		pool:     make([]int32, 0, 2*a.Nonzeros()),
-		byDegree: make([]int32, n+1),
-		byHash:   make([]int32, n),
-		follower: make([]int32, n),
-		marks:    make([]int, n),
-		order:    make([]int32, 0, n),
+		nodes:    mem.Make[node](n),
+		pool:     mem.Make[int32](2*len(a.Ind) + 2*n)[:len(a.Ind)],
+		byDegree: mem.Filled[int32](n+1, none),
+		byHash:   mem.Filled[int32](hashes, none),
+		follower: mem.Make[int32](n),
+		marks:    mem.Make[int](n),
+		order:    mem.Make[int32](n)[:0],
 	}
-	g.byDegree[n] = none
-	limit := max(16, int(10*math.Sqrt(float64(n))))
-	isDense := func(i int) bool { return a.Ptr[i+1]-a.Ptr[i] > limit }
-	for i := range n {
-		g.byDegree[i], g.byHash[i], g.follower[i] = none, none, int32(i)
+	copy(g.pool, a.Ind)
+	for _, i := range last {
+		g.nodes[i].held = true
 	}
-	for i := range n {
-		if isDense(i) {
-			dense = append(dense, int32(i))
+	limit := max(16, int32(10*math.Sqrt(float64(n))))
+	for i := range int32(n) {
+		v, degree := &g.nodes[i], a.Ptr[i+1]-a.Ptr[i]
+		if degree > limit {
+			// With no weight, it drops out of its neighbours' lists when they are next read.
+			if !v.held {
+				dense = append(dense, i)
+			}
 			continue
 		}
-		start := len(g.pool)
-		cols, _ := a.Row(i)
-		for _, j := range cols {
-			if j != i && !isDense(j) {
-				g.pool = append(g.pool, int32(j))
-			}
-		}
-		degree := int32(len(g.pool) - start)
-		g.nodes[i] = node{start: start, length: degree, weight: 1, degree: degree}
-		g.link(int32(i))
+		v.start, v.length, v.weight, v.degree = int(a.Ptr[i]), degree, 1, degree
+		g.follower[i] = i
+		g.link(i)
 		g.remaining++
 	}
 	return g, dense
@@ -110,6 +113,9 @@ func (g *graph) list(v *node) []int32 { return g.pool[v.start : v.start+int(v.le
 // link puts variable i at the head of the list for its degree.
 func (g *graph) link(i int32) {
 	v := &g.nodes[i]
+	if v.held {
+		return
+	}
 	v.prev, v.next = none, g.byDegree[v.degree]
 	if v.next != none {
 		g.nodes[v.next].prev = i
@@ -119,6 +125,9 @@ func (g *graph) link(i int32) {
 }
 
 func (g *graph) unlink(v *node) {
+	if v.held {
+		return
+	}
 	if v.next != none {
 		g.nodes[v.next].prev = v.prev
 	}
@@ -153,6 +162,7 @@ func (g *graph) emit(i, weight int32) {
 // reaches, and returns them. The elements that it touched are absorbed.
 func (g *graph) formElement(pivot int32) []int32 {
 	p := &g.nodes[pivot]
+	g.pool = mem.Grow(g.pool, int(g.remaining))
 	start, list := len(g.pool), g.list(p)
 	for _, e := range list[:p.elements] {
 		g.claim(g.list(&g.nodes[e]))
@@ -217,7 +227,7 @@ func (g *graph) updateVariables(pivot int32, members []int32) {
 				kept++
 			}
 		}
-		if kept == 0 {
+		if kept == 0 && !v.held {
 			// With no neighbour outside the element, it goes now at no cost in fill.
 			g.emit(i, -v.weight)
 			continue
@@ -228,7 +238,7 @@ func (g *graph) updateVariables(pivot int32, members []int32) {
 		list[0] = pivot
 		v.elements, v.length = elements+1, kept+1
 		v.degree = int32(min(int(v.degree), degree))
-		v.prev = int32(hash % uint32(len(g.byHash)))
+		v.prev = int32(hash % hashes)
 		v.next, g.byHash[v.prev] = g.byHash[v.prev], i
 	}
 }
@@ -257,7 +267,7 @@ func (g *graph) absorbTwins(i int32) {
 	for link := &v.next; *link != none; {
 		j := *link
 		twin := &g.nodes[j]
-		if twin.length != v.length || twin.elements != v.elements || !g.allMarked(g.list(twin)) {
+		if twin.length != v.length || twin.elements != v.elements || twin.held != v.held || !g.allMarked(g.list(twin)) {
 			link = &twin.next
 			continue
 		}

@@ -5,25 +5,25 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/structural-compression/continuum/kkt/internal/csr"
+	"github.com/structural-compression/continuum/kkt/internal/sym"
+	"github.com/structural-compression/continuum/kkt/internal/sym/symtest"
 )
 
-func graphOf(n int, edges [][2]int) csr.Matrix {
-	return csr.Gather(n, func(visit func(i, j int, v float64)) {
+func graphOf(n int, edges [][2]int) sym.Graph {
+	return symtest.Build(n, func(add func(i, j int, v float64)) {
 		for _, e := range edges {
-			visit(e[0], e[1], 1)
-			visit(e[1], e[0], 1)
+			add(e[0], e[1], 1)
 		}
-	}).Tidy()
+	}).Graph()
 }
 
 // fill eliminates the graph edge by edge, and counts the entries below the
 // diagonal of its factor.
-func fill(t *testing.T, a csr.Matrix) (entries int) {
+func fill(t *testing.T, a sym.Graph) (entries int) {
 	t.Helper()
-	order, err := Order(t.Context(), a)
-	if err != nil || len(order) != a.Rows() {
-		t.Fatalf("%d of %d rows, error %v", len(order), a.Rows(), err)
+	order, err := Order(t.Context(), a, nil)
+	if err != nil || len(order) != a.Order() {
+		t.Fatalf("%d of %d rows, error %v", len(order), a.Order(), err)
 	}
 	position := make([]int, len(order))
 	for k, i := range order {
@@ -34,8 +34,7 @@ func fill(t *testing.T, a csr.Matrix) (entries int) {
 		if position[i] != k {
 			t.Fatalf("row %d comes twice", i)
 		}
-		cols, _ := a.Row(int(i))
-		for _, j := range cols {
+		for _, j := range a.Neighbours(i) {
 			if position[j] > k {
 				later[k] = append(later[k], position[j])
 			}
@@ -85,7 +84,7 @@ func TestDenseRowComesLast(t *testing.T) {
 	for i := 1; i < n; i++ {
 		edges = append(edges, [2]int{0, i}, [2]int{i - 1, i})
 	}
-	if order, err := Order(t.Context(), graphOf(n, edges)); err != nil || order[n-1] != 0 {
+	if order, err := Order(t.Context(), graphOf(n, edges), nil); err != nil || order[n-1] != 0 {
 		t.Errorf("the hub is not last, or error %v", err)
 	}
 }

@@ -2,7 +2,6 @@
 package csr
 
 import (
-	"math"
 	"slices"
 
 	"github.com/james-bowman/sparse"
@@ -51,41 +50,4 @@ func (a Matrix) Dot(i int, x []float64) (sum float64) {
 		sum += vals[p] * x[j]
 	}
 	return sum
-}
-
-// MulTo overwrites y with A x.
-func (a Matrix) MulTo(y, x []float64) {
-	for i := range y {
-		y[i] = a.Dot(i, x)
-	}
-}
-
-// ResidualTo overwrites r with b − A x.
-func (a Matrix) ResidualTo(r, x, b []float64) {
-	for i := range r {
-		r[i] = b[i] - a.Dot(i, x)
-	}
-}
-
-// Equilibrate returns the diagonal of S for which the largest entry in each row
-// of the symmetric S A S is near 1 (Ruiz's iteration).
-func (a Matrix) Equilibrate() []float64 {
-	const sweeps = 8
-	scale := slices.Repeat([]float64{1}, a.Rows())
-	next := make([]float64, a.Rows())
-	for range sweeps {
-		for i, s := range scale {
-			var largest float64
-			cols, vals := a.Row(i)
-			for p, j := range cols {
-				largest = max(largest, math.Abs(s*vals[p]*scale[j]))
-			}
-			next[i] = s
-			if largest > 0 {
-				next[i] /= math.Sqrt(largest)
-			}
-		}
-		scale, next = next, scale
-	}
-	return scale
 }

@@ -1,18 +1,18 @@
-// Package ldl computes P A Pᵀ = L D Lᵀ for a sparse symmetric matrix A, with L
-// unit lower triangular and D diagonal. The order P is fixed by the analysis, so
-// the factorization does not pivot. It repairs and reports the pivots that vanish.
 package ldl
 
 import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/structural-compression/continuum/kkt/internal/amd"
-	"github.com/structural-compression/continuum/kkt/internal/csr"
+	"github.com/structural-compression/continuum/kkt/internal/dissect"
+	"github.com/structural-compression/continuum/kkt/internal/mem"
+	"github.com/structural-compression/continuum/kkt/internal/sym"
 )
 
-// MaxFill is the most entries that L may have. It keeps offsets within 32 bits.
+// MaxFill is the most entries that L may have.
 const MaxFill = 1 << 30
 
 // ErrFill reports a factor with more than MaxFill entries.
@@ -20,198 +20,139 @@ var ErrFill = errors.New("ldl: too much fill")
 
 const (
 	none = -1
-	// pollMask spaces out the checks for cancellation in loops over rows.
-	pollMask = 1<<12 - 1
-	// The given order is kept if L has at most lowFillRatio times the entries of
-	// a triangle of A, or at most lowFillMean in an average column, which costs less
-	// than ordering would; and no column longer than lowFillColumn.
-	lowFillRatio  = 5
-	lowFillMean   = 16
-	lowFillColumn = 128
-	// frontalDensity is the number of operations per entry of L from which dense
-	// fronts repay their bookkeeping.
-	frontalDensity = 40
+	// dissectionFlops is the number of operations for each row and entry of A from which
+	// nested dissection may save more time than it takes.
+	dissectionFlops = 6000
 )
 
-// Analysis is an elimination order and the shape of the factor that it gives.
+// Analysis is an elimination order and the shape of the factor that it gives. It
+// serves every matrix with the same pattern, and is safe for concurrent use.
 type Analysis struct {
-	// Fill is the number of entries in L and D.
+	// Ordering names the method that gave the order.
+	Ordering string
+	// Fill is the number of entries in L and D, without those that delays add.
 	Fill int
-	// Flops is about the number of operations of the factorization. It is not
-	// counted for the given order.
+	// Flops is about the number of operations of the factorization.
 	Flops float64
 
-	order []int32  // row of A at each position, or nil for the given order
-	tree  []column // of a new order
-	given pattern  // of the given order
+	// The fronts are laid out when they are first needed, since a caller may only
+	// want to know the cost.
+	laidOut sync.Once
+	tree    *tree
+	layout
 }
 
-// A column of L has count entries below the diagonal, the first in row parent.
-type column struct{ parent, count, visited int32 }
-
-// Reordered reports whether the order differs from the given one.
-func (s *Analysis) Reordered() bool { return s.order != nil }
-
-// AnalyzeGiven analyses a in its own order. It returns nil if that order has
-// much fill or meets an empty diagonal too early, in time linear in the size of a.
-func AnalyzeGiven(ctx context.Context, a csr.Matrix) (*Analysis, error) {
-	low := max(lowFillRatio*(a.Nonzeros()+a.Rows())/2, lowFillMean*a.Rows())
-	given, err := findPattern(ctx, a, min(low, MaxFill), lowFillColumn, true)
-	if errors.Is(err, ErrFill) {
-		return nil, nil
-	}
+// Analyze orders a, whose graph is g, by minimum degree, or by nested dissection if that
+// takes fewer operations. The rows in kept come last and are not eliminated; see [Factor.Schur].
+func Analyze(ctx context.Context, a *sym.Matrix, g sym.Graph, kept []int32) (*Analysis, error) {
+	s, err := analyze(ctx, a, g, nil, kept)
 	if err != nil {
 		return nil, err
 	}
-	return &Analysis{Fill: len(given.ind) + a.Rows(), given: given}, nil
-}
-
-// Analyze analyses a in a fill-reducing order.
-func Analyze(ctx context.Context, a csr.Matrix) (*Analysis, error) {
-	order, err := amd.Order(ctx, a)
-	if err != nil {
-		return nil, err
+	s.Ordering = "amd"
+	if s.Flops > dissectionFlops*float64(a.Order()+len(a.Ind)) {
+		separators, err := dissect.Separators(ctx, g, kept)
+		if err != nil {
+			return nil, err
+		}
+		if len(separators) > 0 {
+			dissected, err := analyze(ctx, a, g, separators, kept)
+			if err != nil {
+				return nil, err
+			}
+			if dissected.Flops < s.Flops {
+				s, dissected.Ordering = dissected, "dissection"
+			}
+		}
 	}
-	s, err := count(ctx, a, postponeConstraints(a, order))
-	if err != nil {
-		return nil, err
-	}
-	if s.frontal() {
-		s.postorder()
+	if s.Fill > MaxFill {
+		return nil, ErrFill
 	}
 	return s, nil
 }
 
-func (s *Analysis) frontal() bool {
-	return s.Flops > frontalDensity*float64(s.Fill)
+func analyze(ctx context.Context, a *sym.Matrix, g sym.Graph, separators, kept []int32) (*Analysis, error) {
+	order, err := amd.Order(ctx, g, slices.Concat(separators, kept))
+	if err != nil {
+		return nil, err
+	}
+	eliminated := len(order) - len(kept)
+	if slices.Contains(a.Diagonal, 0) {
+		postponeConstraints(a, g, order[:eliminated])
+	}
+	s := &Analysis{tree: newTree(g, order, eliminated)}
+	for _, count := range s.tree.count[:eliminated] {
+		s.Fill += int(count)
+		s.Flops += float64(count) * float64(count)
+	}
+	return s, ctx.Err()
 }
 
-// count finds the elimination tree and the length of each column. Row k of L is
-// the union of the tree's paths from the entries of row k of P A Pᵀ up to k.
-func count(ctx context.Context, a csr.Matrix, order []int32) (*Analysis, error) {
-	tree, position := make([]column, len(order)), invert(order)
-	fill := len(tree)
-	for k := range int32(len(tree)) {
-		if k&pollMask == 0 && ctx.Err() != nil {
-			return nil, ctx.Err()
+// postponeConstraints moves each row with a zero diagonal behind a neighbour of its
+// own, whose elimination gives it a pivot. Pivoting would also get there, by delays,
+// but at a cost that no analysis has counted.
+func postponeConstraints(a *sym.Matrix, g sym.Graph, order []int32) {
+	const (
+		ahead   = iota
+		waiting // a constraint whose turn has come
+		spare   // an eliminated row that no constraint has used
+		done
+	)
+	state := mem.Make[uint8](a.Order())
+	given, placed := slices.Clone(order), order[:0]
+	take := func(i int32, wanted uint8) int32 {
+		for _, j := range g.Neighbours(i) {
+			if state[j] == wanted {
+				state[j] = done
+				return j
+			}
 		}
-		tree[k] = column{parent: none, visited: k}
-		cols, _ := a.Row(int(order[k]))
-		for _, j := range cols {
-			if position[j] >= k {
+		return none
+	}
+	for _, i := range given {
+		state[i] = done
+		switch {
+		case a.Diagonal[i] != 0:
+			placed = append(placed, i)
+			if j := take(i, waiting); j != none {
+				placed = append(placed, j)
+			} else {
+				state[i] = spare
+			}
+		case take(i, spare) != none:
+			placed = append(placed, i)
+		default:
+			// Two rows without a diagonal make a 2×2 pivot.
+			if j := take(i, waiting); j != none {
+				placed = append(placed, j, i)
+			} else {
+				state[i] = waiting
+			}
+		}
+	}
+	// The rows that found no partner go behind the last of their neighbours.
+	if len(placed) < len(given) {
+		position := mem.Make[int32](a.Order())
+		for k, i := range placed {
+			position[i] = int32(2 * k)
+		}
+		for _, i := range given {
+			if state[i] != waiting {
 				continue
 			}
-			for c := &tree[position[j]]; c.visited != k; c = &tree[c.parent] {
-				if c.parent == none {
-					c.parent = k
-				}
-				c.visited = k
-				c.count++
-				fill++
+			for _, j := range g.Neighbours(i) {
+				position[i] = max(position[i], position[j]|1)
 			}
+			placed = append(placed, i)
 		}
-		if fill > MaxFill {
-			return nil, ErrFill
-		}
+		slices.SortStableFunc(placed, func(i, j int32) int { return int(position[i] - position[j]) })
 	}
-	s := &Analysis{Fill: fill, order: order, tree: tree}
-	for _, c := range tree {
-		s.Flops += float64(c.count+1) * float64(c.count+1)
-	}
-	return s, nil
-}
-
-// postponeConstraints moves each row with a zero diagonal behind those of its
-// neighbours that have none, whose elimination gives it a pivot.
-func postponeConstraints(a csr.Matrix, order []int32) []int32 {
-	isConstraint := make([]bool, len(order))
-	for i := range isConstraint {
-		isConstraint[i] = a.At(i, i) == 0
-	}
-	if !slices.Contains(isConstraint, true) {
-		return order
-	}
-	position := invert(order)
-	key := make([]int, len(order))
-	for i := range key {
-		key[i] = 2 * int(position[i])
-		if !isConstraint[i] {
-			continue
-		}
-		cols, _ := a.Row(i)
-		for _, j := range cols {
-			if !isConstraint[j] {
-				key[i] = max(key[i], 2*int(position[j])+1)
-			}
-		}
-	}
-	slices.SortStableFunc(order, func(i, j int32) int { return key[i] - key[j] })
-	return order
-}
-
-// postorder renumbers the columns so that each subtree is contiguous and its
-// child with the longest column comes last. The fill does not change.
-func (s *Analysis) postorder() {
-	n := len(s.tree)
-	size, heir := make([]int32, n), slices.Repeat([]int32{none}, n)
-	for j, c := range s.tree {
-		size[j]++
-		if c.parent == none {
-			continue
-		}
-		size[c.parent] += size[j]
-		if h := heir[c.parent]; h == none || c.count >= s.tree[h].count {
-			heir[c.parent] = int32(j)
-		}
-	}
-	// From the roots down, each subtree takes the top of the range left to its parent.
-	position, top := make([]int32, n), make([]int32, n)
-	rootTop := int32(n)
-	for j := int32(n - 1); j >= 0; j-- {
-		switch parent := s.tree[j].parent; {
-		case parent == none:
-			position[j] = rootTop - 1
-			rootTop -= size[j]
-		case heir[parent] == j:
-			position[j] = position[parent] - 1
-		default:
-			position[j] = top[parent] - 1
-			top[parent] -= size[j]
-		}
-		top[j] = position[j]
-		if heir[j] != none {
-			top[j] -= size[heir[j]]
-		}
-	}
-	tree, order := make([]column, n), make([]int32, n)
-	for j, c := range s.tree {
-		if c.parent != none {
-			c.parent = position[c.parent]
-		}
-		tree[position[j]], order[position[j]] = c, s.order[j]
-	}
-	s.tree, s.order = tree, order
 }
 
 func invert(order []int32) []int32 {
-	position := make([]int32, len(order))
+	position := mem.Make[int32](len(order))
 	for k, i := range order {
 		position[i] = int32(k)
 	}
 	return position
-}
-
-// permuteUpper returns the upper triangle of P A Pᵀ.
-func permuteUpper(a csr.Matrix, order []int32) csr.Matrix {
-	position := invert(order)
-	return csr.Gather(len(order), func(visit func(i, j int, v float64)) {
-		for k, i := range order {
-			cols, vals := a.Row(int(i))
-			for p, j := range cols {
-				if row := int(position[j]); row <= k {
-					visit(row, k, vals[p])
-				}
-			}
-		}
-	})
 }

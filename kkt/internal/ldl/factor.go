@@ -2,124 +2,118 @@ package ldl
 
 import (
 	"context"
-	"math"
-	"slices"
+	"errors"
 
-	"github.com/structural-compression/continuum/kkt/internal/csr"
+	"github.com/structural-compression/continuum/kkt/internal/mem"
+	"github.com/structural-compression/continuum/kkt/internal/sym"
 )
 
-// A pivot is judged against the sum of the magnitudes that it was computed from.
+// Pivoting is the least size of a pivot, as a share of the largest entry in its column
+// after scaling.
+type Pivoting float64
+
 const (
-	doubtfulPivot = 1e-9  // below this it may be rounding error
-	vanishedPivot = 1e-14 // below this it is
-	repairedPivot = 1e-8  // what takes its place: about √ε, to balance change and growth
+	// Definite takes the pivots in order, and gives up on one that is not positive.
+	Definite Pivoting = 0
+	// Loose delays a column only if its pivot has all but vanished. That keeps the
+	// factor of an interior-point system sparse, and may lose digits that refinement
+	// must win back.
+	Loose Pivoting = 1e-9
+	// Strict bounds the entries of L by 100, which makes the factorization stable.
+	Strict Pivoting = 0.01
 )
 
-// Factor holds L and D.
-type Factor struct {
-	// Doubtful reports a pivot that lost most of its digits or was repaired. A may
-	// then be singular, and Solve is only an approximation to its inverse.
-	Doubtful bool
+// DoubtfulPivot is the share of its diagonal entry below which a pivot of a definite
+// matrix may be rounding error.
+const DoubtfulPivot = 1e-9
 
-	a     csr.Matrix
-	order []int32
-	d     []float64
-	// Below the diagonal, column j holds val[ptr[j]:ptr[j+1]], in the ascending
-	// rows that begin at ind[start[j]]. The columns of a supernode share theirs.
-	ptr, start, ind []int32
-	val             []float64
+var (
+	// ErrIndefinite reports that Definite met a pivot that is not positive.
+	ErrIndefinite = errors.New("ldl: matrix is not positive definite")
+	// ErrSingular reports columns that elimination has left without any pivot.
+	ErrSingular = errors.New("ldl: matrix is singular")
+)
+
+// A Summary counts what happened in a factorization.
+type Summary struct {
+	// Negative is the number of negative eigenvalues of D, and so of A.
+	Negative int
+	// Pairs counts the 2×2 pivots, and Delays the times that a column was passed on.
+	Pairs, Delays int
+	// Doubtful counts the pivots that Definite found below DoubtfulPivot.
+	Doubtful int
 }
 
-// Factor factors a, the matrix that was analysed.
-func (s *Analysis) Factor(ctx context.Context, a csr.Matrix) (*Factor, error) {
-	f := &Factor{a: a, order: s.order, d: make([]float64, a.Rows())}
-	var err error
-	switch {
-	case s.frontal():
-		err = f.byFronts(ctx, s.tree)
-	case s.Reordered():
-		permuted := permuteUpper(a, s.order)
-		var shape pattern
-		if shape, err = findPattern(ctx, permuted, MaxFill, MaxFill, false); err == nil {
-			err = f.byColumns(ctx, permuted, shape)
-		}
-	default:
-		err = f.byColumns(ctx, a, s.given)
+func (s *Summary) add(other Summary) {
+	s.Negative += other.Negative
+	s.Pairs += other.Pairs
+	s.Delays += other.Delays
+	s.Doubtful += other.Doubtful
+}
+
+// Factor holds L and D for S A S, where S is diagonal. It is safe for concurrent use.
+type Factor struct {
+	Summary
+
+	*layout
+	scale  []float64 // by row of A; nil for the identity
+	panels []panel
+	// inverse holds the diagonal of D⁻¹ by position. pair holds the entry below that for
+	// the first column of a 2×2 pivot, and is nil without pivoting.
+	inverse, pair []float64
+	maxHeight     int
+}
+
+// A panel holds the columns of L that a front gave. Pivoting may have reordered the
+// front's rows, and put those that its children delayed among them.
+type panel struct {
+	rows []int32
+	// values has len(rows) rows, and is only meaningful below the diagonal. The first
+	// eliminated columns are of L. The others, up to width, are delayed.
+	values            []float64
+	eliminated, width int32
+	update            []float64 // square, on rows[width:]; nil once the parent has it
+}
+
+// Factor factors a, which has the pattern that was analysed.
+func (s *Analysis) Factor(ctx context.Context, a *sym.Matrix, pivoting Pivoting) (*Factor, error) {
+	s.layOut(a)
+	f := &Factor{layout: &s.layout, panels: make([]panel, len(s.fronts)), inverse: mem.Make[float64](a.Order())}
+	if pivoting != Definite {
+		f.scale, f.pair = a.Scale(), mem.Make[float64](a.Order())
 	}
-	if err != nil {
+	j := &job{Factor: f, a: a, pivoting: pivoting, storage: mem.Make[float64](s.size)}
+	if err := j.run(ctx); err != nil {
 		return nil, err
+	}
+	for _, p := range f.panels {
+		f.maxHeight = max(f.maxHeight, len(p.rows))
 	}
 	return f, nil
 }
 
-func (f *Factor) column(j int) (rows []int32, vals []float64) {
-	vals = f.val[f.ptr[j]:f.ptr[j+1]]
-	return f.ind[f.start[j]:][:len(vals)], vals
-}
-
-// setPivot records pivot k, computed as d from terms of the given total magnitude.
-func (f *Factor) setPivot(k int, d, magnitude float64) {
-	if !(d > doubtfulPivot*magnitude) {
-		d = f.unusualPivot(k, d, magnitude)
-	}
-	f.d[k] = d
-}
-
-func (f *Factor) unusualPivot(k int, d, magnitude float64) float64 {
-	if math.Abs(d) > doubtfulPivot*magnitude {
-		return d
-	}
-	f.Doubtful = true
-	if math.Abs(d) > vanishedPivot*magnitude {
-		return d
-	}
-	if magnitude == 0 {
-		if f.order != nil {
-			k = int(f.order[k])
+// Schur lists what eliminating the other rows adds to the block of the kept ones: a
+// dense block for each connected region. A block's rows are rows of A, and only its
+// lower triangle, by columns, is meaningful.
+func (f *Factor) Schur(visit func(rows []int32, block []float64)) {
+	for _, p := range f.panels {
+		if len(p.update) == 0 {
+			continue
 		}
-		_, vals := f.a.Row(k)
-		for _, v := range vals {
-			magnitude = max(magnitude, math.Abs(v))
+		rows := make([]int32, len(p.rows)-int(p.width))
+		for k, i := range p.rows[p.width:] {
+			rows[k] = f.order[i]
 		}
-	}
-	if magnitude == 0 {
-		return 1
-	}
-	return repairedPivot * magnitude
-}
-
-// SolveTo overwrites x with the solution of Pᵀ L D Lᵀ P x = b.
-func (f *Factor) SolveTo(x, b []float64) {
-	if f.order == nil {
-		copy(x, b)
-		f.substitute(x)
-		return
-	}
-	y := make([]float64, len(b))
-	for k, i := range f.order {
-		y[k] = b[i]
-	}
-	f.substitute(y)
-	for k, i := range f.order {
-		x[i] = y[k]
-	}
-}
-
-func (f *Factor) substitute(x []float64) {
-	for j, d := range f.d { // x = D⁻¹ L⁻¹ x
-		rows, vals := f.column(j)
-		xj := x[j]
-		for p, i := range rows {
-			x[i] -= vals[p] * xj
+		block := p.update
+		if f.scale != nil {
+			block = mem.Make[float64](len(block))
+			for c, j := range rows {
+				for r, i := range rows[c:] {
+					at := c*len(rows) + c + r
+					block[at] = p.update[at] / f.scale[i] / f.scale[j]
+				}
+			}
 		}
-		x[j] = xj / d
-	}
-	for j := len(x) - 1; j >= 0; j-- { // x = L⁻ᵀ x
-		rows, vals := f.column(j)
-		xj := x[j]
-		for p, i := range slices.Backward(rows) { // the newest x comes last, so columns overlap in the processor
-			xj -= vals[p] * x[i]
-		}
-		x[j] = xj
+		visit(rows, block)
 	}
 }

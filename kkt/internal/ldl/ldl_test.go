@@ -1,81 +1,155 @@
-package ldl
+package ldl_test
 
 import (
+	"errors"
 	"math"
 	"math/rand/v2"
+	"runtime"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
-	"github.com/structural-compression/continuum/kkt/internal/csr"
+	"github.com/structural-compression/continuum/kkt/internal/ldl"
+	"github.com/structural-compression/continuum/kkt/internal/sym"
+	"github.com/structural-compression/continuum/kkt/internal/sym/symtest"
 )
 
-// quasiDefinite returns a diagonally dominant matrix whose diagonal has both signs.
-func quasiDefinite(seed uint64, n, edges int) csr.Matrix {
-	return csr.Gather(n, func(visit func(i, j int, v float64)) {
-		random := rand.New(rand.NewPCG(seed, 0))
-		sign := func(i int) float64 { return float64(1 - 2*(i%2)) }
-		for i := range n {
-			visit(i, i, sign(i))
-		}
-		for range edges {
-			if i, j, v := random.IntN(n), random.IntN(n), random.Float64(); i != j {
-				visit(i, j, v)
-				visit(j, i, v)
-				visit(i, i, sign(i)*v)
-				visit(j, j, sign(j)*v)
-			}
-		}
-	}).Tidy()
-}
-
-// The driver's refinement would hide small mistakes of a kernel, so each is
-// checked here to full precision.
-func TestEveryKernelInvertsTheMatrix(t *testing.T) {
-	var given, columns, fronts int
-	for seed := range uint64(120) {
-		n := 1 + 3*int(seed)
-		a := quasiDefinite(seed, n, n*int(1+seed%9)/2)
-		s, err := AnalyzeGiven(t.Context(), a)
-		if s == nil && err == nil {
-			s, err = Analyze(t.Context(), a)
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
-		switch {
-		case s.frontal():
-			fronts++
-		case s.Reordered():
-			columns++
-		default:
-			given++
-		}
-		checkFactor(t, a, s)
-	}
-	if min(given, columns, fronts) < 10 {
-		t.Errorf("too few cases of a kind: %d given, %d by columns, %d by fronts", given, columns, fronts)
-	}
-}
-
-func checkFactor(t *testing.T, a csr.Matrix, s *Analysis) {
+func factor(t *testing.T, a *sym.Matrix, kept []int32, pivoting ldl.Pivoting) (*ldl.Analysis, *ldl.Factor) {
 	t.Helper()
-	f, err := s.Factor(t.Context(), a)
-	if err != nil || f.Doubtful {
-		t.Fatalf("order %d: doubtful, or error %v", a.Rows(), err)
+	s, err := ldl.Analyze(t.Context(), a, a.Graph(), kept)
+	if err != nil {
+		t.Fatal(err)
 	}
+	f, err := s.Factor(t.Context(), a, pivoting)
+	if err != nil {
+		t.Fatalf("order %d: %v", a.Order(), err)
+	}
+	return s, f
+}
+
+// The driver's refinement would hide small mistakes, so the factor is checked here.
+func checkFactor(t *testing.T, a *sym.Matrix, f *ldl.Factor, tolerance float64) {
+	t.Helper()
 	diagonal, err := f.InverseDiagonal(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
-	n := a.Rows()
-	for i := 0; i < n; i += 17 {
-		x, b, r := make([]float64, n), make([]float64, n), make([]float64, n)
-		b[i] = 1
+	n := a.Order()
+	var units, block [][]float64
+	for i := 0; i < n; i += 1 + n/7 {
+		units, block = append(units, make([]float64, n)), append(block, make([]float64, n))
+		units[len(units)-1][i] = 1
+	}
+	f.SolveBlockTo(block, units)
+	for r, b := range units {
+		x, image, i := make([]float64, n), make([]float64, n), slices.Index(b, 1)
 		f.SolveTo(x, b)
-		a.ResidualTo(r, x, b)
-		if !(floats.Norm(r, 2) < 1e-14 && math.Abs(diagonal[i]-x[i]) < 1e-14) {
-			t.Fatalf("order %d, column %d: residual %g, diagonal %g for %g", n, i, floats.Norm(r, 2), diagonal[i], x[i])
+		a.MulTo(image, x)
+		gap := max(floats.Distance(image, b, 2), floats.Distance(x, block[r], 2), math.Abs(diagonal[i]-x[i]))
+		if !(gap < tolerance*floats.Norm(x, 2)) {
+			t.Fatalf("order %d, column %d: off by %g", n, i, gap)
+		}
+	}
+}
+
+func TestDefiniteFactorsInvertTheMatrix(t *testing.T) {
+	for seed := range uint64(60) {
+		n := 1 + 7*int(seed)
+		a := symtest.Springs(seed, n, n*int(1+seed%9)/2)
+		_, f := factor(t, a, nil, ldl.Definite)
+		checkFactor(t, a, f, 1e-13)
+	}
+}
+
+func TestPivotingInvertsTheMatrixAndCountsItsInertia(t *testing.T) {
+	var total ldl.Summary
+	for seed := range uint64(80) {
+		n := 2 + 2*int(seed)
+		a, err := symtest.Indefinite(seed, n, n*int(1+seed%5)/2).Matched(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, f := factor(t, a, nil, ldl.Strict)
+		checkFactor(t, a, f, 1e-8)
+		var eigen mat.EigenSym
+		eigen.Factorize(symtest.Dense(a), false)
+		if want, _ := slices.BinarySearch(eigen.Values(nil), 0); f.Negative != want {
+			t.Errorf("order %d: %d negative eigenvalues, want %d", n, f.Negative, want)
+		}
+		total.Pairs += f.Pairs
+		total.Delays += f.Delays
+	}
+	if total.Pairs < 100 || total.Delays < 20 {
+		t.Errorf("too little pivoting: %+v", total)
+	}
+	a := symtest.Indefinite(1, 1500, 5000) // with fronts wider than a block
+	_, f := factor(t, a, nil, ldl.Strict)
+	checkFactor(t, a, f, 1e-7)
+}
+
+func TestDefiniteRefusesAnIndefiniteMatrix(t *testing.T) {
+	a := symtest.Indefinite(1, 20, 20)
+	s, _ := factor(t, a, nil, ldl.Strict)
+	if _, err := s.Factor(t.Context(), a, ldl.Definite); !errors.Is(err, ldl.ErrIndefinite) {
+		t.Errorf("got error %v", err)
+	}
+}
+
+func TestLargeFactorsHaveTheSameBitsOnAnyNumberOfThreads(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	a := symtest.Grid(22, 22, 22)
+	for _, pivoting := range []ldl.Pivoting{ldl.Definite, ldl.Strict} {
+		var solutions [2][]float64
+		for i, threads := range []int{1, 5} {
+			runtime.GOMAXPROCS(threads)
+			s, f := factor(t, a, nil, pivoting)
+			if s.Ordering != "dissection" {
+				t.Errorf("a cube is ordered by %s", s.Ordering)
+			}
+			solutions[i] = make([]float64, a.Order())
+			f.SolveTo(solutions[i], a.Diagonal)
+			if i == 1 {
+				checkFactor(t, a, f, 1e-12)
+			}
+		}
+		if !slices.Equal(solutions[0], solutions[1]) {
+			t.Error("the bits differ")
+		}
+	}
+}
+
+func TestKeptRowsGetTheSchurComplement(t *testing.T) {
+	for seed := range uint64(40) {
+		n := 6 + 3*int(seed)
+		a, pivoting := symtest.Springs(seed, n, n*int(1+seed%4)/2), []ldl.Pivoting{ldl.Definite, ldl.Strict}[seed%2]
+		var kept []int32
+		for _, i := range rand.New(rand.NewPCG(seed, 1)).Perm(n)[:n/3] {
+			kept = append(kept, int32(i))
+		}
+		_, f := factor(t, a, kept, pivoting)
+		sum := symtest.Dense(a)
+		var inverse, product mat.Dense
+		if err := inverse.Inverse(sum); err != nil {
+			t.Fatal(err)
+		}
+		f.Schur(func(rows []int32, block []float64) {
+			for c, j := range rows {
+				for r := c; r < len(rows); r++ {
+					sum.SetSym(int(rows[r]), int(j), sum.At(int(rows[r]), int(j))+block[c*len(rows)+r])
+				}
+			}
+		})
+		// The complement is the inverse of the kept block of the inverse.
+		restrict := func(m mat.Matrix) *mat.Dense {
+			block := mat.NewDense(len(kept), len(kept), nil)
+			block.Apply(func(i, j int, _ float64) float64 { return m.At(int(kept[i]), int(kept[j])) }, block)
+			return block
+		}
+		product.Mul(restrict(sum), restrict(&inverse))
+		if !mat.EqualApprox(&product, mat.NewDiagDense(len(kept), slices.Repeat([]float64{1}, len(kept))), 1e-12) {
+			t.Fatalf("wrong for order %d", n)
 		}
 	}
 }

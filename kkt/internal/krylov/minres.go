@@ -1,29 +1,45 @@
-package kkt
+package krylov
 
 import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/structural-compression/continuum/kkt/internal/csr"
+	"github.com/structural-compression/continuum/kkt/internal/sym"
 )
 
 // minres is the minimum residual method of Paige and Saunders on S A S, where S
 // is diagonal. Lanczos's recurrence makes the matrix tridiagonal a column at a
 // time, and plane rotations keep that in triangular form.
 type minres struct {
-	a     csr.Matrix
+	a     *sym.Matrix
 	scale []float64
 }
 
-func (m minres) iterate(x []float64, done func(float64) bool) error {
+// Diagonal is the name of the preconditioner of MINRES.
+const Diagonal = "diagonal"
+
+// MINRES is the minimum residual method, for any symmetric matrix.
+func MINRES(a *sym.Matrix) Method { return minres{a, a.Scale()} }
+
+func (m minres) Name() string { return Diagonal }
+
+func (m minres) Cost() float64 {
+	return 3*rowCost*float64(m.a.Order()) + 3*edgeCost*float64(len(m.a.Ind))
+}
+
+func (m minres) Iterate(x, b []float64, done func(float64) bool) error {
 	vector := func() []float64 { return make([]float64, len(x)) }
 	v, vOld, next := vector(), vector(), vector() // Lanczos vectors
 	w, wOld, scaled := vector(), vector(), vector()
 
-	first := floats.Norm(floats.MulTo(v, x, m.scale), 2)
-	floats.Scale(1/first, v)
+	size := normalize(floats.MulTo(v, b, m.scale))
+	first := floats.Norm(v, 2)
 	clear(x)
+	if first == 0 {
+		return nil
+	}
+	floats.Scale(1/first, v)
 	residual, beta := first, 0.0
 	cos, sin, cosOld, sinOld := 1.0, 0.0, 1.0, 0.0
 	for {
@@ -39,7 +55,7 @@ func (m minres) iterate(x []float64, done func(float64) bool) error {
 		near, diagonal := cos*turned+sin*alpha, cos*alpha-sin*turned
 		pivot := math.Hypot(diagonal, betaNext)
 		if pivot == 0 {
-			return ErrSingular
+			return ErrBreakdown
 		}
 		cosOld, sinOld, cos, sin = cos, sin, diagonal/pivot, betaNext/pivot
 
@@ -50,6 +66,7 @@ func (m minres) iterate(x []float64, done func(float64) bool) error {
 		floats.AddScaled(x, cos*residual, w)
 		residual *= -sin
 		if done(math.Abs(residual) / first) {
+			floats.Scale(size, x)
 			return nil
 		}
 		floats.Scale(1/betaNext, next)

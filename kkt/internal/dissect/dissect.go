@@ -1,0 +1,197 @@
+// Package dissect finds the separators of a nested dissection.
+//
+// A separator is a level of a breadth-first search. That costs a few passes over the
+// graph, and on meshes in three dimensions it fills far less than minimum degree. On
+// irregular graphs it often fills more, so the caller counts the operations of both.
+package dissect
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/structural-compression/continuum/kkt/internal/mem"
+	"github.com/structural-compression/continuum/kkt/internal/sym"
+)
+
+const (
+	// A part is left to minimum degree once it has at most smallPart nodes, or a
+	// share of smallShare of the graph, whichever is more.
+	smallPart  = 100
+	smallShare = 1.0 / 256
+	// A node's level is one of these, unless the current search has reached it.
+	unreached = -1
+	removed   = -2
+)
+
+type dissection struct {
+	sym.Graph
+	level      []int32
+	queue      []int32
+	separators []int32 // outermost first
+}
+
+// Separators returns the nodes that split g, less the given nodes, into small parts.
+// They are in elimination order: each separator follows those inside its parts.
+func Separators(ctx context.Context, g sym.Graph, without []int32) ([]int32, error) {
+	n := g.Order()
+	d := &dissection{Graph: g, level: mem.Filled[int32](n, unreached), queue: mem.Make[int32](n)}
+	for _, i := range without {
+		d.level[i] = removed
+	}
+	small := max(smallPart, int(smallShare*float64(n)))
+	// Each round takes a part off the node's component, until what is left is small.
+	for node := range int32(n) {
+		for d.level[node] != removed {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+			part := d.search([]int32{node})
+			var separator []int32
+			if len(part) > small {
+				separator = d.bestSeparator(part)
+			}
+			d.separators = append(d.separators, separator...)
+			if separator == nil {
+				separator = part
+			}
+			for _, i := range separator {
+				d.level[i] = removed
+			}
+		}
+	}
+	slices.Reverse(d.separators)
+	return d.separators, nil
+}
+
+// search sets the level of each node that the roots reach, and returns them in order.
+func (d *dissection) search(roots []int32) []int32 {
+	queue, level := append(d.queue[:0], roots...), d.level
+	for _, i := range queue {
+		level[i] = 0
+	}
+	for next := 0; next < len(queue); next++ {
+		depth := level[queue[next]] + 1
+		for _, j := range d.Neighbours(queue[next]) {
+			if level[j] == unreached {
+				level[j] = depth
+				queue = append(queue, j)
+			}
+		}
+	}
+	return queue
+}
+
+// bestSeparator returns the best level of three searches through a part that has just
+// been searched, or nil. The searches start from a far node, from the node farthest
+// from that, and from a whole far end, which gives flat levels where a node gives shells.
+func (d *dissection) bestSeparator(part []int32) (best []int32) {
+	lowest := math.Inf(1)
+	for try := range 3 {
+		roots := part[len(part)-1:]
+		if try == 2 {
+			roots = d.farEnd(part)
+		}
+		roots = slices.Clone(roots)
+		d.forget(part)
+		part = d.search(roots)
+		if level, cost := d.bestLevel(part); cost < lowest {
+			best, lowest = d.trim(level), cost
+		}
+	}
+	d.forget(part)
+	return best
+}
+
+func (d *dissection) forget(part []int32) {
+	for _, i := range part {
+		d.level[i] = unreached
+	}
+}
+
+// farEnd returns those nodes of the last level that are also last in a search from one
+// of its own ends. In a block of bricks the last level is three faces, and this is one.
+func (d *dissection) farEnd(part []int32) []int32 {
+	last := d.lastLevel(part)
+	if len(last) < 3 {
+		return last
+	}
+	last = slices.Clone(last)
+	corner := slices.MinFunc(last, func(i, j int32) int { return d.degree(i) - d.degree(j) })
+	d.forget(part)
+	depth := d.level[d.search([]int32{corner})[len(part)-1]]
+	far := slices.DeleteFunc(last, func(i int32) bool { return d.level[i] < depth })
+	if len(far) == 0 {
+		return []int32{corner}
+	}
+	return far
+}
+
+// degree counts the neighbours of i in its part.
+func (d *dissection) degree(i int32) (count int) {
+	for _, j := range d.Neighbours(i) {
+		if d.level[j] != removed {
+			count++
+		}
+	}
+	return count
+}
+
+func (d *dissection) lastLevel(part []int32) []int32 {
+	from := len(part) - 1
+	for from > 0 && d.level[part[from-1]] == d.level[part[from]] {
+		from--
+	}
+	return part[from:]
+}
+
+// bestLevel returns the level that is smallest for the sizes of the two sides.
+func (d *dissection) bestLevel(part []int32) (best []int32, lowest float64) {
+	const leastShare = 0.15
+	lowest = math.Inf(1)
+	for from, to := 0, 0; from < len(part); from = to {
+		for to < len(part) && d.level[part[to]] == d.level[part[from]] {
+			to++
+		}
+		before, after := float64(from), float64(len(part)-to)
+		cost := float64(to-from) / (before * after)
+		if min(before, after) >= leastShare*float64(len(part)) && cost < lowest {
+			best, lowest = part[from:to], cost
+		}
+	}
+	return best, lowest
+}
+
+// trim returns the nodes of a level that touch the next one.
+func (d *dissection) trim(level []int32) []int32 {
+	next := d.level[level[0]] + 1
+	return slices.DeleteFunc(slices.Clone(level), func(i int32) bool {
+		return !slices.ContainsFunc(d.Neighbours(i), func(j int32) bool { return d.level[j] == next })
+	})
+}
+
+// Width estimates the size of the first separator of g, from two searches through each
+// component. It is too high for a graph in which a few hubs make all distances short.
+func Width(g sym.Graph) (width int) {
+	n := g.Order()
+	d := &dissection{Graph: g, level: mem.Filled[int32](n, unreached), queue: mem.Make[int32](n)}
+	for node := range int32(n) {
+		if d.level[node] != unreached {
+			continue
+		}
+		part := d.search([]int32{node})
+		if len(part) <= width {
+			continue
+		}
+		d.forget(part)
+		part = d.search([]int32{part[len(part)-1]})
+		middle, count := d.level[part[len(part)/2]], 0
+		for _, i := range part {
+			if d.level[i] == middle {
+				count++
+			}
+		}
+		width = max(width, count)
+	}
+	return width
+}

@@ -1,0 +1,129 @@
+package krylov
+
+import (
+	"github.com/structural-compression/continuum/kkt/internal/kernel"
+	"github.com/structural-compression/continuum/kkt/internal/mem"
+	"github.com/structural-compression/continuum/kkt/internal/sym"
+)
+
+// Sweeps is conjugate gradients with symmetric Gauss–Seidel sweeps.
+//
+// It holds S A S = L + I + Lᵀ, with S diagonal and L strictly lower triangular, and runs
+// on B = (I + L)⁻¹ S A S (I + Lᵀ)⁻¹. A product with B takes one sweep each way and none
+// with A (Eisenstat's trick), so the preconditioner is nearly free.
+type Sweeps struct {
+	a     *sym.Matrix
+	scale []float64
+	edges []kernel.Edge
+	// coarse, unless it is nil, makes a preconditioner for B.
+	coarse interface {
+		newCorrection() func(z, r []float64)
+		cost() float64
+	}
+	multigrid bool
+}
+
+// GaussSeidel returns the plain method for a, whose diagonal must be positive.
+func GaussSeidel(a *sym.Matrix) *Sweeps {
+	scale := mem.Make[float64](a.Order())
+	kernel.InverseRoot(scale, a.Diagonal)
+	return &Sweeps{a: a, scale: scale, edges: scaledEdges(a, scale)}
+}
+
+// Name implements Method.
+func (s *Sweeps) Name() string {
+	if s.multigrid {
+		return "multigrid"
+	}
+	return "gauss-seidel"
+}
+
+// Cost implements Method.
+func (s *Sweeps) Cost() float64 {
+	cost := rowCost*float64(len(s.scale)) + 2*edgeCost*float64(len(s.edges))
+	if s.coarse != nil {
+		cost += s.coarse.cost()
+	}
+	return cost
+}
+
+// Iterate implements Method.
+func (s *Sweeps) Iterate(x, b []float64, done func(float64) bool) error {
+	c := s.newCG()
+	s.enter(c.r, b)
+	size, err := c.run(x, done)
+	kernel.Multiply(x, s.scale, x)
+	kernel.Scale(x, size, x)
+	return err
+}
+
+// enter overwrites r with the right-hand side for B that goes with b.
+func (s *Sweeps) enter(r, b []float64) {
+	kernel.Multiply(r, s.scale, b)
+	kernel.Push(r, r, s.edges)
+}
+
+func (s *Sweeps) newCG() *cg {
+	op := &sweeper{edges: s.edges, t: mem.Make[float64](len(s.scale))}
+	if s.coarse != nil {
+		op.correct = s.coarse.newCorrection()
+	}
+	return newCG(op, len(s.scale), s.multigrid)
+}
+
+// sweeper is the operator B.
+type sweeper struct {
+	edges   []kernel.Edge
+	t       []float64
+	correct func(z, r []float64)
+}
+
+func (s *sweeper) precondition(r []float64) []float64 {
+	if s.correct == nil {
+		return nil
+	}
+	s.correct(s.t, r)
+	return s.t
+}
+
+func (s *sweeper) apply(q, p []float64) (float64, []float64) {
+	t := s.t
+	copy(t, p)
+	kernel.Pull(t, t, s.edges) // t = (I + Lᵀ)⁻¹ p
+	kernel.AddScaled(q, p, -1, t)
+	kernel.Push(q, q, s.edges)
+	return kernel.AddDot(q, t, p), t
+}
+
+// translation corrects the motion of a whole network, which a soft ground makes so
+// much easier than any other that finding it would take a third of the steps.
+type translation struct {
+	shape  []float64 // (I + Lᵀ) S⁻¹ 1
+	weight float64
+}
+
+// WithTranslation returns the method that also corrects the translation of a grounded
+// spring network.
+func (s *Sweeps) WithTranslation() *Sweeps {
+	a := s.a
+	t := &translation{shape: mem.Make[float64](a.Order())}
+	var energy float64
+	for i, scale := range s.scale {
+		t.shape[i] = scale * a.Diagonal[i]
+		energy += max(a.Diagonal[i]-a.Coupling[i], 0)
+	}
+	sum := mem.Make[float64](a.Order())
+	kernel.Pull(sum, t.shape, s.edges)
+	kernel.AddScaled(t.shape, t.shape, -1, sum)
+	t.weight = max(1/energy-1/kernel.Dot(t.shape, t.shape), 0)
+	return &Sweeps{a: a, scale: s.scale, edges: s.edges, coarse: t}
+}
+
+func (t *translation) cost() float64 { return rowCost / 2 * float64(len(t.shape)) }
+
+func (t *translation) newCorrection() func(z, r []float64) {
+	return func(z, r []float64) { kernel.AddScaled(z, r, t.weight*kernel.Dot(t.shape, r), t.shape) }
+}
+
+// Smoother returns the fastest form of Gauss–Seidel for a, whose diagonal must be positive.
+func Smoother(a *sym.Matrix) Method { return GaussSeidel(a) }

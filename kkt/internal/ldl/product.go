@@ -1,0 +1,89 @@
+package ldl
+
+import (
+	"slices"
+
+	"github.com/structural-compression/continuum/kkt/internal/kernel"
+)
+
+// A product is cut so that a strip of its right factor stays in the first cache, and a
+// block of its left factor in the second.
+const (
+	blockDepth = 256
+	blockRows  = 6 * kernel.TileRows
+)
+
+// ones is the scale of a factor that has none.
+var ones = slices.Repeat([]float64{1}, blockDepth)
+
+// A product is the update C −= A S Bᵀ on and below the diagonal of C, for a diagonal S.
+// Entries a little above the diagonal change too.
+type product struct {
+	c                    []float64
+	stride               int
+	rows, columns, depth int
+	a, b                 []float64
+	factorStride         int
+	scale                []float64 // nil for the identity
+	fresh                bool      // C starts as zero, whatever it holds
+	// whole asks for all of C, and not only its lower part.
+	whole bool
+}
+
+// packing is a thread's room for a block of the left factor.
+type packing struct{ left []float64 }
+
+func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }
+
+func (w *worker) subtract(p product) {
+	if p.columns == 0 {
+		return
+	}
+	slabs := (p.depth + blockDepth - 1) / blockDepth
+	for slab := range slabs {
+		from, to := slab*p.depth/slabs, (slab+1)*p.depth/slabs
+		s := p
+		s.a, s.depth, s.fresh, s.scale = p.a[from*p.factorStride:], to-from, p.fresh && slab == 0, ones[:to-from]
+		if p.scale != nil {
+			s.scale = p.scale[from:to]
+		}
+		s.b = reserve(&w.right, roundUp(p.columns, kernel.TileColumns)*s.depth)
+		kernel.Pack(s.b, p.b[from*p.factorStride:], p.factorStride, p.columns, kernel.TileColumns, s.scale)
+		if p.rows <= blockRows {
+			s.block(0, &w.packing)
+			continue
+		}
+		w.shareBlocks(s)
+	}
+}
+
+func (w *worker) shareBlocks(p product) {
+	blocks := (p.rows + blockRows - 1) / blockRows
+	work := flopCost * float64(p.depth) * float64(p.columns) * float64(2*p.rows-p.columns)
+	w.share(blocks, work, func(task int, buffers *packing) {
+		p.block((blocks-1-task)*blockRows, buffers) // the longest first
+	})
+}
+
+// block computes the rows from first on, of a product whose right factor is packed.
+func (p *product) block(first int, buffers *packing) {
+	const height, width = kernel.TileRows, kernel.TileColumns
+	rows := min(blockRows, p.rows-first)
+	left := reserve(&buffers.left, (roundUp(rows, height)+height)*p.depth)
+	kernel.Pack(left, p.a[first:], p.factorStride, rows, height, ones[:p.depth])
+	for j := 0; j < p.columns; j += width {
+		right, columns, i := p.b[j*p.depth:], min(width, p.columns-j), 0
+		if !p.whole {
+			i = max(j-first, 0)
+		}
+		if i >= rows {
+			return
+		}
+		for i < rows {
+			strip := i / height * height
+			end := min(strip+height, rows)
+			kernel.SubtractTile(p.c[j*p.stride+first+i:], p.stride, left[strip*p.depth+i-strip:], right, p.depth, end-i, columns, p.fresh)
+			i = end
+		}
+	}
+}

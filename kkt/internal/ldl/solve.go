@@ -1,0 +1,153 @@
+package ldl
+
+import (
+	"github.com/structural-compression/continuum/kkt/internal/kernel"
+	"github.com/structural-compression/continuum/kkt/internal/mem"
+)
+
+// SolveTo overwrites x with the solution of A x = b.
+func (f *Factor) SolveTo(x, b []float64) {
+	y, t := mem.Make[float64](len(b)), make([]float64, f.maxHeight)
+	for k, i := range f.order {
+		y[k] = b[i] * f.unit(i)
+	}
+	for k := range f.panels {
+		f.forward(&f.panels[k], y, t)
+	}
+	for k := len(f.panels) - 1; k >= 0; k-- {
+		f.panels[k].backward(y, t)
+	}
+	for k, i := range f.order {
+		x[i] = y[k] * f.unit(i)
+	}
+}
+
+func (f *Factor) unit(i int32) float64 {
+	if f.scale == nil {
+		return 1
+	}
+	return f.scale[i]
+}
+
+// forward applies a panel's part of D⁻¹ L⁻¹ to y, with t as scratch.
+func (f *Factor) forward(p *panel, y, t []float64) {
+	const batch = 8
+	m, e, l := len(p.rows), int(p.eliminated), p.values
+	t = t[:m]
+	for r, i := range p.rows {
+		t[r] = y[i]
+	}
+	for from := 0; from < e; from += batch {
+		to := min(from+batch, e)
+		for c := from; c < to; c++ {
+			for r, v := range l[c*m:][c+1 : to] {
+				t[c+1+r] -= v * t[c]
+			}
+		}
+		kernel.SubtractColumns(t[to:], l[from*m+to:], m, t[from:], 1, to-from)
+	}
+	for r, i := range p.rows[e:] {
+		y[i] = t[e+r]
+	}
+	for c := 0; c < e; c++ {
+		i := p.rows[c]
+		y[i] = f.inverse[i] * t[c]
+		if f.pair != nil && f.pair[i] != 0 {
+			j := p.rows[c+1]
+			y[i] += f.pair[i] * t[c+1]
+			y[j] = f.pair[i]*t[c] + f.inverse[j]*t[c+1]
+			c++
+		}
+	}
+}
+
+// backward applies a panel's part of L⁻ᵀ to y, with t as scratch.
+func (p *panel) backward(y, t []float64) {
+	const batch = 8
+	m, l := len(p.rows), p.values
+	t = t[:m]
+	for r, i := range p.rows {
+		t[r] = y[i]
+	}
+	for to := int(p.eliminated); to > 0; to -= batch {
+		from := max(to-batch, 0)
+		for c := from; c < to; c++ {
+			t[c] -= kernel.Dot(t[to:], l[c*m+to:])
+		}
+		for c := to - 1; c >= from; c-- {
+			sum := t[c]
+			for r := to - 1; r > c; r-- {
+				sum -= l[c*m+r] * t[r]
+			}
+			t[c], y[p.rows[c]] = sum, sum
+		}
+	}
+}
+
+// BlockWidth is the number of right-hand sides that SolveBlockTo does best on.
+const BlockWidth = 16
+
+// SolveBlockTo overwrites each x[r] with the solution of A x = b[r]. It reads L once
+// for all of them, and the bits of a solution do not depend on the others.
+func (f *Factor) SolveBlockTo(x, b [][]float64) {
+	// Row k of the block is y[k*w:][:w], so that one entry of L acts on a whole vector.
+	w := roundUp(len(b), 4)
+	y, t := mem.Make[float64](len(f.order)*w), mem.Make[float64](f.maxHeight*w)
+	position := invert(f.order)
+	for i, k := range position {
+		row, s := y[int(k)*w:][:len(b)], f.unit(int32(i))
+		for r := range row {
+			row[r] = s * b[r][i]
+		}
+	}
+	for k := range f.panels {
+		f.forwardBlock(&f.panels[k], y, t, w)
+	}
+	for k := len(f.panels) - 1; k >= 0; k-- {
+		f.panels[k].backwardBlock(y, t, w)
+	}
+	for i, k := range position {
+		s := f.unit(int32(i))
+		for r, v := range y[int(k)*w:][:len(x)] {
+			x[r][i] = s * v
+		}
+	}
+}
+
+func (f *Factor) forwardBlock(p *panel, y, t []float64, w int) {
+	const batch = 32
+	m, e := len(p.rows), int(p.eliminated)
+	for from := 0; from < e; from += batch {
+		to := min(from+batch, e)
+		for r := from; r < m; r++ {
+			row := y[int(p.rows[r])*w:][:w]
+			kernel.SubtractColumns(row, t[from*w:], w, p.values[from*m+r:], m, min(r, to)-from)
+			if r < to {
+				copy(t[r*w:], row)
+			}
+		}
+	}
+	for c, i := range p.rows[:e] {
+		row := y[int(i)*w:][:w]
+		kernel.Scale(row, f.inverse[i], row)
+		switch {
+		case f.pair == nil:
+		case f.pair[i] != 0:
+			kernel.AddScaled(row, row, f.pair[i], t[(c+1)*w:])
+		case c > 0 && f.pair[p.rows[c-1]] != 0:
+			kernel.AddScaled(row, row, f.pair[p.rows[c-1]], t[(c-1)*w:])
+		}
+	}
+}
+
+func (p *panel) backwardBlock(y, t []float64, w int) {
+	m := len(p.rows)
+	for r, i := range p.rows {
+		copy(t[r*w:][:w], y[int(i)*w:])
+	}
+	for c := int(p.eliminated) - 1; c >= 0; c-- {
+		row := t[c*w:][:w]
+		kernel.SubtractColumns(row, t[(c+1)*w:], w, p.values[c*m+c+1:], 1, m-c-1)
+		copy(y[int(p.rows[c])*w:], row)
+	}
+}

@@ -1,0 +1,115 @@
+package ldl
+
+import (
+	"github.com/structural-compression/continuum/kkt/internal/mem"
+	"github.com/structural-compression/continuum/kkt/internal/sym"
+)
+
+// tree is the elimination tree of an order, in postorder: column j of L has count[j]
+// entries with its diagonal, and the first below that is in row parent[j].
+type tree struct {
+	graph         sym.Graph
+	order         []int32 // row of A at each position
+	parent, count []int32
+	eliminated    int // the columns from here on are kept, and are nobody's parent
+}
+
+func newTree(g sym.Graph, order []int32, eliminated int) *tree {
+	t := &tree{graph: g, order: order, eliminated: eliminated}
+	position := invert(order)
+	t.findParents(position)
+	size := t.postorder(position)
+	t.countColumns(position, size)
+	return t
+}
+
+// findParents is Liu's algorithm, with path compression.
+func (t *tree) findParents(position []int32) {
+	n := len(t.order)
+	parent, ancestor := mem.Filled[int32](n, none), mem.Make[int32](n)
+	for k := range int32(t.eliminated) {
+		ancestor[k] = k
+		for _, i := range t.graph.Neighbours(t.order[k]) {
+			for j := position[i]; j < k; {
+				next := ancestor[j]
+				ancestor[j] = k
+				if next == j {
+					parent[j] = k
+					break
+				}
+				j = next
+			}
+		}
+	}
+	t.parent = parent
+}
+
+// postorder renumbers the columns so that each subtree is contiguous, which changes
+// no fill. It updates position, and returns the size of each subtree.
+func (t *tree) postorder(position []int32) []int32 {
+	n := len(t.order)
+	size := mem.Make[int32](n)
+	for j, p := range t.parent {
+		size[j]++
+		if p != none {
+			size[p] += size[j]
+		}
+	}
+	// From the roots down, each subtree takes the top of the range left to its parent.
+	place, top, rootTop := mem.Make[int32](n), mem.Make[int32](n), int32(n)
+	order, parent, sizes := mem.Make[int32](n), mem.Make[int32](n), mem.Make[int32](n)
+	for j := n - 1; j >= 0; j-- {
+		limit, p := &rootTop, t.parent[j]
+		if p != none {
+			limit, p = &top[p], place[p]
+		}
+		k := *limit - 1
+		*limit -= size[j]
+		place[j], top[j] = k, k
+		order[k], parent[k], sizes[k], position[t.order[j]] = t.order[j], p, size[j], k
+	}
+	t.order, t.parent = order, parent
+	return sizes
+}
+
+// countColumns is the method of Gilbert, Ng and Peyton, in time nearly linear in the
+// entries of A. Row i of L is a subtree of the tree. It adds 1 at each of its leaves and
+// takes 1 away where two of them meet and above its top, so that the sum over the
+// descendants of a column counts the rows that hold it.
+func (t *tree) countColumns(position, size []int32) {
+	n := len(t.order)
+	count, set := mem.Make[int32](n), mem.Make[int32](n)
+	lastLeaf := mem.Filled[int32](n, none)
+	for j := range set {
+		set[j] = int32(j)
+	}
+	for j := range int32(t.eliminated) {
+		first := j + 1 - size[j]
+		if first == j {
+			count[j]++
+		}
+		for _, row := range t.graph.Neighbours(t.order[j]) {
+			i := position[row]
+			if i < j || lastLeaf[i] >= first {
+				continue
+			}
+			count[j]++
+			if meet := lastLeaf[i]; meet != none {
+				for set[meet] != meet {
+					set[meet] = set[set[meet]]
+					meet = set[meet]
+				}
+				// A kept row may have its last leaf in an earlier tree.
+				if meet > j {
+					count[meet]--
+				}
+			}
+			lastLeaf[i] = j
+		}
+		if p := t.parent[j]; p != none {
+			count[p] += count[j] - 1
+			set[j] = p
+		}
+	}
+	t.count = count
+}

@@ -1,0 +1,135 @@
+// Package sym holds a symmetric matrix in the form that the built-in solvers work
+// on: its diagonal and one triangle, with 32-bit indices.
+package sym
+
+import (
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/structural-compression/continuum/kkt/internal/csr"
+	"github.com/structural-compression/continuum/kkt/internal/mem"
+)
+
+// Matrix is a symmetric matrix. It does not change once it is built.
+type Matrix struct {
+	// Diagonal holds the diagonal, with zeros where none was stored.
+	Diagonal []float64
+	// Right of the diagonal, row i holds Val[Ptr[i]:Ptr[i+1]] in the ascending
+	// columns Ind[Ptr[i]:Ptr[i+1]].
+	Ptr, Ind []int32
+	Val      []float64
+	// Coupling holds the sum of the magnitudes in each whole row, less the diagonal.
+	Coupling []float64
+	// Nonzeros is the number of entries that were stored, in both triangles.
+	Nonzeros int
+
+	scaled sync.Once
+	scale  []float64
+}
+
+// Order returns the number of rows.
+func (a *Matrix) Order() int { return len(a.Diagonal) }
+
+// Row returns the storage of row i, right of the diagonal.
+func (a *Matrix) Row(i int) (cols []int32, vals []float64) {
+	lo, hi := a.Ptr[i], a.Ptr[i+1]
+	return a.Ind[lo:hi], a.Val[lo:hi]
+}
+
+// SamePattern reports whether a and b store the same entries off the diagonal.
+func (a *Matrix) SamePattern(b *Matrix) bool {
+	return slices.Equal(a.Ptr, b.Ptr) && slices.Equal(a.Ind, b.Ind)
+}
+
+// PositiveDiagonal reports whether a passes the first test of a definite matrix.
+func (a *Matrix) PositiveDiagonal() bool {
+	return !slices.ContainsFunc(a.Diagonal, func(d float64) bool { return d <= 0 })
+}
+
+// MulTo overwrites y, which is not x, with A x.
+func (a *Matrix) MulTo(y, x []float64) {
+	for i := len(x) - 1; i >= 0; i-- {
+		xi := x[i]
+		sum := a.Diagonal[i] * xi
+		cols, vals := a.Row(i)
+		for p, j := range cols {
+			sum += vals[p] * x[j]
+			y[j] += vals[p] * xi
+		}
+		y[i] = sum
+	}
+}
+
+// A Force is one entry of a product with the matrix less its diagonal.
+type Force struct {
+	Net   float64 // Σ a_ij x_j
+	Gross float64 // Σ |a_ij x_j|
+}
+
+// ForcesTo overwrites y with the forces that the other unknowns put on each row.
+func (a *Matrix) ForcesTo(y []Force, x []float64) {
+	y = y[:len(x)]
+	for i := len(x) - 1; i >= 0; i-- {
+		var net, gross float64
+		xi := x[i]
+		cols, vals := a.Row(i)
+		for p, j := range cols {
+			here, there := vals[p]*x[j], vals[p]*xi
+			net += here
+			gross += math.Abs(here)
+			y[j].Net += there
+			y[j].Gross += math.Abs(there)
+		}
+		y[i] = Force{net, gross}
+	}
+}
+
+// Whole returns both triangles. It leaves out the zeros of the diagonal.
+func (a *Matrix) Whole() csr.Matrix {
+	return csr.Gather(a.Order(), func(visit func(i, j int, v float64)) {
+		for i, d := range a.Diagonal {
+			if d != 0 {
+				visit(i, i, d)
+			}
+			cols, vals := a.Row(i)
+			for p, j := range cols {
+				visit(i, int(j), vals[p])
+				visit(int(j), i, vals[p])
+			}
+		}
+	})
+}
+
+// A Graph lists the neighbours of each node.
+type Graph struct{ Ptr, Ind []int32 }
+
+// Order returns the number of nodes.
+func (g Graph) Order() int { return len(g.Ptr) - 1 }
+
+// Neighbours returns the storage of the list of node i.
+func (g Graph) Neighbours(i int32) []int32 { return g.Ind[g.Ptr[i]:g.Ptr[i+1]] }
+
+// Graph returns the pattern of a off the diagonal, with ascending lists.
+func (a *Matrix) Graph() Graph {
+	n := a.Order()
+	// The counts sit two places ahead. Filling a list then advances its cursor, one
+	// place ahead, to the start of the next.
+	ptr, ind := mem.Make[int32](n+2), mem.Make[int32](2*len(a.Ind))
+	for _, j := range a.Ind {
+		ptr[j+2]++
+	}
+	for i := range n {
+		ptr[i+2] += ptr[i+1] + a.Ptr[i+1] - a.Ptr[i]
+	}
+	for i := range n {
+		q := ptr[i+1]
+		for _, j := range a.Ind[a.Ptr[i]:a.Ptr[i+1]] {
+			ind[q], ind[ptr[j+1]] = j, int32(i)
+			ptr[j+1]++
+			q++
+		}
+		ptr[i+1] = q
+	}
+	return Graph{ptr[:n+1], ind}
+}

@@ -1,0 +1,132 @@
+package kkt
+
+import (
+	"context"
+	"sync"
+
+	"github.com/structural-compression/continuum/kkt/internal/dissect"
+	"github.com/structural-compression/continuum/kkt/internal/krylov"
+	"github.com/structural-compression/continuum/kkt/internal/ldl"
+	"github.com/structural-compression/continuum/kkt/internal/sym"
+)
+
+// A rung is an iterative method with a forecast of its cost, in rough nanoseconds. The
+// forecasts were measured on one machine; only their ratios matter.
+type rung struct {
+	method       lazy[krylov.Method]
+	setUp, solve float64
+	// patience is the share of this rung's cost that a lower one may spend before giving up.
+	patience float64
+}
+
+// The patience with a slow method. It is short where slowness is expected and will last.
+const (
+	shortPatience = 1.0 / 40
+	meshPatience  = 1.0 / 20
+	longPatience  = 1.0 / 6
+)
+
+// newLadder lists the methods that suit a, whose diagonal is positive. The top may be nil.
+func newLadder(ctx context.Context, a *sym.Matrix, t traits, settings CG, top *directRung) *ladder {
+	leave := during(ctx, analysing)
+	l := &ladder{a: a, settings: settings.withDefaults(a), top: top, definite: t.grounded(a), patience: longPatience, solves: 1}
+	springs := l.definite && attractive(a)
+	smooth := springs && (t.firm() || !contrasted(a))
+	leave()
+	add := func(setUp, solve, patience float64, build func(context.Context) (krylov.Method, error)) {
+		l.rungs = append(l.rungs, &rung{lazy[krylov.Method]{build: build}, setUp, solve, patience})
+	}
+	if !springs {
+		add(0, 0, 0, func(context.Context) (krylov.Method, error) { return krylov.Smoother(a), nil })
+		return l
+	}
+	if !smooth {
+		l.patience = shortPatience
+	}
+	rows, edges := float64(a.Order()), float64(len(a.Ind))
+	sweeps := sync.OnceValue(func() *krylov.Sweeps { return krylov.GaussSeidel(a) })
+	add(0, 0, 0, func(context.Context) (krylov.Method, error) {
+		if t.firm() || !smooth {
+			return sweeps(), nil
+		}
+		return sweeps().WithTranslation(), nil
+	})
+	if smooth {
+		add(10*rows+25*edges, 70*rows+65*edges, meshPatience, func(ctx context.Context) (krylov.Method, error) {
+			return sweeps().Multigrid(ctx)
+		})
+	}
+	add(100*rows+400*edges, 200*rows+250*edges, l.patience, func(ctx context.Context) (krylov.Method, error) {
+		return krylov.Approximate(ctx, a)
+	})
+	return l
+}
+
+// A directRung is the sparse factorization, with ever better and dearer forecasts.
+type directRung struct {
+	rows, edges float64
+	width       lazy[float64] // of the first separator
+	analysis    lazy[*ldl.Analysis]
+	factor      lazy[*sparseFactor]
+}
+
+func newDirectRung(a *sym.Matrix) *directRung {
+	r := &directRung{rows: float64(a.Order()), edges: float64(len(a.Ind))}
+	graph := sync.OnceValue(a.Graph)
+	r.width.build = func(ctx context.Context) (float64, error) {
+		defer during(ctx, analysing)()
+		return float64(dissect.Width(graph())), nil
+	}
+	r.analysis.build = func(ctx context.Context) (*ldl.Analysis, error) { return analyzeFronts(ctx, a, graph, nil) }
+	r.factor.build = func(ctx context.Context) (*sparseFactor, error) {
+		analysis, err := r.analysis.get(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return shape{fronts: analysis}.factor(ctx, a)
+	}
+	return r
+}
+
+// within reports whether factoring is worth changing to. It pays for each forecast only
+// once the one before has passed.
+func (r *directRung) within(ctx context.Context, o outlook, patience float64) bool {
+	const flop, entry, substitution = 0.015, 4, 1.3
+	ordering := 100*r.rows + 60*r.edges
+	numeric := func(flops, fill float64) float64 {
+		return 100*r.rows + flop*flops + entry*fill + o.repeats*(30*r.rows+substitution*fill)
+	}
+	limit := o.affords(patience)
+	if ordering+numeric(0, r.edges) > limit {
+		return false
+	}
+	// Hubs make the width far too high, so it may only put off the ordering for a while.
+	const longEnough = 10
+	w, _ := r.width.get(ctx)
+	if ordering+numeric(8*w*w*w, r.edges+8*w*w) > limit && o.spent < longEnough*ordering {
+		return false
+	}
+	analysis, err := r.analysis.get(ctx)
+	return err == nil && numeric(analysis.Flops, float64(analysis.Fill)) < min(o.left, (o.spent+ordering)/patience)
+}
+
+// lazy builds a value when it is first needed, and keeps it or its error. A build that
+// was cancelled is tried again.
+type lazy[T any] struct {
+	build func(context.Context) (T, error)
+	mutex sync.Mutex
+	built bool
+	value T
+	err   error
+}
+
+func (l *lazy[T]) get(ctx context.Context) (T, error) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if !l.built {
+		defer during(ctx, factoring)()
+		l.value, l.err = l.build(ctx)
+		l.built = l.err == nil || ctx.Err() == nil
+	}
+	return l.value, l.err
+}
