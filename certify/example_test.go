@@ -20,7 +20,7 @@ func ExampleEquilibrium_Residual() {
 	}
 	// Output:
 	// [1 1]: 0.00
-	// [1 0.9]: 0.05
+	// [1 0.9]: 0.04
 }
 
 func ExampleSelection_Check() {

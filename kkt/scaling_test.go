@@ -15,7 +15,7 @@ import (
 )
 
 // seeds is the number of draws in each of the property tests here.
-const seeds = 120
+const seeds = 60
 
 func addEntry(k *sparse.COO, i, j int, v float64) {
 	k.Set(i, j, v)

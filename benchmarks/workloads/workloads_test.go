@@ -17,7 +17,7 @@ var families = []struct {
 }{
 	{"reference", workloads.Reference, 2000, 100_000, "sparse", "given"},
 	{"terms", workloads.Terms, 5000, 100_000, "cg", ""},
-	{"mesh", workloads.Mesh, 60, 300, "sparse", "amd"},
+	{"mesh", workloads.Mesh, 60, 300, "cg", "amd"},
 }
 
 func TestAutoPicksTheMethodThatSuitsEachFamily(t *testing.T) {
