@@ -1,7 +1,6 @@
 package pipeline_test
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -53,20 +52,21 @@ func (l *agentLoop) read(messages []json.RawMessage) *transcript.Transcript {
 	return read
 }
 
-// fit fits the history, and checks that it is within the limit and keeps its last message.
+// fit fits the history, and checks that it is within the limit and keeps what is unseen.
 func (l *agentLoop) fit() error {
 	l.Helper()
-	last := l.history[len(l.history)-1]
 	fitted, err := pipeline.FitMessages(l.Context(), l.history, l.limit, l.cfg)
 	if err != nil || &fitted[0] == &l.history[0] {
 		return err
 	}
+	before, after := l.read(l.history), l.read(fitted)
 	l.history, l.compactions = fitted, l.compactions+1
-	if size, err := pipeline.RequestTokens(l.read(l.history), l.cfg); err != nil || size > l.limit {
+	if size, err := pipeline.RequestTokens(after, l.cfg); err != nil || size > l.limit {
 		l.Fatalf("the history takes %d tokens of %d, error %v", size, l.limit, err)
 	}
-	if !bytes.Equal(l.history[len(l.history)-1], last) {
-		l.Fatalf("the unseen message became %.200s", l.history[len(l.history)-1])
+	was, is := before.Messages[len(before.Messages)-1], after.Messages[len(after.Messages)-1]
+	if was.Kind != transcript.Assistant && (is.Kind != was.Kind || is.Text != was.Text) {
+		l.Fatalf("the unseen %v %.80q became the %v %.80q", was.Kind, was.Text, is.Kind, is.Text)
 	}
 	return nil
 }

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"slices"
 	"strings"
 
 	"github.com/structural-compression/continuum/pipeline"
@@ -68,9 +67,6 @@ func ClaudeCodeHook(ctx context.Context, r io.Reader, cfg pipeline.Config) (stri
 	if err != nil {
 		return "", err
 	}
-	if note.Owed {
-		t = beforeLastSummary(t)
-	}
 	cfg.Focus = cmp.Or(note.Focus, cfg.Focus)
 	return event.checkpoint(ctx, t, cfg)
 }
@@ -89,16 +85,6 @@ func (e *hookEvent) checkpoint(ctx context.Context, t *transcript.Transcript, cf
 	}
 	notice := strings.Join(describeSteps(result.Audit.StepsDown), "; ")
 	return hookOutput{"Continuum: " + notice, &addedContext{e.Name, result.Text}}.String(), nil
-}
-
-// beforeLastSummary returns the conversation as it stood when it was last compacted.
-func beforeLastSummary(t *transcript.Transcript) *transcript.Transcript {
-	for i, m := range slices.Backward(t.Messages) {
-		if m.Kind == transcript.Summary {
-			return t.Prefix(i)
-		}
-	}
-	return t
 }
 
 // ClaudeCodeNotice returns what a hook prints to tell the user, and not the model,
