@@ -78,9 +78,28 @@ func (t *Transcript) Activity() Activity {
 	default:
 		var a Activity
 		for i, record := range records {
-			a.addCall(ModelCall, i+1, "", cmp.Or(record.get("usage"), record.get("extra", "response", "usage")))
+			a.addCallsOf(t.Format, i+1, record)
 		}
 		return a
+	}
+}
+
+// addCallsOf adds the calls that a record notes, in a format that logs nothing else.
+func (a *Activity) addCallsOf(format string, at int, record value) {
+	switch format {
+	case OpenCode:
+		// A fork copies messages under new IDs, but with their times.
+		for part := range record.get("parts").elements() {
+			a.addCall(ModelCall, at, string(record.get("info", "time", "created")), part.get("tokens"))
+		}
+	case ATIF:
+		if !record.get("is_copied_context").isTrue() {
+			a.addCall(ModelCall, at, "", record.get("metrics"))
+		}
+	case LangChain:
+		a.addCall(ModelCall, at, "", fieldsOf(record).get("usage_metadata"))
+	default:
+		a.addCall(ModelCall, at, "", cmp.Or(record.get("usage"), record.get("extra", "response", "usage")))
 	}
 }
 
@@ -105,21 +124,20 @@ func (a *Activity) noteTime(timestamp string) {
 	}
 }
 
-// parseUsage reads any provider's usage. Anthropic, pi and the Harness count
-// cache hits beside the input; OpenAI and DeepSeek count them within it.
+// parseUsage reads any provider's usage. Anthropic and the agents that follow it count
+// cache hits beside the input; OpenAI, DeepSeek and LangChain count them within it.
 func parseUsage(v value) Usage {
 	o := v.object()
 	u := Usage{Output: o.get("output_tokens", "completion_tokens", "outputTokens", "output").int()}
-	hits := o.get("cache_read_input_tokens", "cacheReadTokens", "cacheRead")
-	within := cmp.Or(o.get("cached_input_tokens", "prompt_cache_hit_tokens"),
-		o.get("prompt_tokens_details", "input_tokens_details").get("cached_tokens"))
+	hits := cmp.Or(o.get("cache_read_input_tokens", "cacheReadInputTokens", "cacheReadTokens", "cacheRead"), o.get("cache").get("read"))
+	within := cmp.Or(o.get("cached_input_tokens", "prompt_cache_hit_tokens", "cached_tokens"),
+		o.get("prompt_tokens_details", "input_tokens_details").get("cached_tokens"), o.get("input_token_details").get("cache_read"))
 	if within != "" || o.get("prompt_tokens") != "" {
 		u.Cached = cmp.Or(within, hits).int()
 		u.Uncached = max(o.get("prompt_tokens", "input_tokens").int()-u.Cached, 0)
 		return u
 	}
-	u.Cached = hits.int()
-	u.Uncached = o.get("input_tokens", "inputTokens", "input").int() +
-		o.get("cache_creation_input_tokens", "cacheWriteTokens", "cacheWrite").int()
+	writes := cmp.Or(o.get("cache_creation_input_tokens", "cacheCreationInputTokens", "cacheWriteTokens", "cacheWrite"), o.get("cache").get("write"))
+	u.Cached, u.Uncached = hits.int(), o.get("input_tokens", "inputTokens", "input").int()+writes.int()
 	return u
 }

@@ -81,3 +81,24 @@ func TestABookCountsEachCallOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryFormatSplitsItsInputAlike(t *testing.T) {
+	for format, log := range map[string]string{
+		transcript.Amp: `{"v":1,"id":"T-1","created":1,"messages":[{"role":"assistant","messageId":0,"content":[{"type":"text","text":"Done."}],
+			"usage":{"inputTokens":1,"cacheCreationInputTokens":9,"cacheReadInputTokens":90,"outputTokens":5}}]}`,
+		transcript.OpenCode: `{"info":{"id":"ses_1"},"messages":[{"info":{"role":"assistant"},"parts":[{"type":"text","text":"Done."},
+			{"type":"step-finish","tokens":{"input":1,"output":5,"cache":{"write":9,"read":90}}}]}]}`,
+		transcript.ATIF: `{"schema_version":"ATIF-v1.5","steps":[{"source":"agent","message":"Done.",
+			"metrics":{"prompt_tokens":100,"cached_tokens":90,"completion_tokens":5}}]}`,
+		transcript.LangChain: `[{"type":"ai","data":{"content":"Done.",
+			"usage_metadata":{"input_tokens":100,"output_tokens":5,"input_token_details":{"cache_read":90}}}}]`,
+	} {
+		read, err := transcript.Parse([]byte(log), "log")
+		if err != nil {
+			t.Fatal(format, err)
+		}
+		if l := Of(read, "log"); l.Format != format || l.Total.Usage != (transcript.Usage{Uncached: 10, Cached: 90, Output: 5}) {
+			t.Errorf("%s: %+v", format, l)
+		}
+	}
+}
