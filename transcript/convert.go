@@ -62,7 +62,7 @@ func (c *converter) addPrompt(text string) {
 func (c *converter) body(tools value) *Body {
 	b := &Body{opening: `{"messages":[`, closing: "]}"}
 	if declared := value(chatTools(tools)); declared != "" {
-		b.closing, b.prompt = `],"tools":`+string(declared)+"}", []value{declared}
+		b.closing, b.prompt = `],"tools":`+string(declared)+"}", object{{"tools", declared}}
 	}
 	for _, m := range c.messages {
 		b.records = append(b.records, value(asString(m)))

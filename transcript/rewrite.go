@@ -62,7 +62,7 @@ func (t *Transcript) Body() *Body {
 	b := t.source.frame()
 	b.records = t.source.records[:t.recordsOf(len(t.Messages))]
 	if len(b.records) == len(t.source.records) {
-		b.exact = t.source.exact()
+		b.exact = t.exact()
 	}
 	return b
 }

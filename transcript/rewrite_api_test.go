@@ -140,11 +140,12 @@ func TestBodyTokensCountWhatTheModelReads(t *testing.T) {
 	long := strings.Repeat("abcd", 10_000)
 	quarter := func(text string) float64 { return float64(len(text)) / 4 }
 	for input, want := range map[string]float64{
-		`{"system":"%s","messages":[{"role":"user","content":"Hi."}]}`:                         10_000,
-		`{"tools":[{"description":"%s"}],"messages":[{"role":"user","content":"Hi."}]}`:        10_000,
-		`[{"role":"assistant","content":"Hi.","reasoning_content":"%s"}]`:                      10_000,
-		`{"info":"%s","messages":[{"role":"user","content":"Hi.","extra":{"log":"%[1]s"}}]}`:   0,
-		`[{"role":"user","content":[{"type":"image_url","image_url":{"url":"data:a/b,%s"}}]}]`: transcript.ImageTokens,
+		`{"system":"%s","messages":[{"role":"user","content":"Hi."}]}`:                               10_000,
+		`{"tools":[{"description":"%s"}],"messages":[{"role":"user","content":"Hi."}]}`:              10_000,
+		`[{"role":"assistant","content":"Hi.","reasoning_content":"%s"}]`:                            10_000,
+		`[{"role":"assistant","content":[{"type":"tool_use","input":{"type":"image","alt":"%s"}}]}]`: 10_000,
+		`{"info":"%s","messages":[{"role":"user","content":"Hi.","extra":{"log":"%[1]s"}}]}`:         0,
+		`[{"role":"user","content":[{"type":"image_url","image_url":{"url":"data:a/b,%s"}}]}]`:       transcript.ImageTokens,
 	} {
 		if got := parse(t, fmt.Sprintf(input, long)).Body().Tokens(quarter); got < want || got > want+25 {
 			t.Errorf("%s takes %v tokens, want just over %v", input, got, want)

@@ -17,7 +17,7 @@ type Body struct {
 	// opening and closing are the JSON around the list. JSON Lines has none.
 	opening, closing string
 	// prompt holds what the model reads beside the messages, such as tools.
-	prompt []value
+	prompt object
 	// exact, unless empty, is the whole body as it was read.
 	exact value
 }
@@ -39,7 +39,7 @@ func (s *source) frame() *Body {
 	b.opening, b.closing = string(outer[:start])+"[", "]"+string(outer[start+len(s.list):])
 	for _, m := range s.wrapper.object() {
 		if slices.Contains(promptKeys, m.key) {
-			b.prompt = append(b.prompt, m.value)
+			b.prompt = append(b.prompt, m)
 		}
 	}
 	return b
@@ -53,12 +53,12 @@ func (s *source) outer() value {
 	return s.list
 }
 
-// exact returns the input, unless reading it skipped something that is not JSON.
-func (s *source) exact() value {
-	if s.list == "" || len(strings.TrimSpace(string(s.document))) != len(s.outer()) {
+// exact returns the input, unless reading it may have skipped something that is not JSON.
+func (t *Transcript) exact() value {
+	if len(t.Warnings) > 0 && len(strings.TrimSpace(string(t.source.document))) != len(t.source.outer()) {
 		return ""
 	}
-	return s.document
+	return t.source.document
 }
 
 // WriteTo writes the body, a message a line unless it is unchanged.

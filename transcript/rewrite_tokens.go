@@ -1,6 +1,9 @@
 package transcript
 
-import "slices"
+import (
+	"encoding/json"
+	"slices"
+)
 
 // ImageTokens is what [Body.Tokens] charges for a picture or a file, whose real
 // price depends on the model. It is about that of a large screenshot.
@@ -24,32 +27,43 @@ func (b *Body) FixedTokens(count func(text string) float64) float64 {
 func (b *Body) tokensOf(records []value, count func(string) float64) float64 {
 	total := 0.0
 	for _, v := range b.prompt {
-		total += weigh("", v, count)
+		total += weigh(v.key, v.value, 0, count)
 	}
 	for _, record := range records {
 		for _, m := range fieldsOf(record).object() {
 			if !slices.Contains(bookkeeping, m.key) {
-				total += count(m.key) + weigh(m.key, m.value, count)
+				total += count(m.key) + weigh(m.key, m.value, 0, count)
 			}
 		}
 	}
 	return total
 }
 
+// dataKeys hold JSON that is a tool's own, in which nothing is a block.
+var dataKeys = []string{"tools", "toolConfig", "input", "args", "arguments", "response", "json"}
+
 // weigh returns the tokens of the value of a key, and one for its punctuation.
-func weigh(key string, v value, count func(string) float64) float64 {
+func weigh(key string, v value, depth int, count func(string) float64) float64 {
+	const deepestBlock = 8
 	total := 1.0
 	switch {
+	case (v.isArray() || v.isObject()) && (depth > deepestBlock || slices.Contains(dataKeys, key)):
+		total += count(string(marshal(json.RawMessage(v))))
 	case v.isArray():
 		for element := range v.elements() {
-			total += weigh(key, element, count)
+			total += weigh(key, element, depth+1, count)
 		}
 	case v.isObject():
-		if isMedia(v) {
+		o := v.appendMembers(nil)
+		if isMedia(o) {
 			return ImageTokens
 		}
-		for _, m := range v.appendMembers(nil) {
-			total += count(m.key) + weigh(m.key, m.value, count)
+		for _, m := range o {
+			// The Vercel AI SDK marks its tools' JSON by the type or the state beside it.
+			if m.key == "value" && o.text("type") != "content" || m.key == "output" && o.has("state") {
+				m.key = "json"
+			}
+			total += count(m.key) + weigh(m.key, m.value, depth+1, count)
 		}
 	case isSealed(key):
 		// Base64 of a text that the model reads as text, at four bytes a token.
@@ -63,8 +77,7 @@ func weigh(key string, v value, count func(string) float64) float64 {
 }
 
 // isMedia reports whether a block is a picture, a sound or a file that is not plain text.
-func isMedia(block value) bool {
-	o := block.object()
+func isMedia(o object) bool {
 	switch o.text("type") {
 	case "image", "image_url", "input_image", "image-data", "image-url", "computer_screenshot", "input_audio", "audio", "input_file", "file-data", "file-url", "media":
 		return true
