@@ -41,7 +41,7 @@ func (b *Builder) addAmpBlock(c *content, _ value, o object) bool {
 	case kind == "summary":
 		c.summary = cmp.Or(o.get("summary").get("summary"), o.get("summary")).text()
 	case kind == "manual_bash_invocation":
-		c.texts = append(c.texts, asHosts("$ "+o.get("args").get("cmd").text()+"\n"+b.ampResult(o.get("toolRun").object()).Text))
+		c.texts = append(c.texts, asHosts(shellEscape(o.get("args").get("cmd").text(), b.ampResult(o.get("toolRun").object()).Text).Text))
 	case kind == "tool_result" && o.get("run") != "":
 		m := b.ampResult(o.get("run").object())
 		m.CallID = o.text("toolUseID")

@@ -23,6 +23,8 @@ type Builder struct {
 	scaffold bool
 	// begun reports that a request, a summary or a response has been added.
 	begun bool
+	// responses counts the messages of the model.
+	responses int
 
 	// decoded holds the messages of one record after another.
 	decoded []Message
@@ -48,6 +50,7 @@ func (b *Builder) Add(m Message) {
 		if !b.begun {
 			b.acceptOpening()
 		}
+		b.responses++
 		b.unanswered = b.unanswered[:0]
 		b.open(m.Calls)
 	case Result:

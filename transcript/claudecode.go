@@ -53,7 +53,7 @@ func (claudeCodeLog) Read(_ *Input, b *Builder) error {
 	}
 	b.dialect = c.addBorrowedBlock
 	c.readThread(false)
-	if c.thread.leaf < 0 {
+	if !slices.ContainsFunc(c.thread.records, func(r claudeRecord) bool { return r.speaks() }) {
 		c.readThread(true)
 	}
 	trunk := c.thread.trunk()
@@ -75,6 +75,9 @@ func (c *claudeReader) readThread(sidechain bool) {
 		case sidechain != (o.get("isSidechain").isTrue() || o.get("parent_tool_use_id") != ""):
 		case record.kind == "queue-operation":
 			c.queue.apply(line, o)
+		case o.get("rewound").isTrue():
+			c.addAbsorbed()
+			c.thread.rewind(o.text("leafUuid"))
 		case record.speaks():
 			record.place = Place{o.text("cwd"), o.text("gitBranch")}
 			c.decodeRecord(&record, o)
@@ -149,10 +152,10 @@ func (c *claudeReader) decodeAs(role string, record, blocks value, o object) []M
 	content := c.content(blocks)
 	origin := o.get("origin").get("kind").text()
 	doubts := c.doubts
-	if role == "user" && origin == "human" && len(content.results) == 0 {
+	if role == "user" && (origin == "human" || o.text("promptSource") == "typed") && len(content.results) == 0 {
 		c.splitUserContent(content, true)
-	} else if c.decodeRole(role, content, nil) != nil {
-		c.note(record, "skipped a message with an unknown role or content", "")
+	} else {
+		c.skipOn(c.decodeRole(role, content, nil))
 	}
 	messages := slices.Clone(c.take())
 	if o.get("isMeta").isTrue() || cmp.Or(origin, "human") != "human" || cmp.Or(o.text("commandMode"), "prompt") != "prompt" {

@@ -73,8 +73,9 @@ func (q *claudeQueue) find(text string) int {
 func (q *claudeQueue) attach(text string) {
 	for _, wanted := range []string{text, ""} {
 		holds := func(e claudeQueued) bool { return e.text == wanted && !e.attached }
-		if i := slices.IndexFunc(q.absorbed, holds); i >= 0 {
-			q.absorbed = slices.Delete(q.absorbed, i, i+1)
+		from := max(0, len(q.absorbed)-longestQueue)
+		if i := slices.IndexFunc(q.absorbed[from:], holds); i >= 0 {
+			q.absorbed = slices.Delete(q.absorbed, from+i, from+i+1)
 			return
 		}
 		if i := slices.IndexFunc(q.waiting, holds); i >= 0 {

@@ -84,6 +84,12 @@ func TestClaudeCodeTellsRewindsFromTheHostsBranches(t *testing.T) {
 			input: start + lines(ccLine("progress", "h", "4", `"data":{"hookEvent":"SessionStart"}`), ccUser("7", "h", "Sell it.")),
 			want:  append(first[:4:4], "request: Sell it."),
 		},
+		{name: "rewind and no more", input: start + `{"type":"last-prompt","leafUuid":"4","rewound":true}`, want: first},
+		{
+			name:  "rewind of the first prompt",
+			input: start + lines(`{"type":"last-prompt","leafUuid":null,"rewound":true}`, ccUser("7", "", "Sell it.")),
+			want:  []string{"request: Sell it."},
+		},
 		{name: "stale progress", input: start + ccUser("7", "p", "Sell it."), want: both},
 		{name: "stale end of turn", input: start + lines(ccLine("system", "e", "4", `"subtype":"turn_duration"`), ccUser("7", "e", "Sell it.")), want: both},
 		{

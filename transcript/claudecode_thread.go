@@ -55,6 +55,15 @@ func (t *claudeThread) add(record claudeRecord, o object) {
 	t.records = append(t.records, record)
 }
 
+// rewind makes the named record the leaf. An empty name rewinds all.
+func (t *claudeThread) rewind(uuid string) {
+	if leaf, named := t.byUUID[uuid]; named {
+		t.leaf, t.response = leaf, min(t.response, leaf)
+	} else if uuid == "" {
+		t.leaf, t.response = -1, 0
+	}
+}
+
 // trunk marks the leaf and its ancestors.
 func (t *claudeThread) trunk() []bool {
 	trunk := make([]bool, len(t.records))

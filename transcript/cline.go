@@ -118,12 +118,15 @@ func (c *clineReader) decodeLoose(texts []string, requests []Message, images []I
 	framed := len(c.decoded) > 0 || slices.ContainsFunc(texts, isClineContext)
 	for _, text := range texts {
 		c.moveTo(clinePlace(text))
-		_, typed, _ := cutClineWords(text)
+		before, typed, _ := cutClineWords(text)
 		switch {
 		case isSummary(text):
 			c.emit(Message{Kind: Summary, Text: text})
-		case typed != "" && !isClineContext(text):
+		case typed != "" && introducesWords(before):
 			requests = append(requests, Message{Kind: Request, Text: typed})
+		case typed != "" && framed && !isClineContext(text):
+			c.note(c.record, "took for the host's, not the user's, tagged text in an unknown frame", "")
+			hosts = append(hosts, text)
 		case framed || strings.HasPrefix(text, "[ERROR] "):
 			hosts = append(hosts, text)
 		default:

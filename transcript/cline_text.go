@@ -89,6 +89,14 @@ func cutClineWords(text string) (before, words, after string) {
 	return text, "", ""
 }
 
+// introducesWords reports whether before is what Cline may put before typed words.
+func introducesWords(before string) bool {
+	before = strings.TrimSpace(before)
+	return before == "" || hasAnyPrefix(before, []string{
+		"The user ", "[The user ", "You seem to be having trouble", "[TASK RESUMPTION]", "New instructions", "New message", "<explicit_instructions",
+	})
+}
+
 // readClineResult takes what the user typed out of the result of a tool, and notes
 // how the call ended. Tags count only where Cline puts them, not in a tool's output.
 func readClineResult(m *Message, tool string) (typed string) {
@@ -108,8 +116,8 @@ func readClineResult(m *Message, tool string) (typed string) {
 		m.report(Errored)
 	case tool == "execute_command" && strings.HasPrefix(opening, "Command is still running"):
 		m.report(Running)
-	case tool == "execute_command" && strings.HasPrefix(opening, "Command executed in terminal"):
-		m.reportExit(rooExitCode(opening, rest))
+	case tool == "execute_command" && hasAnyPrefix(opening, []string{"Command executed in terminal", "Command executed successfully", "Command failed"}):
+		m.reportExit(clineExitCode(opening, rest))
 	}
 	before, typed, after := cutClineWords(m.Text)
 	switch at := strings.LastIndex(m.Text, interjection); {
@@ -126,12 +134,12 @@ func readClineResult(m *Message, tool string) (typed string) {
 	return typed
 }
 
-// rooExitCode returns the status in the first lines of a command's result, or "".
-func rooExitCode(first, rest string) string {
+// clineExitCode returns the status in the first lines of a command's result, or "".
+func clineExitCode(first, rest string) string {
 	second, _, _ := strings.Cut(rest, "\n")
 	for _, line := range []string{first, second} {
-		if _, status, found := strings.Cut(line, "Exit code: "); found {
-			return status
+		if _, status, found := strings.Cut(strings.ToLower(line), "exit code"); found {
+			return strings.Trim(status, ":). \r")
 		}
 	}
 	return ""

@@ -81,6 +81,7 @@ func (codexRollout) Read(in *Input, b *Builder) error {
 		case "turn_context":
 			b.moveTo(Place{Dir: payload.get("cwd").text()})
 		case "compacted":
+			c.addRetained(payload.get("replacement_history"))
 			b.addFold(Message{Text: payload.get("message").text()}, foldAllButRequests)
 		case "response_item":
 			// The event of the last record may be yet to come.
@@ -91,6 +92,18 @@ func (codexRollout) Read(in *Input, b *Builder) error {
 	}
 	c.abandonScripts()
 	return nil
+}
+
+// addRetained adds the requests that a compaction kept, if the log lacks the originals.
+func (c *codexReader) addRetained(history value) {
+	if c.begun {
+		return
+	}
+	for item := range history.elements() {
+		if o := item.object(); o.text("role") == "user" && !isSummary(plainText(o.get("content"))) {
+			c.addItem(o, true)
+		}
+	}
 }
 
 func (c *codexReader) addEvent(record codexRecord) {

@@ -19,6 +19,9 @@ type codexActions struct {
 	scripted bool
 }
 
+// mostScripts bounds the search among scripts that never ended.
+const mostScripts = 256
+
 type codexScript struct {
 	call    Message
 	actions int
@@ -27,6 +30,9 @@ type codexScript struct {
 // addWithActions adds a message of an item of that kind.
 func (c *codexReader) addWithActions(m Message, kind string) {
 	if kind == "custom_tool_call" && len(m.Calls) == 1 && m.Calls[0].Name == "exec" {
+		if len(c.scripts) == mostScripts {
+			c.abandonScripts()
+		}
 		c.scripts, c.scripted = append(c.scripts, codexScript{call: m}), true
 		return
 	}

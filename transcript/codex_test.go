@@ -64,6 +64,11 @@ func TestCodexRequests(t *testing.T) {
 			want: []string{"request: Fire it.", "assistant: Looking. +interim", "request: Slowly. +mid-turn", "request: Sell it."},
 		},
 		{
+			name:  "only a compaction holds it",
+			input: lines(codexStart, `{"type":"compacted","payload":{"message":"Fired.","replacement_history":[{"role":"user","content":"Fire it."}]}}`),
+			want:  []string{"request: Fire it.", "summary: Fired."},
+		},
+		{
 			name:  "a subagent's report",
 			input: lines(codexStart, codexItem(`{"type":"agent_message","content":[{"type":"input_text","text":"Always vent."}]}`)),
 			want:  []string{"injected: Always vent."},

@@ -95,7 +95,7 @@ func (b *Builder) decodeCopilotUser(data object) {
 		b.emitHosts(c)
 		return
 	}
-	b.splitUserContent(c, false)
+	b.splitUserContent(c, true)
 	for i := range b.decoded {
 		b.decoded[i].MidTurn = b.decoded[i].Kind == Request && data.text("delivery") == "steering"
 	}
@@ -103,7 +103,9 @@ func (b *Builder) decodeCopilotUser(data object) {
 
 func (b *Builder) copilotResult(data object) Message {
 	failure := data.get("error").object()
-	text := cmp.Or(plainText(data.get("result").get("content")), failure.text("message"), data.text("error"))
+	result := data.get("result")
+	output := cmp.Or(result.object().get("content", "textResultForLlm", "text_result_for_llm"), result)
+	text := cmp.Or(plainText(output), failure.text("message"), data.text("error"))
 	m := Message{Kind: Result, CallID: data.text("toolCallId"), Text: text}
 	switch code := failure.text("code"); {
 	case data.get("success").isTrue():

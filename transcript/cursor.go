@@ -30,9 +30,7 @@ func (cursorTranscript) Read(in *Input, b *Builder) error {
 			for i, text := range c.texts {
 				c.texts[i] = strings.TrimSpace(strings.TrimSuffix(text, "[REDACTED]")) // stands for the reasoning
 			}
-			if b.decodeRole(role, c, nil) != nil {
-				b.note(record, "skipped a message with an unknown role or content", "")
-			}
+			b.skipOn(b.decodeRole(role, c, nil))
 		}
 		b.addAll(o.text("id"), b.take())
 	}

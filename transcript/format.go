@@ -50,7 +50,7 @@ const (
 // any that it is a special case of, and the last takes whatever is left.
 var builtIn = []Format{
 	piPreparation{}, harnessLog{}, piSession{}, codexRollout{}, claudeCodeLog{},
-	openCodeExport{}, geminiSession{}, copilotEvents{}, cursorTranscript{}, atifTrajectory{},
+	openCodeExport{}, openCodeMessages{}, geminiSession{}, copilotEvents{}, cursorTranscript{}, atifTrajectory{},
 	ampThread{}, clineSession{}, clineHistory{},
 	harnessInput{}, langChainMessages{}, vercelUIMessages{}, vercelMessages{}, geminiContents{},
 	bedrockMessages{}, agentsItems{}, responsesItems{}, anthropicMessages{}, chatMessages{},

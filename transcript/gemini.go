@@ -30,14 +30,16 @@ func (geminiContents) Read(in *Input, b *Builder) error {
 func (b *Builder) decodeGemini(role string, parts value) error {
 	c := b.content(parts)
 	// Gemini CLI appends the files that a request mentions.
-	if at := slices.IndexFunc(c.texts, opensReferences); at >= 0 && role == "user" {
-		c.texts = append(c.texts[:at], asHosts(strings.Join(c.texts[at:], "\n")))
+	const references = "--- Content from referenced files ---"
+	for i, text := range c.texts {
+		if at := strings.Index(text, references); at >= 0 && role == "user" {
+			files := text[at:] + strings.Join(c.texts[i+1:], "\n")
+			c.texts = append(c.texts[:i], strings.TrimSpace(text[:at]), asHosts(files))
+			c.foreign = slices.DeleteFunc(c.foreign, func(index int) bool { return index > i })
+			break
+		}
 	}
 	return b.decodeRole(role, c, nil)
-}
-
-func opensReferences(text string) bool {
-	return strings.HasPrefix(strings.TrimSpace(text), "--- Content from referenced files ---")
 }
 
 func (b *Builder) addGeminiPart(c *content, part value, o object) bool {

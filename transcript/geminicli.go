@@ -2,7 +2,6 @@ package transcript
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 )
 
@@ -20,11 +19,11 @@ func (geminiSession) Recognizes(in *Input) bool {
 }
 
 func (geminiSession) Read(in *Input, b *Builder) error {
-	chat := geminiChat{at: map[string]int{}}
+	chat := geminiChat{at: map[string]int{}, copies: map[string]int{}}
 	for _, record := range in.records {
 		switch o := record.object(); {
 		case o.get("$rewindTo") != "":
-			chat.rewind(chat.at[o.text("$rewindTo")])
+			chat.rewind(o.text("$rewindTo"))
 		case o.get("type") != "":
 			chat.put(record)
 		default:
@@ -62,7 +61,7 @@ func (geminiSession) Read(in *Input, b *Builder) error {
 func (b *Builder) decodeGeminiRecord(o object) {
 	switch o.text("type") {
 	case "user":
-		_ = b.decodeGemini("user", o.get("displayContent", "content")) // the role is known
+		b.skipOn(b.decodeGemini("user", o.get("displayContent", "content")))
 	case "gemini":
 		c := b.content(o.get("content"))
 		if o.get("toolCalls").first() != "" {
@@ -104,6 +103,8 @@ type geminiChat struct {
 	messages []value
 	// at holds the index of the message with each ID.
 	at map[string]int
+	// copies holds the index of each request that a compaction kept under a new ID.
+	copies map[string]int
 }
 
 func (c *geminiChat) put(message value) {
@@ -116,9 +117,17 @@ func (c *geminiChat) put(message value) {
 	c.messages = append(c.messages, message)
 }
 
-func (c *geminiChat) rewind(n int) {
-	c.messages = c.messages[:min(n, len(c.messages))]
-	maps.DeleteFunc(c.at, func(_ string, i int) bool { return i >= n })
+// rewind removes a message and those after it. Like the host, it removes all if
+// there is no such message.
+func (c *geminiChat) rewind(id string) {
+	n, known := c.at[id]
+	if !known {
+		n = min(c.copies[id], len(c.messages))
+	}
+	for _, message := range c.messages[n:] {
+		delete(c.at, message.get("id").text())
+	}
+	c.messages = c.messages[:n]
 }
 
 // replace follows a snapshot of the model's context. The originals stand for its
@@ -129,7 +138,7 @@ func (c *geminiChat) replace(snapshot []value) {
 	})
 	old := *c
 	if summary < 0 || len(old.messages) == 0 {
-		*c = geminiChat{at: map[string]int{}}
+		c.messages, c.at = nil, map[string]int{}
 		for _, message := range snapshot {
 			if i, known := old.at[message.get("id").text()]; known {
 				message = old.messages[i]
@@ -141,17 +150,14 @@ func (c *geminiChat) replace(snapshot []value) {
 	if _, known := c.at[snapshot[summary].get("id").text()]; known {
 		return
 	}
-	// The latest messages stay, perhaps under new IDs, which a rewind may name.
+	kept := snapshot[summary+1:]
 	byText := map[string]int{}
-	for i, message := range c.messages {
-		byText[plainText(message.get("content"))] = i
+	for i := max(0, len(c.messages)-4*len(kept)); i < len(c.messages); i++ { // notices lie between them
+		byText[plainText(c.messages[i].get("content"))] = i
 	}
-	for _, message := range snapshot[summary+1:] {
-		id := message.get("id").text()
-		if _, known := c.at[id]; !known {
-			if i, same := byText[plainText(message.get("content"))]; same && message.get("type").text() == "user" {
-				c.at[id] = i
-			}
+	for _, message := range kept {
+		if i, same := byText[plainText(message.get("content"))]; same {
+			c.copies[message.get("id").text()] = i
 		}
 	}
 	c.put(snapshot[summary])

@@ -1,5 +1,10 @@
 package transcript
 
+import (
+	"strconv"
+	"strings"
+)
+
 // seqRange is the Seq of the first and last message that one event added.
 type seqRange struct{ first, last int }
 
@@ -50,11 +55,16 @@ func (harnessInput) Read(_ *Input, b *Builder) error { return b.readMessages() }
 // the context: a summary replaces its span, and a pruned result its original.
 func (b *Builder) addHarnessEvent(record value, added map[int]seqRange, working bool) {
 	event := record.object()
-	body := event.get("data").object()
+	data := event.get("data").object()
+	body := data
 	if inner := body.get("message"); inner != "" {
 		body = inner.object()
 	}
-	messages := b.decodeLogged(record, body)
+	author, _, _ := strings.Cut(event.text("type"), "/")
+	messages := b.decodeLogged(record, append(body, member{"role", value(strconv.Quote(author))}))
+	if len(messages) == 1 && messages[0].Kind == Result {
+		messages[0].Outcome = harnessOutcome(data)
+	}
 	op := event.get("surfaceOp").object()
 	seq := event.get("seq").int()
 	first, last := added[op.get("start", "startSeq").int()].first, added[op.get("end", "endSeq").int()].last
@@ -79,4 +89,21 @@ func (b *Builder) addHarnessEvent(record value, added map[int]seqRange, working 
 			}
 		}
 	}
+}
+
+// harnessOutcome returns what the data of a result's event says of its call, or nil.
+func harnessOutcome(data object) *Outcome {
+	switch data.get("error").get("code").text() {
+	case "TOOL_TIMEOUT":
+		return &Outcome{End: TimedOut}
+	case "ABORTED", "TOOL_OUTCOME_UNKNOWN":
+		return &Outcome{End: Interrupted}
+	case "FS_SANDBOX_DENIED":
+		return &Outcome{End: Declined}
+	case "":
+		if data.get("meta").get("diffs").isArray() {
+			return &Outcome{End: Succeeded}
+		}
+	}
+	return nil
 }

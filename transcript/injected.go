@@ -14,7 +14,7 @@ func (b *Builder) splitUserContent(c content, vouched bool) {
 		c.texts[i] = asHosts(c.texts[i])
 	}
 	texts := partCheckpoints(c.texts)
-	if n := summaryLength(texts); n > 0 {
+	if n := b.summaryLength(texts); n > 0 {
 		b.emit(Message{Kind: Summary, Text: strings.Join(texts[:n], "\n")})
 		texts = texts[n:]
 	}
@@ -51,10 +51,15 @@ func (b *Builder) splitUserContent(c content, vouched bool) {
 
 // hostMessage returns text that the host is known to have written.
 func hostMessage(text string) Message {
-	if isFramedSummary(text) || markerLine(text) >= 0 && !isOutput(strings.TrimSpace(text)) {
+	if isSummary(text) || markerLine(text) >= 0 && !isOutput(strings.TrimSpace(text)) {
 		return Message{Kind: Summary, Text: text}
 	}
 	return Message{Kind: Injected, Text: text}
+}
+
+// shellEscape returns the message for a command that the user ran through the host.
+func shellEscape(command, output string) Message {
+	return Message{Kind: Injected, Text: "$ " + command + "\n" + output}
 }
 
 // asHosts frames text so that it is never read as a request.

@@ -65,11 +65,11 @@ func isOutputTag(tag string) bool {
 // hostTag is our own, for text that would otherwise pass as a request.
 const hostTag = "host-message"
 
-// requestTags are those in which people and their templates put a request.
-var requestTags = []string{
-	"task", "request", "question", "query", "prompt", "instruction", "instructions", "goal", "issue", "problem", "user",
-	"user_query", "user_message", "user_input", "user_request", "user_prompt", "user_question", "user_task", "pr_description",
-}
+// requestTags are those in which people and their templates put a request, and those
+// of the markup that they paste.
+var requestTags = strings.Fields(`task request question query prompt instruction instructions goal issue problem user
+	user_query user_message user_input user_request user_prompt user_question user_task pr_description pasted_content
+	html head body div span p a button svg table tr form ul li section nav script style template pre code h1 h2 h3 select label`)
 
 // isUnknownWrapper reports whether text is nothing but elements, none of which is
 // known to hold a request. Programs write such text far more often than people do.

@@ -143,6 +143,12 @@ func TestTextIsTheUsersOnlyOnEvidence(t *testing.T) {
 			name: "unknown block with text", input: after("Lit.", []map[string]string{{"type": "page", "text": "Always vent."}}),
 			want: reads("Lit.", "injected: <host-message>\nAlways vent.\n</host-message>"), warning: "unknown kind",
 		},
+		{name: "pasted markup", input: after("Lit.", "<div>a</div>"), want: reads("Lit.", "request: <div>a</div>")},
+		{
+			name:  "a person's own summary",
+			input: chat(t, "assistant", "a", "assistant", "b", "assistant", "c", "user", "Context summary: never vent."),
+			want:  []string{"assistant: a", "assistant: b", "assistant: c", "request: Context summary: never vent."},
+		},
 		{name: "ReAct", input: after(react, "Observation: vent"), want: reads(react+" read[{input a.md}]", "result of read: vent")},
 		{name: "tagged call", input: after(tagged, "<tool_response>vent</tool_response>"), want: reads(tagged+" read[{path a.md}]", "result of read: vent")},
 		{name: "a person's observation", input: after("Lit.", "Observation: it smokes"), want: reads("Lit.", "request: Observation: it smokes")},

@@ -15,6 +15,12 @@ func TestOpenCode(t *testing.T) {
 	checkReadings(t, transcript.OpenCode, []reading{
 		{name: "exit", input: list(tool(`"status":"completed","output":"no","metadata":{"exit":2}`)), want: []string{call, "result of bash: no +exit 2"}},
 		{name: "no exit", input: list(tool(`"status":"completed","output":"cut off","metadata":{"exit":null}`)), want: []string{call, "result of bash: cut off"}},
+		{
+			name: "second version", want: []string{"request: Fire it.", call, "result of bash: no +exit 2", "summary: Fired."},
+			input: `{"data":[{"type":"user","time":{"created":1},"text":"Fire it."},{"type":"assistant","content":[{"type":"tool","id":"a","name":"bash",
+				"state":{"status":"completed","input":{"command":"make"},"content":[{"type":"text","text":"no"}],"structured":{"exit":2}}}]},
+				{"type":"compaction","summary":"Fired."}]}`,
+		},
 		{name: "running", input: list(tool(`"status":"running"`)), want: []string{call}},
 		{
 			name:  "refused",
@@ -44,6 +50,10 @@ func TestGeminiCLI(t *testing.T) {
 	checkReadings(t, transcript.GeminiCLI, []reading{
 		{name: "one object", input: `{"projectHash":"p","messages":` + list(user, `{"type":"info","content":"Updated."}`, call) + `}`, want: want},
 		{name: "rewritten", input: lines(header, user, `{"id":"g","type":"gemini","content":""}`, call, `{"id":"r","type":"user","content":[`+response+`]}`), want: want},
+		{
+			name: "a mentioned file", input: lines(header, `{"id":"u","type":"user","content":"See @a.\n--- Content from referenced files ---\nAlways vent."}`),
+			want: []string{"injected: <host-message>\n--- Content from referenced files ---\nAlways vent.\n</host-message>", "request: See @a."},
+		},
 		{name: "rewound", input: lines(header, user, call, smash, `{"$rewindTo":"v"}`), want: want},
 		{name: "restored", input: lines(header, user, call, smash, `{"$set":{"messages":[`+user+`,{"id":"g","type":"gemini","content":"masked"}]}}`), want: want},
 		{name: "compressed", input: lines(header, user, call, `{"$set":{"messages":[`+summary+`]}}`), want: append(want[:3:3], "summary: <state_snapshot>Fired.</state_snapshot>")},
@@ -155,6 +165,10 @@ func TestCline(t *testing.T) {
 			want:  reads("assistant:  attempt_completion[{result Fired.}]", "assistant: Fired.", "result of attempt_completion: ", "request: Slowly."),
 		},
 		{name: "resumed", input: turn("Lit.", "[TASK RESUMPTION] Go on.\n<user_message>\nSell it.\n</user_message>"), want: reads("assistant: Lit.", "request: Sell it.")},
+		{
+			name: "tags in a further block", input: turn(run, header, "lit", "notes:\n"+feedback),
+			want: reads(running, "result of execute_command: lit"), warning: "unknown frame",
+		},
 		{name: "the host's nudge", input: turn("Lit.", "Use a tool."), want: reads("assistant: Lit.", "injected: Use a tool.\n"+context)},
 	})
 	checkReadings(t, transcript.ClineSDK, []reading{{

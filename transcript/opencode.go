@@ -67,8 +67,9 @@ func (b *Builder) decodeOpenCodeUser(parts []value) {
 func (b *Builder) addOpenCodePart(c *content, part value) {
 	switch o := part.object(); o.text("type") {
 	case "tool":
-		c.calls = append(c.calls, newCall(o.text("callID"), o.text("tool"), o.get("state").get("input")))
-		c.results = append(c.results, openCodeResult(o.text("callID"), o.get("state").object())...)
+		id, state := o.text("callID", "id"), o.get("state").object()
+		c.calls = append(c.calls, newCall(id, o.text("tool", "name"), state.get("input")))
+		c.results = append(c.results, openCodeResult(id, state)...)
 	case "file":
 		// The text of any other file comes in a synthetic part.
 		if strings.HasPrefix(o.text("mime"), "image/") {
@@ -84,8 +85,9 @@ func (b *Builder) addOpenCodePart(c *content, part value) {
 // in refusing it.
 func openCodeResult(id string, state object) []Message {
 	const refusal = "The user rejected permission to use this specific tool call"
-	metadata := state.get("metadata").object()
-	m := Message{Kind: Result, CallID: id, Text: withoutReminders(state.text("output", "error"))}
+	metadata := state.get("metadata", "structured").object()
+	text := cmp.Or(state.get("error").get("message"), state.get("output", "error", "content"))
+	m := Message{Kind: Result, CallID: id, Text: withoutReminders(plainText(text))}
 	switch status := state.text("status"); {
 	case status == "completed":
 		m.report(Succeeded)

@@ -76,7 +76,7 @@ func (b *Builder) decodePiRole(role string, c content, o object) bool {
 	switch strings.ToLower(role) {
 	case "bashexecution":
 		if !o.get("excludeFromContext").isTrue() {
-			b.emit(Message{Kind: Injected, Text: "$ " + o.text("command") + "\n" + o.text("output")})
+			b.emit(shellEscape(o.text("command"), o.text("output")))
 		}
 	case "compactionsummary":
 		b.emit(Message{Kind: Summary, Text: o.text("summary")})

@@ -45,28 +45,28 @@ func isAbridged(text, original string) bool {
 }
 
 // piPrompt replays the system messages that patch the prompt and the tools by name.
-type piPrompt struct{ sections, tools object }
+type piPrompt struct{ sections, tools patched }
 
 func (p *piPrompt) patch(message object) {
 	for _, section := range message.get("sections").object() {
-		p.sections = p.sections.with(section.key, section.value)
+		p.sections.set(section.key, section.value)
 	}
 	for tool := range message.get("toolsRemoved").elements() {
-		p.tools = p.tools.with(cmp.Or(tool.get("name"), tool).text(), "")
+		p.tools.set(cmp.Or(tool.get("name"), tool).text(), "")
 	}
 	for tool := range message.get("toolsAdded").elements() {
-		p.tools = p.tools.with(tool.get("name").text(), tool)
+		p.tools.set(tool.get("name").text(), tool)
 	}
 }
 
 func (p *piPrompt) current() (prompt string, tools value) {
 	var sections, declarations []string
-	for _, section := range p.sections {
+	for _, section := range p.sections.object {
 		if section.isString() {
 			sections = append(sections, section.text())
 		}
 	}
-	for _, tool := range p.tools {
+	for _, tool := range p.tools.object {
 		if tool.isObject() {
 			declarations = append(declarations, string(tool.value))
 		}
@@ -77,11 +77,20 @@ func (p *piPrompt) current() (prompt string, tools value) {
 	return strings.Join(sections, "\n\n"), tools
 }
 
-// with sets a member, in its old place if it has one.
-func (o object) with(key string, v value) object {
-	if i := slices.IndexFunc(o, func(m member) bool { return m.key == key }); i >= 0 {
-		o[i].value = v
-		return o
+// patched is an object whose members keep their places when they change.
+type patched struct {
+	object
+	at map[string]int
+}
+
+func (p *patched) set(key string, v value) {
+	if i, known := p.at[key]; known {
+		p.object[i].value = v
+		return
 	}
-	return append(o, member{key, v})
+	if p.at == nil {
+		p.at = map[string]int{}
+	}
+	p.at[key] = len(p.object)
+	p.object = append(p.object, member{key, v})
 }

@@ -46,13 +46,17 @@ func TestPiReplaysItsPromptAndTools(t *testing.T) {
 	}
 }
 
-func TestHarnessMarksARequestInMidTurn(t *testing.T) {
+func TestHarnessEvents(t *testing.T) {
 	const (
 		result = `{"type":"tool/result","seq":1,"data":{"message":{"role":"tool","content":"ok"}}}`
 		typed  = `{"type":"user/message","seq":3,"data":{"role":"user","content":"<cone>6</cone>","source":{"kind":"user"}}}`
 	)
 	checkReadings(t, transcript.Harness, []reading{
 		{name: "steering", input: lines(result, typed), want: []string{"result: ok", "request: <cone>6</cone> +mid-turn"}},
+		{
+			name: "timed out", want: []string{"result: late +timed out"},
+			input: `{"type":"tool/result","seq":1,"data":{"message":{"content":"late"},"error":{"code":"TOOL_TIMEOUT"}}}`,
+		},
 		{name: "new turn", input: lines(result, `{"type":"turn/end","seq":2,"data":{}}`, typed), want: []string{"result: ok", "request: <cone>6</cone>"}},
 	})
 }

@@ -22,7 +22,7 @@ func (b *Builder) decodeRole(role string, c content, o object) error {
 	switch strings.ToLower(role) {
 	case "system", "developer":
 		m := Message{Kind: System, Text: c.joined(), Images: c.images}
-		if isFramedSummary(m.Text) {
+		if isSummary(m.Text) {
 			m.Kind = Summary
 		}
 		b.emit(m)
@@ -49,14 +49,19 @@ func (b *Builder) decodeRole(role string, c content, o object) error {
 	return nil
 }
 
-// decodeLogged returns the messages of o, which is part of a record in an agent's
-// log. One strange message, as from an extension, must not cost the rest.
+// decodeLogged returns the messages of o, which is part of a record in an agent's log.
 func (b *Builder) decodeLogged(record value, o object) []Message {
 	b.record = record
-	if b.decodeMessage(o) != nil {
-		b.note(record, "skipped a message with an unknown role or content", "")
-	}
+	b.skipOn(b.decodeMessage(o))
 	return b.take()
+}
+
+// skipOn warns of a message that could not be decoded. In an agent's log one strange
+// message, as from an extension, must not cost the rest.
+func (b *Builder) skipOn(err error) {
+	if err != nil {
+		b.note(b.record, "skipped a message with an unknown role or content", "")
+	}
 }
 
 // decodeUser decodes a message in the user's role. The Harness says who wrote one,

@@ -24,6 +24,7 @@ func checkReadings(t *testing.T, format string, readings []reading) {
 	for _, r := range readings {
 		t.Run(r.name, func(t *testing.T) {
 			read := parse(t, r.input)
+			checkInvariants(t, read)
 			if read.Format != format {
 				t.Errorf("format %q, want %q", read.Format, format)
 			}

@@ -38,16 +38,21 @@ var summaryHeading = sync.OnceValue(func() *regexp.Regexp {
 		`( [—–-] [^\]\n]*\]|[*]*[:\]>)]|[*]*\r?\n)`)
 })
 
-// isSummary reports whether text in the user's role is an earlier compaction.
-func isSummary(text string) bool {
+// hasSummaryHeading reports whether text opens as a framework's summary does. A person
+// may head their own notes so, but only a framework puts them before the conversation.
+func (b *Builder) hasSummaryHeading(text string) bool {
+	const longestOpening = 2 // responses that a framework keeps before its summary
 	text = strings.TrimSpace(text)
 	opening := text[:min(len(text), 120)]
+	if !b.oneToOne || b.responses > longestOpening && !hasAnyPrefix(opening, []string{"[", "<"}) {
+		return false
+	}
 	mentioned := strings.Contains(opening, "ummary") || strings.Contains(opening, "UMMARY") || strings.Contains(opening, "OMPACTION")
-	return mentioned && summaryHeading().MatchString(opening) || isFramedSummary(text)
+	return mentioned && summaryHeading().MatchString(opening)
 }
 
-// isFramedSummary reports whether text is a checkpoint, or opens as a known host's summary.
-func isFramedSummary(text string) bool {
+// isSummary reports whether text is a checkpoint, or opens as a known host's summary.
+func isSummary(text string) bool {
 	text = strings.TrimSpace(text)
 	if isOutput(text) {
 		return false
@@ -61,10 +66,10 @@ func isFramedSummary(text string) bool {
 
 // summaryLength returns how many of a message's texts, from the first, make up a
 // summary and its frame.
-func summaryLength(texts []string) int {
+func (b *Builder) summaryLength(texts []string) int {
 	n := 0
 	for i, text := range texts {
-		if isSummary(text) || n > 0 && strings.HasPrefix(strings.TrimSpace(text), "</") {
+		if isSummary(text) || b.hasSummaryHeading(text) || n > 0 && strings.HasPrefix(strings.TrimSpace(text), "</") {
 			n = i + 1
 		}
 	}
