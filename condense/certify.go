@@ -85,18 +85,18 @@ type witness interface {
 }
 
 func ruleOf(selector Selector) certify.Rule {
-	switch selector.(type) {
-	case Threshold, *Threshold:
+	switch Plain(selector).(type) {
+	case Threshold:
 		return certify.Threshold
-	case Coverage, *Coverage:
+	case Coverage:
 		return certify.Coverage
-	case Energy, *Energy:
+	case Energy:
 		return certify.Energy
-	case Novelty, *Novelty:
+	case Novelty:
 		return certify.Novelty
-	case Facility, *Facility:
+	case Facility:
 		return certify.Facility
-	case Variance, *Variance:
+	case Variance:
 		return certify.Variance
 	}
 	return certify.Reported

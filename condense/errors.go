@@ -9,7 +9,7 @@ var (
 	// ErrInput reports an item, an option or a system that is out of range.
 	ErrInput = errors.New("condense: invalid input")
 	// ErrTied reports a selection by displacement in which every node moves alike.
-	ErrTied = errors.New("condense: every node moves alike, so round-off would choose; vary the load, or select with Facility, Energy or Variance")
+	ErrTied = errors.New("condense: every item scores alike, so round-off would choose; give scores or a load that varies, or select by facility, energy or variance")
 	// ErrUnknownSelector reports a name that [ByName] does not know.
 	ErrUnknownSelector = errors.New("condense: unknown selector")
 )

@@ -2,6 +2,7 @@ package condense
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/james-bowman/sparse"
@@ -15,6 +16,9 @@ const (
 	maxUpdates = 64
 	// smallSystem is the most nodes for which a factorization is cheap, whatever they are.
 	smallSystem = 2048
+	// negligible is the share of its nodes' ground springs below which a spring joins
+	// nothing: it changes G by less than a solve's tolerance.
+	negligible = 1e-10
 )
 
 // An inverse follows G = K_EE⁻¹ as nodes leave the free set E or return to it. Each
@@ -30,15 +34,16 @@ type inverse struct {
 	diagonal []float64
 	exact    bool
 
-	pieces []*piece // by node; nil until a node of the piece changes
-	place  []int    // by node: its place in its piece
+	pieces  []*piece
+	pieceOf []*piece // by node
+	place   []int    // by node: its place in its piece
 }
 
 // A piece is a connected component of the structure.
 type piece struct {
-	nodes    []int // ascending
-	factored *kkt.System
-	updates  []update // since it was factored
+	nodes    []int       // ascending
+	factored *kkt.System // nil until it is needed
+	updates  []update    // since it was factored
 }
 
 // An update is a change of G within one piece.
@@ -50,13 +55,17 @@ type update struct {
 
 func newInverse(ctx context.Context, r *Response) (*inverse, error) {
 	n := len(r.U)
-	g := &inverse{net: networkOf(r.System.K), solver: r.solver, pinned: make([]bool, n), pieces: make([]*piece, n), place: make([]int, n)}
+	g := &inverse{net: networkOf(r.System.K), solver: r.solver, pinned: make([]bool, n), pieceOf: make([]*piece, n), place: make([]int, n)}
 	for _, support := range r.System.Supports {
 		g.pinned[support.Node] = true
 	}
+	g.findPieces()
 	direct, err := g.factorWhole(ctx, r)
 	if err != nil {
 		return nil, err
+	}
+	if len(g.pieces) == 1 {
+		g.pieces[0].factored = g.whole
 	}
 	// Without springs to go by, 1/Kₐₐ can be off by the condition number.
 	g.exact = direct || n <= smallSystem || !g.net.springsOnly
@@ -109,7 +118,7 @@ func (g *inverse) isFree(a int) bool { return a != NoNode && g.diagonal[a] > 0 }
 
 // pin takes the free node a out of E. The column is G eₐ, and the pivot Gₐₐ.
 func (g *inverse) pin(ctx context.Context, a int) (update, error) {
-	p := g.pieceOf(a)
+	p := g.pieceOf[a]
 	unit := make([]float64, len(p.nodes))
 	unit[g.place[a]] = 1
 	column, err := g.apply(ctx, p, unit)
@@ -129,11 +138,11 @@ func (g *inverse) pin(ctx context.Context, a int) (update, error) {
 // release returns the pinned node a to E. The column is the shape that moving a by 1
 // gives, and the pivot is minus the force that this takes.
 func (g *inverse) release(ctx context.Context, a int) (update, error) {
-	p := g.pieceOf(a)
+	p := g.pieceOf[a]
 	pull := make([]float64, len(p.nodes))
 	columns, entries := g.net.row(a)
 	for q, b := range columns {
-		if !g.pinned[b] {
+		if !g.pinned[b] && g.pieceOf[b] == p {
 			pull[g.place[b]] -= entries[q]
 		}
 	}
@@ -185,44 +194,50 @@ func (g *inverse) apply(ctx context.Context, p *piece, f []float64) ([]float64, 
 	return solution.U, nil
 }
 
-// pieceOf finds the piece of a node, by breadth-first search the first time.
-func (g *inverse) pieceOf(a int) *piece {
-	if g.pieces[a] != nil {
-		return g.pieces[a]
-	}
-	p := &piece{nodes: []int{a}}
-	g.pieces[a] = p
-	for next := 0; next < len(p.nodes); next++ {
-		columns, _ := g.net.row(p.nodes[next])
-		for _, b := range columns {
-			if g.pieces[b] == nil {
-				g.pieces[b] = p
-				p.nodes = append(p.nodes, b)
+// findPieces finds the connected components, by breadth-first search.
+func (g *inverse) findPieces() {
+	found := make([]int, 0, len(g.pieceOf))
+	for a := range g.pieceOf {
+		if g.pieceOf[a] != nil {
+			continue
+		}
+		p, first := new(piece), len(found)
+		g.pieceOf[a] = p
+		found = append(found, a)
+		for next := first; next < len(found); next++ {
+			columns, entries := g.net.row(found[next])
+			for q, b := range columns {
+				if g.pieceOf[b] == nil && math.Abs(entries[q]) > negligible*min(g.net.ground[found[next]], g.net.ground[b]) {
+					g.pieceOf[b] = p
+					found = append(found, b)
+				}
 			}
 		}
+		p.nodes = found[first:first:len(found)]
+		g.pieces = append(g.pieces, p)
 	}
-	slices.Sort(p.nodes)
-	for q, b := range p.nodes {
-		g.place[b] = q
+	for a, p := range g.pieceOf {
+		g.place[a] = len(p.nodes)
+		p.nodes = append(p.nodes, a)
 	}
-	if len(p.nodes) == len(g.pieces) {
-		p.factored = g.whole
-	}
-	return p
 }
 
 // factor starts a piece afresh from the nodes that are pinned now.
 func (g *inverse) factor(ctx context.Context, p *piece) (err error) {
 	n := len(p.nodes)
-	start := make([]int, 1, n+1)
-	var pinned, column []int
-	var entry []float64
+	size := 0
+	for _, a := range p.nodes {
+		size += g.net.start[a+1] - g.net.start[a]
+	}
+	start, column, entry := make([]int, 1, n+1), make([]int, 0, size), make([]float64, 0, size)
+	var pinned []int
 	for q, a := range p.nodes {
 		columns, entries := g.net.row(a)
-		for _, b := range columns {
-			column = append(column, g.place[b])
+		for at, b := range columns {
+			if g.pieceOf[b] == p {
+				column, entry = append(column, g.place[b]), append(entry, entries[at])
+			}
 		}
-		entry = append(entry, entries...)
 		start = append(start, len(column))
 		if g.pinned[a] {
 			pinned = append(pinned, q)

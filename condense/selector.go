@@ -3,6 +3,7 @@ package condense
 import (
 	"context"
 	"fmt"
+	"reflect"
 	"strings"
 )
 
@@ -56,4 +57,26 @@ func ByName(name string) (Selector, error) {
 		}
 	}
 	return nil, fmt.Errorf("%w %q (choose from %s)", ErrUnknownSelector, name, strings.Join(Names(), ", "))
+}
+
+// Plain returns the value behind a pointer to a built-in selector, and any other
+// selector as it is.
+func Plain(selector Selector) Selector {
+	value := reflect.Indirect(reflect.ValueOf(selector))
+	for _, entry := range builtIn {
+		if value.IsValid() && value.Type() == reflect.TypeOf(entry.selector) {
+			return value.Interface().(Selector)
+		}
+	}
+	return selector
+}
+
+// Name returns the name of a built-in selector, or else that of its type.
+func Name(selector Selector) string {
+	for _, entry := range builtIn {
+		if reflect.TypeOf(Plain(selector)) == reflect.TypeOf(entry.selector) {
+			return entry.name
+		}
+	}
+	return fmt.Sprintf("%T", selector)
 }

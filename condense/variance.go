@@ -20,8 +20,8 @@ import (
 // are pinned.
 //
 // The start takes one solve for each node, up to 2,048 nodes. Past that, scores are
-// estimated from a seeded sketch of at least 64 solves, with the diagonal of G as in
-// [Energy], and there is no optimality bound. [Selection.Gains] stay exact.
+// estimated from a seeded sketch of at least 64 solves, with 1/Kₐₐ for Gₐₐ where
+// [Energy] has a bound, and there is no optimality bound. [Selection.Gains] stay exact.
 type Variance struct {
 	// Weights has one value ≥ 0 for each node. Nil means 1, and 0 at hubs.
 	Weights []float64

@@ -22,6 +22,7 @@ const (
 	Cloud                  // small grey dots behind the other series
 	Highlight              // a large ring around each point
 	Guide                  // a thin dotted line with no markers
+	Dots                   // markers alone, with intervals as bars
 )
 
 // Series is a named sequence of points.
@@ -83,7 +84,7 @@ func (ch Chart) draw(c draw.Canvas) error {
 			return fmt.Errorf("series %q: %w", s.Name, err)
 		}
 		glyph := marker(coloured)
-		if s.Style == Solid || s.Style == Dashed {
+		if s.Style == Solid || s.Style == Dashed || s.Style == Dots {
 			coloured++
 		}
 		if len(s.X) == 0 {
@@ -141,6 +142,8 @@ func (s Series) layers(glyph draw.GlyphStyle) []layer {
 	switch s.Style {
 	case Dashed:
 		line.Width, line.Dashes = 1, []vg.Length{4, 2.5}
+	case Dots:
+		return []layer{marks}
 	case Cloud:
 		marks.GlyphStyle = draw.GlyphStyle{Color: grey, Shape: draw.CircleGlyph{}, Radius: 1.3}
 		return []layer{marks}

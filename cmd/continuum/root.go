@@ -22,6 +22,7 @@ func newRootCommand() *cobra.Command {
 		newHookCommand(),
 		newPluginCommand(),
 		newSelectCommand(),
+		newCondenseCommand(),
 		newSolveCommand(),
 		newSweepCommand(),
 		newExplainCommand(),

@@ -1,0 +1,5 @@
+//go:build !amd64 || purego
+
+package geometry
+
+func panelDistances(distances, x, panels []float32) { portableDistances(distances, x, panels) }
