@@ -75,7 +75,7 @@ func FitRequest(ctx context.Context, t *transcript.Transcript, limit int, cfg Co
 	}
 	cfg.RecallTool = cfg.RecallTool && cfg.RecallName+cfg.RecallHint != ""
 
-	f := fitting{t: t, cfg: cfg, count: count, limit: limit}
+	f := fitting{t: t, cfg: cfg, count: count, limit: limit, size: size}
 	least, err := f.split(0)
 	if err != nil {
 		return nil, err
@@ -111,7 +111,8 @@ type fitting struct {
 	t     *transcript.Transcript
 	cfg   Config
 	count tokens.Counter
-	limit int
+	// size is that of the request as it came.
+	limit, size int
 }
 
 // A split is a cut, and the tokens that it leaves beside a checkpoint: fixed for
@@ -156,9 +157,31 @@ func (f *fitting) budget(s split) int {
 	room := f.limit - s.fixed
 	budget := max(room/3-s.tail, room*2/9, leastUseful)
 	if f.cfg.Budget > 0 {
-		budget = max(budget, room*3/4-s.tail)
+		return min(max(budget, room*3/4-s.tail), room-s.tail)
+	}
+	// Where turns are long, it shrinks as far as an eighth of the room if that lets six
+	// pass before the next compaction: five that fit, and one that does not.
+	const turnsThatFit = 5.1 // with a margin
+	if spare := room - s.tail - int(turnsThatFit*f.pace(s)); spare >= max(room/8, leastUseful) {
+		budget = min(budget, spare)
 	}
 	return min(budget, room-s.tail)
+}
+
+// pace returns the mean tokens of a turn, or of a step with tools if there are more of those.
+func (f *fitting) pace(s split) float64 {
+	grown, requests, steps := f.size-s.fixed, 0, 0
+	for _, m := range f.t.Current() {
+		switch {
+		case m.Kind == transcript.Summary:
+			grown -= f.count.Whole(m.Text)
+		case m.Kind == transcript.Request:
+			requests++
+		case len(m.Calls) > 0:
+			steps++
+		}
+	}
+	return float64(grown) / float64(max(requests, steps, 1))
 }
 
 // compact replaces the span of s by a checkpoint and images of at most budget tokens.

@@ -105,12 +105,16 @@ func (l *agentLoop) play(turns, rows int) {
 	}
 }
 
+func TestLongTurnsStillCompactRarely(t *testing.T) {
+	l := newAgentLoop(t, 12_000)
+	if l.play(90, 110); l.compactions > 15 || !strings.Contains(string(l.history[1]), loopRule) {
+		t.Errorf("%d compactions leave\n%s", l.compactions, l.history[1])
+	}
+}
+
 func TestALoopCompactsRarely(t *testing.T) {
 	l := newAgentLoop(t, 12_000)
-	l.play(90, 75)
-	all, _ := pipeline.RequestTokens(l.read(l.full), l.cfg)
-	t.Logf("%d compactions in 90 turns of %d tokens", l.compactions, all/90)
-	if l.compactions < 8 || l.compactions > 15 {
+	if l.play(90, 75); l.compactions < 8 || l.compactions > 15 {
 		t.Errorf("%d compactions", l.compactions)
 	}
 	sent := string(l.encode(l.history))

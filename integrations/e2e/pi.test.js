@@ -24,7 +24,7 @@ async function startPi(t, env = {}) {
     model.script = script;
     return send({ type: "prompt", message }, "agent_settled");
   }
-  return { home, model, records: child.records, send, say };
+  return { home, model, options, records: child.records, send, say };
 }
 
 test("pi publishes checkpoints through two generations, and recalls what they drop", async (t) => {
@@ -66,9 +66,13 @@ test("the instructions of pi's /compact are the focus", async (t) => {
 });
 
 test("pi summarises by itself when the binary is missing", async (t) => {
-  const { records, send, say } = await startPi(t, { CONTINUUM_BINARY: join(scratch, "absent") });
+  const { options, records, send, say } = await startPi(t, { CONTINUUM_BINARY: join(scratch, "absent") });
   await say(request, readNights(1, 4, "path"));
   const before = records.length;
   assert.ok((await send({ type: "compact" })).data.summary.includes(hostSummary));
   assert.ok(records.slice(before).some(({ message }) => /Continuum: .*ENOENT/.test(message)));
+
+  const printing = run("pi", ["--print", "--provider", "mock", "--model", "mock", "Hello."], options);
+  printing.child.stdin.end();
+  assert.match((await printing).stderr, /Continuum: .*ENOENT/);
 });
