@@ -45,17 +45,18 @@ func (s Auto) choose(ctx context.Context, a *sym.Matrix) (Factorization, error) 
 		return orNil(shape{}.factor(ctx, a))
 	}
 	leave := during(ctx, analysing)
-	t, ratio := observe(a), givenRatio
+	t := observe(a)
 	leave()
-	if t.firm() && s.Solves <= 1 {
-		ratio = 1 // ten steps take less than a factor with any fill to speak of
-	}
-	given, err := analyzeGiven(ctx, a, ratio)
-	if err != nil {
-		return nil, err
-	}
-	if given.given != nil {
-		return orNil(given.factor(ctx, a))
+	// A handful of unknowns is better served by an answer that is exact to rounding.
+	const handful = 64
+	if rigid := t.dominant && t.share >= rigidShare; !rigid || s.Solves > 1 || a.Order() <= handful {
+		s, err := analyzeGiven(ctx, a)
+		if err != nil {
+			return nil, err
+		}
+		if s.given != nil {
+			return orNil(s.factor(ctx, a))
+		}
 	}
 	return newLadder(ctx, a, t, CG{}, newDirectRung(a)).open(ctx, max(s.Solves, 1))
 }

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/structural-compression/continuum/kkt/internal/kernel"
 	"github.com/structural-compression/continuum/kkt/internal/sym"
 )
 
@@ -85,10 +86,10 @@ func (s *System) Condition(ctx context.Context) (float64, error) {
 
 // scaledNorm returns ‖S A S‖₁.
 func scaledNorm(a *sym.Matrix) (norm float64) {
-	scale, forces := a.Scale(), make([]sym.Force, a.Order())
-	a.ForcesTo(forces, scale)
+	scale, net, gross := a.Scale(), make([]float64, a.Order()), make([]float64, a.Order())
+	kernel.Forces(net, gross, scale, a.Ptr, a.Ind, a.Val)
 	for i, s := range scale {
-		norm = max(norm, s*(forces[i].Gross+s*math.Abs(a.Diagonal[i])))
+		norm = max(norm, s*(gross[i]+s*math.Abs(a.Diagonal[i])))
 	}
 	return norm
 }

@@ -23,7 +23,13 @@ func extract(k mat.Matrix, index []int32) (whole csr.Matrix, a *sym.Matrix, err 
 	n, _ := k.Dims()
 	left := n
 	if index != nil {
-		left = int(slices.Max(index)) + 1
+		// The last number that is given is the highest.
+		for left > 0 && index[left-1] < 0 {
+			left--
+		}
+		if left > 0 {
+			left = int(index[left-1]) + 1
+		}
 	}
 	// A matrix that is already tidy is checked in the pass that copies it.
 	if k, ok := k.(*sparse.CSR); ok {
@@ -189,7 +195,8 @@ func checkVector(name string, v []float64, n int) error {
 	if v != nil && len(v) != n {
 		return fmt.Errorf("%w: %s has %d values, and %d are needed", ErrShape, name, len(v), n)
 	}
-	if i := slices.IndexFunc(v, func(x float64) bool { return !isFinite(x) }); i >= 0 {
+	if !allFinite(v) {
+		i := slices.IndexFunc(v, func(x float64) bool { return !isFinite(x) })
 		return fmt.Errorf("%w: %s[%d] is %v", ErrNonFinite, name, i, v[i])
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/structural-compression/continuum/kkt/internal/kernel"
 	"github.com/structural-compression/continuum/kkt/internal/mem"
 	"github.com/structural-compression/continuum/kkt/internal/sym"
 )
@@ -12,11 +13,11 @@ import (
 type traits struct {
 	// dominant reports that no row's diagonal falls short of the rest of the row.
 	dominant bool
-	// share is the mean over the rows of their excess as a share of their diagonal.
-	// For springs, it is the part of the stiffness that comes from the ground.
+	// share is the mean, over a sample of the rows, of their excess as a share of their
+	// diagonal. For springs, it is the part of the stiffness that comes from the ground.
 	share float64
-	// balanced counts the rows without a clear excess.
-	balanced int
+	// balanced reports that some row has no clear excess.
+	balanced bool
 }
 
 const (
@@ -24,24 +25,21 @@ const (
 	clearExcess = 1e-9
 	// firmShare is the share from which Gauss–Seidel needs no help.
 	firmShare = 0.02
+	// rigidShare is the share from which it takes less time than even a factor without fill.
+	rigidShare = 0.15
+	// samples is about the number of rows in a sample.
+	samples = 128
 )
 
 func observe(a *sym.Matrix) traits {
 	const rounding = 1e-12
-	t := traits{dominant: true}
-	for i, d := range a.Diagonal {
-		excess := 1 - a.Coupling[i]/d
-		if excess > clearExcess {
-			t.share += excess
-			continue
-		}
-		t.balanced++
-		if excess < -rounding {
-			return traits{}
-		}
+	worst := kernel.MaxRatio(0, a.Coupling, a.Diagonal, 0)
+	var share, count float64
+	for i := 0; i < a.Order(); i += a.Order()/samples | 1 {
+		share += 1 - a.Coupling[i]/a.Diagonal[i]
+		count++
 	}
-	t.share /= float64(a.Order())
-	return t
+	return traits{dominant: worst <= 1+rounding, share: share / count, balanced: worst >= 1-clearExcess}
 }
 
 func (t traits) firm() bool { return t.dominant && t.share >= firmShare }
@@ -49,7 +47,7 @@ func (t traits) firm() bool { return t.dominant && t.share >= firmShare }
 // grounded reports that a is dominant and that every row is joined to one with an excess,
 // which proves it positive definite.
 func (t traits) grounded(a *sym.Matrix) bool {
-	if !t.dominant || t.balanced == 0 {
+	if !t.dominant || !t.balanced {
 		return t.dominant
 	}
 	// The sets of a union-find hold rows plus one. Set 0 is the ground, and is always a root.
@@ -66,17 +64,26 @@ func (t traits) grounded(a *sym.Matrix) bool {
 		}
 		return i
 	}
-	for i := range a.Order() {
-		own := find(int32(i + 1))
-		cols, vals := a.Row(i)
-		for p, j := range cols {
+	for i, own := range set[1:] {
+		for p := a.Ptr[i]; p < a.Ptr[i+1]; p++ {
+			j := a.Ind[p]
+			if set[j+1] == own {
+				continue
+			}
 			// A spring that is lost in the rounding of either diagonal holds nothing.
-			if other := find(j + 1); other != own && math.Abs(vals[p]) > clearExcess*max(a.Diagonal[i], a.Diagonal[j]) {
-				set[max(own, other)], own = min(own, other), min(own, other)
+			if math.Abs(a.Val[p]) > clearExcess*(a.Diagonal[i]+a.Diagonal[j]) {
+				one, other := find(own), find(j+1)
+				own = min(one, other)
+				set[max(one, other)] = own
 			}
 		}
 	}
-	return !slices.ContainsFunc(set[1:], func(i int32) bool { return find(i) != 0 })
+	for _, i := range set {
+		if find(i) != 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // attractive reports that no entry off the diagonal is positive. A dominant matrix is
@@ -88,7 +95,7 @@ func attractive(a *sym.Matrix) bool {
 // contrasted reports that the springs at a node typically differ by orders of magnitude:
 // in a sample of the scaled entries, the geometric mean is far below the arithmetic one.
 func contrasted(a *sym.Matrix) bool {
-	const samples, smooth = 256, 0.35
+	const smooth = 0.35
 	var sum, logs, count float64
 	for i := 0; i < a.Order(); i += a.Order()/samples | 1 {
 		cols, vals := a.Row(i)

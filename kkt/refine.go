@@ -39,40 +39,61 @@ func solveWithin(ctx context.Context, f Factorization, x, b []float64, tolerance
 	return f.SolveTo(ctx, x, b)
 }
 
+// A goal says when refinement may stop.
+type goal struct{ definite, iterative bool }
+
+func goalFor(stats *Stats, order int) goal {
+	iterative := stats.Preconditioner != ""
+	// Conjugate gradients would have broken down on an indefinite matrix.
+	return goal{stats.Inertia.Positive == order || iterative && stats.Preconditioner != krylov.Diagonal, iterative}
+}
+
+// excess returns the factor by which a solution misses the goal. Only a definite matrix has
+// one natural unit for each unknown, so for any other the goal is to do without the floors.
+func (g goal) excess(v verdict) float64 {
+	backward := v.backward
+	if !g.definite {
+		backward = max(backward, v.strict)
+	}
+	excess := backward / goodError
+	if g.iterative && excess > 1 {
+		return min(excess, max(backward/MaxResidual, v.reduction/goodReduction))
+	}
+	return excess
+}
+
 // refine corrects the solution x of A x = b by solving for its residual, for as long as
 // that pays. It returns the backward error, and adds the work to stats.
 func refine(ctx context.Context, a *sym.Matrix, f Factorization, x, b []float64, stats *Stats) (float64, error) {
-	e := newResidual(a, b)
-	defer e.release()
-	e.measure(x)
+	var room mem.Scratch
+	defer room.Release()
+	g, residual := goalFor(stats, len(x)), newResidual(a, b, &room)
+	e := residual.measure(x)
 	journalOf(ctx).note(nil, e.backward)
-	var r, next []float64
-	// Conjugate gradients would have broken down on an indefinite matrix.
-	g := goal{iterative: stats.Preconditioner != "", definite: stats.Inertia.Positive == len(x)}
-	g.definite = g.definite || g.iterative && stats.Preconditioner != krylov.Diagonal
-	for stats.Refinements < maxRefinements && g.excess(e.verdict) > 1 {
+	var next []float64
+	var largest float64
+	if g.excess(e) > 1 {
+		next, largest = room.Take(len(x)), residual.dropNoise()
+	}
+	for stats.Refinements < maxRefinements && g.excess(e) > 1 {
 		if err := ctx.Err(); err != nil {
 			return 0, err
 		}
-		if r == nil {
-			r, next = mem.Make[float64](len(x)), mem.Make[float64](len(x))
-		}
-		e.significant(r, x)
-		work, err := solveWithin(ctx, f, next, r, max(0.05/g.excess(e.verdict), defaultTolerance))
+		work, err := solveWithin(ctx, f, next, residual.r, max(0.05/g.excess(e), defaultTolerance))
 		if err != nil {
 			return 0, err
 		}
 		stats.Iterations += work.Iterations
 		kernel.AddScaled(next, next, 1, x)
-		before := e.verdict
+		after := residual.measure(next)
+		left := residual.dropNoise()
 		// While a huge row converges, the backward error of the small ones stays near 1.
-		e.measure(next)
-		better := g.excess(e.verdict) < 0.9*g.excess(before) || e.backward < before.backward/2 || e.largest < before.largest/2
-		if !better {
-			e.verdict = before
+		better := g.excess(after) < 0.9*g.excess(e) || after.backward < e.backward/2 || left < largest/2
+		if !better || math.IsNaN(after.backward) {
 			break
 		}
 		copy(x, next)
+		e, largest = after, left
 		journalOf(ctx).note(nil, e.backward)
 		stats.Refinements++
 	}
@@ -85,7 +106,7 @@ func refine(ctx context.Context, a *sym.Matrix, f Factorization, x, b []float64,
 	// A rounding error may have passed for a pivot of a singular matrix. The backward error
 	// of x is then small, but x stores next to no energy xᵀAx for its size. A rigid motion
 	// that constraints impose has none either, so a probe decides.
-	if e.size > maxCondition*math.Abs(kernel.Dot(x, b)) {
+	if math.Abs(e.size) > maxCondition*math.Abs(kernel.Dot(x, b)) {
 		return e.backward, checkRegular(ctx, a, f, patientProbe)
 	}
 	return e.backward, nil

@@ -2,7 +2,6 @@ package kkt
 
 import (
 	"math"
-	"sync"
 
 	"github.com/structural-compression/continuum/kkt/internal/kernel"
 	"github.com/structural-compression/continuum/kkt/internal/mem"
@@ -23,92 +22,78 @@ import (
 //
 // which does not depend on the units of the unknowns, nor on a penalty on the diagonal.
 type residual struct {
-	a      *sym.Matrix
-	b      []float64
-	forces *[]sym.Force
-	verdict
+	a *sym.Matrix
+	b []float64
+	// For the latest x, these hold r and the denominators without their floors.
+	r, terms []float64
+	one, two []float64 // scratch for a batch of rows
 }
 
+// A verdict is what is measured of one solution.
 type verdict struct {
 	backward  float64 // NaN if a term is not finite
 	strict    float64 // the same without the floors
 	reduction float64 // ‖r‖₂ / ‖b‖₂
-	largest   float64 // of the significant residuals, in natural units
-	size      float64 // Σ |a_ii| x_i²
+	size      float64 // Σ a_ii x_i²
 }
 
-// noise is the share of a row's terms that is lost in summing them.
-const noise = 8 * epsilon
+// batch is the number of rows that pass through the kernels together, within the cache.
+const batch = 512
 
-var spareForces sync.Pool
-
-func newResidual(a *sym.Matrix, b []float64) *residual {
-	forces, _ := spareForces.Get().(*[]sym.Force)
-	if forces == nil || len(*forces) < len(b) {
-		forces = new(mem.Make[sym.Force](len(b)))
-	}
-	return &residual{a: a, b: b, forces: forces}
+func newResidual(a *sym.Matrix, b []float64, room *mem.Scratch) *residual {
+	return &residual{a, b, room.Take(len(b)), room.Take(len(b)), room.Take(batch), room.Take(batch)}
 }
 
-func (e *residual) release() { spareForces.Put(e.forces) }
+func (e *residual) measure(x []float64) (v verdict) {
+	a, scale := e.a, e.a.Scale()
+	kernel.Forces(e.r, e.terms, x, a.Ptr, a.Ind, a.Val)
+	var strongest, residuals, loads, largestTerm float64
+	for from := 0; from < len(x); from += batch {
+		forces := e.one[:min(batch, len(x)-from)]
+		kernel.Multiply(forces, scale[from:], e.terms[from:])
+		strongest = max(strongest, kernel.MaxAbs(forces))
+	}
+	farthest, unit := kernel.MaxAbs(x), 1/max(kernel.MaxAbs(e.b), 1e-300)
+	for from := 0; from < len(x); from += batch {
+		n := min(batch, len(x)-from)
+		r, terms, b, one, two := e.r[from:][:n], e.terms[from:][:n], e.b[from:], e.one[:n], e.two[:n]
+		kernel.Multiply(one, a.Diagonal[from:], x[from:])
+		v.size += kernel.Dot(one, x[from:])
+		kernel.AddScaled(r, r, 1, one)
+		kernel.AddScaled(r, b, -1, r)
+		kernel.AddAbs(terms, terms, one)
+		kernel.AddAbs(terms, terms, b)
+		largestTerm = max(largestTerm, kernel.MaxAbs(terms))
+		kernel.Scale(one, unit, r)
+		kernel.Scale(two, unit, b)
+		residuals += kernel.Dot(one, one)
+		loads += kernel.Dot(two, two)
 
-func (e *residual) measure(x []float64) {
-	n := len(x)
-	forces, scale, b := (*e.forces)[:n], e.a.Scale()[:n], e.b[:n]
-	diagonal, coupling := e.a.Diagonal[:n], e.a.Coupling[:n]
-	e.a.ForcesTo(forces, x)
-	var strongest float64
-	for i, f := range forces {
-		if force := scale[i] * f.Gross; force > strongest {
-			strongest = force
-		}
+		v.strict = kernel.MaxRatio(v.strict, r, terms, 0)
+		kernel.AddAbs(one, a.Coupling[from:], a.Diagonal[from:])
+		kernel.AddScaled(one, terms, farthest, one)
+		v.backward = kernel.MaxRatio(v.backward, r, one, 0)
+		kernel.Multiply(one, scale[from:], r)
+		kernel.Multiply(two, scale[from:], terms)
+		v.backward = kernel.MaxRatio(v.backward, one, two, strongest)
 	}
-	farthest, unit := kernel.MaxAbs(x), 1/max(kernel.MaxAbs(b), 1e-300)
-	var backward, strict, largest, size, residuals, loads, finite float64
-	for i, f := range forces {
-		own := diagonal[i] * x[i]
-		r, terms := math.Abs(b[i]-own-f.Net), math.Abs(b[i])+math.Abs(own)+f.Gross
-		finite += terms - terms
-		size += math.Abs(own * x[i])
-		residuals += (unit * r) * (unit * r)
-		loads += (unit * b[i]) * (unit * b[i])
-		if r > backward*terms {
-			strict = max(strict, r/terms)
-			floor := min((math.Abs(diagonal[i])+coupling[i])*farthest, strongest/scale[i])
-			backward = max(backward, r/(terms+floor))
-		}
-		if r*scale[i] > largest && r > noise*terms {
-			largest = r * scale[i]
-		}
+	if math.IsNaN(residuals) || !isFinite(largestTerm) {
+		v.backward = math.NaN()
 	}
-	e.verdict = verdict{backward + finite, strict, math.Sqrt(residuals / loads), largest, size}
+	v.reduction = math.Sqrt(residuals / loads)
+	return v
 }
 
-// A goal says when refinement may stop.
-type goal struct{ definite, iterative bool }
-
-// excess returns the factor by which a solution misses the goal. Only a definite matrix has
-// one natural unit for each unknown, so for any other the goal is to do without the floors.
-func (g goal) excess(v verdict) float64 {
-	backward := v.backward
-	if !g.definite {
-		backward = max(backward, v.strict)
-	}
-	excess := backward / goodError
-	if g.iterative && excess > 1 {
-		return min(excess, max(backward/MaxResidual, v.reduction/goodReduction))
-	}
-	return excess
-}
-
-// significant overwrites r with the residual of x, which was the last to be measured. It
-// leaves out rounding noise, which in a huge row would drown all the others.
-func (e *residual) significant(r, x []float64) {
-	for i, f := range (*e.forces)[:len(x)] {
-		own := e.a.Diagonal[i] * x[i]
-		r[i] = e.b[i] - own - f.Net
-		if math.Abs(r[i]) <= noise*(math.Abs(e.b[i])+math.Abs(own)+f.Gross) {
-			r[i] = 0
+// dropNoise clears the entries of r that are rounding error, which in a huge row would drown
+// all the others. It returns the largest that is left, in natural units.
+func (e *residual) dropNoise() (largest float64) {
+	const noise = 8 * epsilon
+	for i, s := range e.a.Scale() {
+		if r := math.Abs(e.r[i]); r <= noise*e.terms[i] {
+			e.r[i] = 0
+		} else {
+			largest = larger(largest, s*r)
 		}
 	}
+	return largest
 }

@@ -25,10 +25,6 @@ const MaxFill = ldl.MaxFill
 // by a matching and bounds the entries of L by 100.
 type Sparse struct{}
 
-// givenRatio is the fill, against the entries of the matrix, up to which the given order
-// costs less than finding a better one.
-const givenRatio = 6
-
 // Factor implements Solver.
 func (s Sparse) Factor(ctx context.Context, a *sparse.CSR) (Factorization, error) {
 	return factorCSR(ctx, s, a)
@@ -50,7 +46,7 @@ func factorSparse(ctx context.Context, a *sym.Matrix) (*sparseFactor, error) {
 	var s shape
 	if a.PositiveDiagonal() {
 		var err error
-		if s, err = analyzeGiven(ctx, a, givenRatio); err != nil {
+		if s, err = analyzeGiven(ctx, a); err != nil {
 			return nil, err
 		}
 	}
@@ -63,9 +59,9 @@ type shape struct {
 	fronts *ldl.Analysis
 }
 
-func analyzeGiven(ctx context.Context, a *sym.Matrix, ratio int) (shape, error) {
+func analyzeGiven(ctx context.Context, a *sym.Matrix) (shape, error) {
 	defer during(ctx, analysing)()
-	pattern, err := given.Analyze(ctx, a, ratio)
+	pattern, err := given.Analyze(ctx, a)
 	return shape{given: pattern}, err
 }
 

@@ -164,8 +164,8 @@ func (s *System) factor(ctx context.Context, earlier *System) (err error) {
 	if err := ctx.Err(); err != nil || s.a.Order() == 0 {
 		return err
 	}
-	for row, coupling := range s.a.Coupling {
-		if coupling == 0 && s.a.Diagonal[row] == 0 {
+	for row := 0; row < s.a.Order() && !s.a.PositiveDiagonal(); row++ {
+		if s.a.Coupling[row] == 0 && s.a.Diagonal[row] == 0 {
 			if s.index != nil {
 				row = slices.Index(s.index, int32(row))
 			}
@@ -206,7 +206,7 @@ func (s *System) newTask(f, d []float64) (t task, err error) {
 	if t.x = t.u; s.c.Rows() > 0 {
 		t.x = mem.Make[float64](len(t.b))
 	}
-	if !isFinite(maxAbs(t.b)) {
+	if s.c.Rows() > 0 && !allFinite(t.b) {
 		return t, errOverflow()
 	}
 	return t, nil
@@ -240,7 +240,7 @@ func (s *System) finish(ctx context.Context, factors Factorization, t task, stat
 	solution.Stats.Unknowns, solution.Stats.Nonzeros = s.a.Order(), s.a.Nonzeros
 	solution.Lambda = s.expand(t.u, t.x, t.f)
 	overflows := func(support support) bool { return !isFinite(t.u[support.node]) }
-	if slices.ContainsFunc(s.supports, overflows) || !isFinite(maxAbs(solution.Lambda)) {
+	if slices.ContainsFunc(s.supports, overflows) || !allFinite(solution.Lambda) {
 		return nil, errOverflow()
 	}
 	return solution, nil

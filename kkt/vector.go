@@ -1,6 +1,10 @@
 package kkt
 
-import "math"
+import (
+	"math"
+
+	"github.com/structural-compression/continuum/kkt/internal/kernel"
+)
 
 // epsilon is the spacing of float64 at 1.
 const epsilon = 0x1p-52
@@ -22,3 +26,6 @@ func larger(largest, v float64) float64 {
 }
 
 func isFinite(v float64) bool { return v-v == 0 }
+
+// allFinite needs to look closer only if the sum of squares is not finite.
+func allFinite(x []float64) bool { return isFinite(kernel.Dot(x, x)) || isFinite(maxAbs(x)) }

@@ -18,6 +18,8 @@ const (
 	// pollMask spaces out the checks for cancellation in loops over rows.
 	pollMask = 1<<12 - 1
 	// maxColumn is the longest column of L, and spareFill the entries that any matrix may fill.
+	// fillRatio is the fill, against the entries of A, up to which ordering costs more than it saves.
+	fillRatio = 6
 	spareFill = 1 << 11
 	maxColumn = 128
 )
@@ -29,40 +31,67 @@ type Pattern struct{ ptr, ind []int32 }
 func (s *Pattern) Fill() int { return len(s.ind) + len(s.ptr) - 1 }
 
 // Analyze returns the pattern of L. It returns nil as soon as the columns so far have over
-// ratio times their entries in A, so it takes time linear in the size of a at most. A
+// fillRatio times their entries in A, so it takes time linear in the size of a at most. A
 // column has its rows of A and those of its children, the columns whose first row it is.
-func Analyze(ctx context.Context, a *sym.Matrix, ratio int) (*Pattern, error) {
-	// The zero value means none, so both hold an index plus one.
-	type links struct{ child, sibling int32 }
-	n := a.Order()
-	tree, ptr := mem.Make[links](n), mem.Make[int32](n+1)
+func Analyze(ctx context.Context, a *sym.Matrix) (*Pattern, error) {
+	n := int32(a.Order())
+	tree, ptr := mem.Make[links](int(n)), mem.Make[int32](int(n)+1)
 	var ind []int32
 	var buffers [2][2 * maxColumn]int32
 	for j := range n {
 		if j&pollMask == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		rows, side := a.Ind[a.Ptr[j]:a.Ptr[j+1]], 0
+		rows, tail, side := a.Ind[a.Ptr[j]:a.Ptr[j+1]], min(tree[j].tail, n-1-j), 0
+		rows = before(rows, n-tail)
 		for c := tree[j].child; c != 0 && len(rows) <= maxColumn; c = tree[c-1].sibling {
-			rows, side = union(&buffers[side], rows, ind[ptr[c-1]+1:ptr[c]]), 1-side
+			inherited := before(ind[ptr[c-1]+1:max(ptr[c]-tree[c-1].tail, ptr[c-1]+1)], n-tail)
+			if len(rows) == 0 {
+				rows = inherited
+			} else if !slices.Equal(rows, inherited) && len(inherited) > 0 {
+				rows, side = union(&buffers[side], rows, inherited), 1-side
+			}
 		}
-		if len(rows) > maxColumn || len(ind)+len(rows)+j > min(ratio*(int(a.Ptr[j+1])+j)+spareFill, ldl.MaxFill) {
+		start, size := len(ind), len(rows)+int(tail)
+		if size > maxColumn || start+size+int(j) > min(fillRatio*(int(a.Ptr[j+1])+int(j))+spareFill, ldl.MaxFill) {
 			return nil, nil
 		}
-		if len(rows) > cap(ind)-len(ind) {
+		if size > cap(ind)-start {
 			// Most orders that fail do so within the first, small allocation.
-			ind = mem.Grow(ind, max(len(rows), min(64*len(ind)+1<<14, 3*len(a.Ind)-len(ind))))
+			ind = mem.Grow(ind, max(size, min(1024*start+1<<12, 3*len(a.Ind)-start)))
 		}
-		for _, i := range rows {
-			ind = append(ind, i)
+		ind, ptr[j+1] = ind[:start+size], int32(start+size)
+		column := ind[start:]
+		for p, i := range rows {
+			column[p] = i
 		}
-		ptr[j+1] = int32(len(ind))
-		if len(rows) > 0 {
-			parent := &tree[rows[0]]
-			tree[j].sibling, parent.child = parent.child, int32(j+1)
+		for p := len(rows); p < size; p++ {
+			column[p] = n - int32(size-p)
+		}
+		for int(tail) < size && column[size-1-int(tail)] == n-1-tail {
+			tail++
+		}
+		if tree[j].tail = tail; size > 0 {
+			parent := &tree[column[0]]
+			tree[j].sibling, parent.child, parent.tail = parent.child, j+1, max(parent.tail, tail)
 		}
 	}
 	return &Pattern{ptr, ind}, nil
+}
+
+// links ties a column into the elimination tree.
+type links struct {
+	child, sibling int32 // an index plus one, or 0 for none
+	// The column has all of this many last rows. Hubs fill such a tail, and it needs no merging.
+	tail int32
+}
+
+// before returns the ascending rows that are less than limit.
+func before(rows []int32, limit int32) []int32 {
+	for len(rows) > 0 && rows[len(rows)-1] >= limit {
+		rows = rows[:len(rows)-1]
+	}
+	return rows
 }
 
 // union merges two ascending lists into the buffer.
@@ -139,7 +168,7 @@ func (s *Pattern) Factor(ctx context.Context, a *sym.Matrix) (*Factor, error) {
 				continue
 			}
 			for q, row := range rest {
-				at = seek(ind, at, end, row)
+				at = seek(ind, max(at, end-len(d)+int(row)), end, row) // a full tail needs no search
 				val[at] -= l * column[p+1+q]
 				at++
 			}

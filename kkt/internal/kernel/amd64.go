@@ -6,7 +6,7 @@ import "golang.org/x/sys/cpu"
 
 var (
 	hasAVX2   = cpu.X86.HasAVX2 && cpu.X86.HasFMA
-	hasAVX512 = hasAVX2 && cpu.X86.HasAVX512F
+	hasAVX512 = hasAVX2 && cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VL && cpu.X86.HasBMI2
 )
 
 //go:noescape
@@ -53,3 +53,21 @@ func tileAVX512(c *float64, stride int, a, b *float64, depth, rows, columns int,
 
 //go:noescape
 func packAVX512(dst, src *float64, stride, rows, width int, scale []float64)
+
+//go:noescape
+func addAbsAVX2(dst, y, x []float64)
+
+//go:noescape
+func maxRatioAVX2(least float64, x, y []float64, shift float64) float64
+
+//go:noescape
+func forcesAVX2(net, gross, x []float64, ptr, ind []int32, val []float64)
+
+//go:noescape
+func forwardAVX2(x []float64, ptr, ind []int32, val []float64)
+
+//go:noescape
+func backwardAVX2(x []float64, ptr, ind []int32, val []float64)
+
+//go:noescape
+func splitAVX512(s *Split) bool

@@ -1,5 +1,7 @@
 package kernel
 
+import "math"
+
 // An Edge is the entry of a sparse matrix L in row To and column From. A list of
 // edges has no loop for each row, whose end the processor would have to guess.
 type Edge struct {
@@ -45,5 +47,27 @@ func ScatterAdd(y, x []float64, index []int32, offset int) {
 	}
 	for p, i := range index {
 		y[int(i)-offset] += x[p]
+	}
+}
+
+// Forces overwrites net with Σ a_ij x_j and gross with Σ |a_ij x_j|, for j ≠ i. The matrix is
+// symmetric, and row i has val[ptr[i]:ptr[i+1]] right of the diagonal, in those columns of ind.
+func Forces(net, gross, x []float64, ptr, ind []int32, val []float64) {
+	net, gross, ptr, val = net[:len(x)], gross[:len(x)], ptr[:len(x)+1], val[:len(ind)]
+	if hasAVX2 {
+		forcesAVX2(net, gross, x, ptr, ind, val)
+		return
+	}
+	for i := len(x) - 1; i >= 0; i-- {
+		var sum, magnitude float64
+		for p := ptr[i+1] - 1; p >= ptr[i]; p-- {
+			j := ind[p]
+			here, there := val[p]*x[j], val[p]*x[i]
+			sum += here
+			magnitude += math.Abs(here)
+			net[j] += there
+			gross[j] += math.Abs(there)
+		}
+		net[i], gross[i] = sum, magnitude
 	}
 }

@@ -98,3 +98,50 @@ one:
 done:
 	VZEROUPPER
 	RET
+
+TEXT ·forcesAVX2(SB), NOSPLIT, $0-144
+	MOVQ     net_base+0(FP), DI
+	MOVQ     gross_base+24(FP), R9
+	MOVQ     x_base+48(FP), SI
+	MOVQ     x_len+56(FP), CX
+	MOVQ     ptr_base+72(FP), R8
+	MOVQ     ind_base+96(FP), BX
+	MOVQ     val_base+120(FP), R10
+	MOVL     (R8)(CX*4), AX
+	VPCMPEQQ X7, X7, X7
+	VPSRLQ   $1, X7, X7            // all but the sign bit
+
+row:
+	DECQ   CX
+	JLT    done
+	VMOVSD (SI)(CX*8), X0
+	VXORPD X1, X1, X1
+	VXORPD X2, X2, X2
+	MOVL   (R8)(CX*4), R11
+	CMPL   AX, R11
+	JLE    store
+
+entry:
+	DECL   AX
+	MOVL   (BX)(AX*4), DX
+	VMOVSD (R10)(AX*8), X3
+	VMULSD (SI)(DX*8), X3, X4
+	VMULSD X0, X3, X3
+	VADDSD X4, X1, X1
+	VANDPD X7, X4, X4
+	VADDSD X4, X2, X2
+	VANDPD X7, X3, X4
+	VADDSD (DI)(DX*8), X3, X3
+	VADDSD (R9)(DX*8), X4, X4
+	VMOVSD X3, (DI)(DX*8)
+	VMOVSD X4, (R9)(DX*8)
+	CMPL   AX, R11
+	JGT    entry
+
+store:
+	VMOVSD X1, (DI)(CX*8)
+	VMOVSD X2, (R9)(CX*8)
+	JMP    row
+
+done:
+	RET

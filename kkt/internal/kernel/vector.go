@@ -68,6 +68,32 @@ func Multiply(dst, a, x []float64) {
 	}
 }
 
+// AddAbs computes dst[i] = y[i] + |x[i]|.
+func AddAbs(dst, y, x []float64) {
+	x, y = x[:len(dst)], y[:len(dst)]
+	if hasAVX2 {
+		addAbsAVX2(dst, y, x)
+		return
+	}
+	for i, v := range x {
+		dst[i] = y[i] + math.Abs(v)
+	}
+}
+
+// MaxRatio returns the largest of least and all |x[i]| / (y[i] + shift). It skips NaNs.
+func MaxRatio(least float64, x, y []float64, shift float64) float64 {
+	y = y[:len(x)]
+	if hasAVX2 {
+		return maxRatioAVX2(least, x, y, shift)
+	}
+	for i, v := range x {
+		if ratio := math.Abs(v) / (y[i] + shift); ratio > least {
+			least = ratio
+		}
+	}
+	return least
+}
+
 // InverseRoot computes dst[i] = 1 / √|x[i]|.
 func InverseRoot(dst, x []float64) {
 	x = x[:len(dst)]

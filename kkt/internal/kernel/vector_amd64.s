@@ -28,6 +28,9 @@ done:                \
 
 #define NOTHING NOP
 
+// NO_SIGN sets all but the sign bits of Y3.
+#define NO_SIGN VPCMPEQQ Y3, Y3, Y3; VPSRLQ $1, Y3, Y3
+
 // FOLD combines the four lanes of Y0 in the first.
 #define FOLD(OP) \
 	VEXTRACTF128 $1, Y0, X1 \
@@ -67,8 +70,7 @@ TEXT ·maxAbsAVX2(SB), NOSPLIT, $0-32
 	MOVQ     x_base+0(FP), SI
 	MOVQ     x_len+8(FP), CX
 	VXORPD   Y0, Y0, Y0
-	VPCMPEQQ Y3, Y3, Y3
-	VPSRLQ   $1, Y3, Y3 // all but the sign bit
+	NO_SIGN
 	EACH(MAX4, LARGEST, MAX1)
 	MOVSD    X0, ret+24(FP)
 	RET
@@ -107,6 +109,48 @@ TEXT ·multiplyAVX2(SB), NOSPLIT, $0-72
 	EACH(MULTIPLY4, NOTHING, MULTIPLY1)
 	RET
 
+#define ABS4 VANDPD (SI)(AX*8), Y3, Y2; VADDPD (BX)(AX*8), Y2, Y2; VMOVUPD Y2, (DI)(AX*8)
+#define ABS1 VMOVSD (SI)(AX*8), X2; VANDPD X2, X3, X2; VADDSD (BX)(AX*8), X2, X2; VMOVSD X2, (DI)(AX*8)
+
+TEXT ·addAbsAVX2(SB), NOSPLIT, $0-72
+	MOVQ dst_base+0(FP), DI
+	MOVQ dst_len+8(FP), CX
+	MOVQ y_base+24(FP), BX
+	MOVQ x_base+48(FP), SI
+	NO_SIGN
+	EACH(ABS4, NOTHING, ABS1)
+	RET
+
+// Only the few entries that may set a record are divided.
+#define RATIO4 \
+	VANDPD  (SI)(AX*8), Y3, Y2 \
+	VADDPD  (BX)(AX*8), Y4, Y5 \
+	VMULPD  Y5, Y0, Y6         \
+	VCMPPD  $0x1e, Y6, Y2, Y6  \
+	VTESTPD Y6, Y6             \
+	JEQ     lower              \
+	VDIVPD  Y5, Y2, Y2         \
+	VMAXPD  Y0, Y2, Y0         \
+lower:
+
+#define RATIO1 \
+	VMOVSD (SI)(AX*8), X2     \
+	VANDPD X2, X3, X2         \
+	VADDSD (BX)(AX*8), X4, X5 \
+	VDIVSD X5, X2, X2         \
+	VMAXSD X0, X2, X0
+
+TEXT ·maxRatioAVX2(SB), NOSPLIT, $0-72
+	VBROADCASTSD least+0(FP), Y0
+	MOVQ         x_base+8(FP), SI
+	MOVQ         x_len+16(FP), CX
+	MOVQ         y_base+32(FP), BX
+	VBROADCASTSD shift+56(FP), Y4
+	NO_SIGN
+	EACH(RATIO4, LARGEST, RATIO1)
+	MOVSD        X0, ret+64(FP)
+	RET
+
 #define ROOT4 VANDPD (SI)(AX*8), Y3, Y2; VSQRTPD Y2, Y2; VDIVPD Y2, Y4, Y2; VMOVUPD Y2, (DI)(AX*8)
 #define ROOT1 VMOVSD (SI)(AX*8), X2; VANDPD X2, X3, X2; VSQRTSD X2, X2, X2; VDIVSD X2, X4, X2; VMOVSD X2, (DI)(AX*8)
 
@@ -114,8 +158,7 @@ TEXT ·inverseRootAVX2(SB), NOSPLIT, $0-48
 	MOVQ         dst_base+0(FP), DI
 	MOVQ         dst_len+8(FP), CX
 	MOVQ         x_base+24(FP), SI
-	VPCMPEQQ     Y3, Y3, Y3
-	VPSRLQ       $1, Y3, Y3
+	NO_SIGN
 	MOVQ         $0x3ff0000000000000, AX // 1.0
 	VMOVQ        AX, X4
 	VBROADCASTSD X4, Y4

@@ -46,7 +46,9 @@ func (m *approximate) Cost() float64 {
 }
 
 func (m *approximate) Iterate(x, b []float64, done func(float64) bool) error {
-	c := newCG(&substitution{m, mem.Make[float64](len(x))}, len(x), false)
+	var room mem.Scratch
+	defer room.Release()
+	c := newCG(&substitution{m, room.Take(len(x))}, &room, len(x), false)
 	kernel.Multiply(c.r, m.scale, b)
 	size, err := c.run(x, done)
 	kernel.Multiply(x, m.scale, x)

@@ -51,9 +51,8 @@ type cg struct {
 	square, rho, curvature float64 // rᵀr, rᵀz and pᵀq
 }
 
-func newCG(op operator, n int, flexible bool) *cg {
-	room := mem.Make[float64](3 * n)
-	return &cg{operator: op, flexible: flexible, r: room[:n], p: room[n : 2*n], q: room[2*n:]}
+func newCG(op operator, room *mem.Scratch, n int, flexible bool) *cg {
+	return &cg{operator: op, flexible: flexible, r: room.Take(n), p: room.Take(n), q: room.Take(n)}
 }
 
 // start begins from x = 0, with the right-hand side in r.

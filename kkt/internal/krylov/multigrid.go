@@ -96,11 +96,11 @@ func (g *aggregation) cost() float64 {
 	return cost
 }
 
-func (g *aggregation) newCorrection() func(z, r []float64) {
-	x := mem.Make[float64](g.order)
+func (g *aggregation) newCorrection(room *mem.Scratch) func(z, r []float64) {
+	x := room.Take(g.order)
 	solve := func() { g.factor.SolveTo(x, x) }
 	if g.level != nil {
-		c := g.level.newCG()
+		c := g.level.newCG(room)
 		solve = func() {
 			g.level.enter(c.r, x)
 			c.start(x)

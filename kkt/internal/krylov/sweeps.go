@@ -17,7 +17,7 @@ type Sweeps struct {
 	edges []kernel.Edge
 	// coarse, unless it is nil, makes a preconditioner for B.
 	coarse interface {
-		newCorrection() func(z, r []float64)
+		newCorrection(room *mem.Scratch) func(z, r []float64)
 		cost() float64
 	}
 	multigrid bool
@@ -25,8 +25,7 @@ type Sweeps struct {
 
 // GaussSeidel returns the plain method for a, whose diagonal must be positive.
 func GaussSeidel(a *sym.Matrix) *Sweeps {
-	scale := mem.Make[float64](a.Order())
-	kernel.InverseRoot(scale, a.Diagonal)
+	scale := a.DiagonalScale()
 	return &Sweeps{a: a, scale: scale, edges: scaledEdges(a, scale)}
 }
 
@@ -49,7 +48,9 @@ func (s *Sweeps) Cost() float64 {
 
 // Iterate implements Method.
 func (s *Sweeps) Iterate(x, b []float64, done func(float64) bool) error {
-	c := s.newCG()
+	var room mem.Scratch
+	defer room.Release()
+	c := s.newCG(&room)
 	s.enter(c.r, b)
 	size, err := c.run(x, done)
 	kernel.Multiply(x, s.scale, x)
@@ -63,17 +64,26 @@ func (s *Sweeps) enter(r, b []float64) {
 	kernel.Push(r, r, s.edges)
 }
 
-func (s *Sweeps) newCG() *cg {
-	op := &sweeper{edges: s.edges, t: mem.Make[float64](len(s.scale))}
+func (s *Sweeps) newCG(room *mem.Scratch) *cg {
+	op := &sweeper{lower: lower(s.edges), t: room.Take(len(s.scale))}
 	if s.coarse != nil {
-		op.correct = s.coarse.newCorrection()
+		op.correct = s.coarse.newCorrection(room)
 	}
-	return newCG(op, len(s.scale), s.multigrid)
+	return newCG(op, room, len(s.scale), s.multigrid)
 }
+
+// lower is the matrix L, as edges in the order of a sweep.
+type lower []kernel.Edge
+
+func (l lower) Forward(x []float64)  { kernel.Push(x, x, l) }
+func (l lower) Backward(x []float64) { kernel.Pull(x, x, l) }
 
 // sweeper is the operator B.
 type sweeper struct {
-	edges   []kernel.Edge
+	lower interface {
+		Forward(x []float64)  // x = (I + L)⁻¹ x
+		Backward(x []float64) // x = (I + Lᵀ)⁻¹ x
+	}
 	t       []float64
 	correct func(z, r []float64)
 }
@@ -89,9 +99,9 @@ func (s *sweeper) precondition(r []float64) []float64 {
 func (s *sweeper) apply(q, p []float64) (float64, []float64) {
 	t := s.t
 	copy(t, p)
-	kernel.Pull(t, t, s.edges) // t = (I + Lᵀ)⁻¹ p
+	s.lower.Backward(t)
 	kernel.AddScaled(q, p, -1, t)
-	kernel.Push(q, q, s.edges)
+	s.lower.Forward(q)
 	return kernel.AddDot(q, t, p), t
 }
 
@@ -121,9 +131,6 @@ func (s *Sweeps) WithTranslation() *Sweeps {
 
 func (t *translation) cost() float64 { return rowCost / 2 * float64(len(t.shape)) }
 
-func (t *translation) newCorrection() func(z, r []float64) {
+func (t *translation) newCorrection(*mem.Scratch) func(z, r []float64) {
 	return func(z, r []float64) { kernel.AddScaled(z, r, t.weight*kernel.Dot(t.shape, r), t.shape) }
 }
-
-// Smoother returns the fastest form of Gauss–Seidel for a, whose diagonal must be positive.
-func Smoother(a *sym.Matrix) Method { return GaussSeidel(a) }

@@ -7,7 +7,9 @@ import (
 
 // SolveTo overwrites x with the solution of A x = b.
 func (f *Factor) SolveTo(x, b []float64) {
-	y, t := mem.Make[float64](len(b)), make([]float64, f.maxHeight)
+	var room mem.Scratch
+	defer room.Release()
+	y, t := room.Take(len(b)), room.Take(f.maxHeight)
 	for k, i := range f.order {
 		y[k] = b[i] * f.unit(i)
 	}

@@ -39,7 +39,7 @@ func (a *Matrix) Matched(ctx context.Context) (*Matrix, error) {
 	for i := range scale {
 		scale[i] = boundedUnit(scale[i] * math.Exp((m.u[i]+m.v[i])/2))
 	}
-	matched := &Matrix{Diagonal: a.Diagonal, Ptr: a.Ptr, Ind: a.Ind, Val: a.Val, Coupling: a.Coupling, Nonzeros: a.Nonzeros}
+	matched := &Matrix{Diagonal: a.Diagonal, Ptr: a.Ptr, Ind: a.Ind, Val: a.Val, Coupling: a.Coupling, Nonzeros: a.Nonzeros, positive: a.positive}
 	matched.scaled.Do(func() { matched.scale = scale })
 	return matched, nil
 }

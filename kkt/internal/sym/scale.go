@@ -16,21 +16,30 @@ import (
 // that it came in. So Ruiz's iteration starts from an S that undoes any change of units.
 func (a *Matrix) Scale() []float64 {
 	a.scaled.Do(func() {
-		a.scale = mem.Make[float64](a.Order())
-		kernel.InverseRoot(a.scale, a.Diagonal)
-		dominant := true
+		a.scale = a.DiagonalScale()
+		// If no row outweighs its diagonal by much, there is nothing to balance.
+		if a.positive && kernel.MaxRatio(0, a.Coupling, a.Diagonal, 0) <= 2 {
+			return
+		}
+		a.scale = slices.Clone(a.scale)
 		for i, d := range a.Diagonal {
-			dominant = dominant && d != 0 && 2*math.Abs(d) >= a.Coupling[i]
 			if d == 0 {
 				a.scale[i] = 0
 			}
 		}
-		if !dominant {
-			a.spreadScale()
-			a.equilibrate()
-		}
+		a.spreadScale()
+		a.equilibrate()
 	})
 	return a.scale
+}
+
+// DiagonalScale returns 1/√|a_ii| for each row. The caller must not change the result.
+func (a *Matrix) DiagonalScale() []float64 {
+	a.rooted.Do(func() {
+		a.roots = mem.Make[float64](a.Order())
+		kernel.InverseRoot(a.roots, a.Diagonal)
+	})
+	return a.roots
 }
 
 // spreadScale gives each row without a diagonal the unit in which its largest entry

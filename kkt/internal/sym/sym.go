@@ -3,7 +3,6 @@
 package sym
 
 import (
-	"math"
 	"slices"
 	"sync"
 
@@ -24,8 +23,9 @@ type Matrix struct {
 	// Nonzeros is the number of entries that were stored, in both triangles.
 	Nonzeros int
 
-	scaled sync.Once
-	scale  []float64
+	positive       bool
+	scaled, rooted sync.Once
+	scale, roots   []float64
 }
 
 // Order returns the number of rows.
@@ -43,9 +43,7 @@ func (a *Matrix) SamePattern(b *Matrix) bool {
 }
 
 // PositiveDiagonal reports whether a passes the first test of a definite matrix.
-func (a *Matrix) PositiveDiagonal() bool {
-	return !slices.ContainsFunc(a.Diagonal, func(d float64) bool { return d <= 0 })
-}
+func (a *Matrix) PositiveDiagonal() bool { return a.positive }
 
 // MulTo overwrites y, which is not x, with A x.
 func (a *Matrix) MulTo(y, x []float64) {
@@ -58,30 +56,6 @@ func (a *Matrix) MulTo(y, x []float64) {
 			y[j] += vals[p] * xi
 		}
 		y[i] = sum
-	}
-}
-
-// A Force is one entry of a product with the matrix less its diagonal.
-type Force struct {
-	Net   float64 // Σ a_ij x_j
-	Gross float64 // Σ |a_ij x_j|
-}
-
-// ForcesTo overwrites y with the forces that the other unknowns put on each row.
-func (a *Matrix) ForcesTo(y []Force, x []float64) {
-	y = y[:len(x)]
-	for i := len(x) - 1; i >= 0; i-- {
-		var net, gross float64
-		xi := x[i]
-		cols, vals := a.Row(i)
-		for p, j := range cols {
-			here, there := vals[p]*x[j], vals[p]*xi
-			net += here
-			gross += math.Abs(here)
-			y[j].Net += there
-			y[j].Gross += math.Abs(there)
-		}
-		y[i] = Force{net, gross}
 	}
 }
 
