@@ -5,54 +5,25 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/structural-compression/continuum/experiments/stats"
 	"github.com/structural-compression/continuum/pipeline"
 )
 
-// Tolerance is the loss of retention, on any measure, that counts as none.
-const Tolerance = 0.01
-
 const maxFolds = 10
-
-// Target is what a recommendation aims at. The zero value asks for the smallest
-// checkpoints that are within [Tolerance] of the setting that retains most.
-type Target struct {
-	// Retention, if positive, asks for the smallest checkpoints that reach it.
-	Retention float64
-	// Tokens, if positive, asks for the most retention within that mean size.
-	Tokens int
-}
-
-// Validate reports a target that is out of range or asks for two things.
-func (t Target) Validate() error {
-	switch {
-	case !(0 <= t.Retention && t.Retention <= 1):
-		return fmt.Errorf("the target retention %v is not between 0 and 1", t.Retention)
-	case t.Tokens < 0:
-		return fmt.Errorf("the target size %d is negative", t.Tokens)
-	case t.Retention > 0 && t.Tokens > 0:
-		return errors.New("give a target retention or a target size, not both")
-	}
-	return nil
-}
-
-func (t Target) String() string {
-	switch {
-	case t.Retention > 0:
-		return fmt.Sprintf("the smallest checkpoints that retain %v of the identifiers", t.Retention)
-	case t.Tokens > 0:
-		return fmt.Sprintf("the most identifiers in %d tokens on average", t.Tokens)
-	}
-	return fmt.Sprintf("the smallest checkpoints within %v of the best retention", Tolerance)
-}
 
 // Recommendation is the setting of the grid that suits a target best.
 type Recommendation struct {
+	// Target has the name of its measure filled in.
 	Target Target
-	Row    *Row
+	// Size and Quality are the two measures that were traded, and Front has, by rising
+	// size, the settings that no other beats on both. Row is one of them.
+	Size, Quality Measure
+	Front         []*Row
+	Row           *Row
+	// Sacrifices lists what Row gives up on the other measures.
+	Sacrifices []Sacrifice
 	// Met is false if no setting reaches the target, and Row is the nearest.
 	Met bool
 	// HeldOut estimates what the recommendation gives on new transcripts. Each
@@ -65,38 +36,73 @@ type Recommendation struct {
 	ByProject bool
 }
 
-// Recommend chooses a setting, and cross-validates the choice.
+// A Sacrifice is a measure on which a recommendation loses more than [Tolerance] to a setting
+// that would also do: one that is no larger, or within the target's size. With no target,
+// any setting would do.
+type Sacrifice struct {
+	Measure Measure
+	// Better is the best such setting on that measure.
+	Better *Row
+}
+
+// Recommend chooses a setting on the Pareto front, and cross-validates the choice.
 func (r *Result) Recommend(target Target) (*Recommendation, error) {
-	if err := target.Validate(); err != nil {
+	g, err := r.goal(target)
+	if err != nil {
 		return nil, err
 	}
 	foldOf, folds, byProject := assignFolds(r.Transcripts)
+	all := options(r.Select(Candidate), everyTranscript)
+	rec := &Recommendation{Target: g.Target, Size: g.size, Quality: g.quality, ByProject: byProject}
+	front := g.front(all)
+	if rec.Row, rec.Met = g.choose(front); rec.Row == nil {
+		return nil, fmt.Errorf("no setting gave a checkpoint: %w", r.FirstFailure)
+	}
+	for _, o := range front {
+		rec.Front = append(rec.Front, o.row)
+	}
+	rec.Sacrifices = g.sacrifices(rec.Row, all)
+	r.crossValidate(rec, g, foldOf, folds)
+	return rec, nil
+}
+
+func (g goal) sacrifices(row *Row, all []option) (list []Sacrifice) {
+	chosen := all[slices.IndexFunc(all, func(o option) bool { return o.row == row })]
+	limit := max(g.limit(), sameSize*chosen.means[g.size])
+	rivals := slices.DeleteFunc(slices.Clone(all), func(o option) bool {
+		return o.means[g.size] > limit && (g.limit() > 0 || g.Retention > 0)
+	})
+	for _, m := range g.qualities {
+		best := slices.MaxFunc(rivals, func(a, b option) int { return cmp.Compare(a.means[m], b.means[m]) })
+		if m != g.quality && chosen.losesTo(best, m) {
+			list = append(list, Sacrifice{m, best.row})
+		}
+	}
+	return list
+}
+
+func (r *Result) crossValidate(rec *Recommendation, g goal, foldOf []int, folds int) {
 	without := func(fold int) []option {
 		return options(r.Select(Candidate), func(t int) bool { return foldOf[t] != fold })
 	}
-	rec := &Recommendation{Target: target, ByProject: byProject}
-	if rec.Row, rec.Met = target.choose(without(-1)); rec.Row == nil {
-		return nil, fmt.Errorf("no setting gave a checkpoint: %w", r.FirstFailure)
-	}
 	chosen := make([]*Row, folds)
 	for fold := range chosen {
-		if chosen[fold], _ = target.choose(without(fold)); chosen[fold] != nil {
+		if chosen[fold], _ = g.choose(g.front(without(fold))); chosen[fold] != nil {
 			rec.Folds++
 		}
 		if chosen[fold] == rec.Row {
 			rec.Agreeing++
 		}
 	}
-	for m := range rec.HeldOut {
+	for m := range r.Names {
 		sample := make(stats.Sample, len(foldOf))
 		for t, fold := range foldOf {
 			if chosen[fold] != nil {
 				sample[t] = chosen[fold].Samples[m][t]
 			}
 		}
-		rec.HeldOut[m] = r.bootstrap.Mean(sample)
+		rec.HeldOut = append(rec.HeldOut, r.bootstrap.Mean(sample))
 	}
-	return rec, nil
 }
 
 // assignFolds deals whole projects into folds, or single transcripts if there
@@ -117,69 +123,6 @@ func assignFolds(transcripts []Transcript) (foldOf []int, folds int, byProject b
 		foldOf = append(foldOf, i%maxFolds)
 	}
 	return foldOf, slices.Max(foldOf) + 1, byProject
-}
-
-// option is a setting with its means over some of the transcripts.
-type option struct {
-	row   *Row
-	means ByMeasure[float64]
-}
-
-// options returns the rows that gave a checkpoint on the included transcripts.
-func options(rows []*Row, included func(transcript int) bool) []option {
-	var list []option
-	for _, row := range rows {
-		o := option{row: row}
-		for m, sample := range row.Samples {
-			var part stats.Sample
-			for t, tally := range sample {
-				if included(t) {
-					part = append(part, tally)
-				}
-			}
-			o.means[m] = part.Mean()
-		}
-		if !math.IsNaN(o.means[Tokens]) {
-			list = append(list, o)
-		}
-	}
-	return list
-}
-
-// losesTo reports whether o is worse than best by more than the tolerance on any
-// measure that was observed.
-func (o option) losesTo(best option) bool {
-	return slices.ContainsFunc([]Measure{Retention, Requests, Probes}, func(m Measure) bool {
-		return best.means[m]-o.means[m] > Tolerance+1e-9
-	})
-}
-
-// choose returns the option that suits t best, or nil if there is none.
-func (t Target) choose(all []option) (row *Row, met bool) {
-	if len(all) == 0 {
-		return nil, false
-	}
-	bySize := func(a, b option) int { return cmp.Compare(a.means[Tokens], b.means[Tokens]) }
-	byRetention := func(a, b option) int { return cmp.Compare(b.means[Retention], a.means[Retention]) }
-	smallest := func(list []option) option {
-		return slices.MinFunc(list, func(a, b option) int { return cmp.Or(bySize(a, b), byRetention(a, b)) })
-	}
-	richest := func(list []option) option {
-		return slices.MinFunc(list, func(a, b option) int { return cmp.Or(byRetention(a, b), bySize(a, b)) })
-	}
-	best, nearest, top := smallest, richest, richest(all)
-	misses := func(o option) bool { return o.losesTo(top) }
-	switch {
-	case t.Retention > 0:
-		misses = func(o option) bool { return o.means[Retention] < t.Retention }
-	case t.Tokens > 0:
-		best, nearest = richest, smallest
-		misses = func(o option) bool { return o.means[Tokens] > float64(t.Tokens) }
-	}
-	if meeting := slices.DeleteFunc(slices.Clone(all), misses); len(meeting) > 0 {
-		return best(meeting).row, true
-	}
-	return nearest(all).row, false
 }
 
 // ConfigJSON returns the recommended setting as a configuration file: the keys

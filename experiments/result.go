@@ -13,6 +13,8 @@ import (
 // Result is what a sweep measured.
 type Result struct {
 	Base pipeline.Config
+	// Names has the name of each measure.
+	Names ByMeasure[string]
 	// FocusBudget is the grid's budget nearest to the size of the index alone,
 	// where thresholds show their effect best.
 	FocusBudget int
@@ -33,6 +35,8 @@ type Result struct {
 type Transcript struct {
 	Name, Project string
 	Cuts          int
+	// Lengths has the number of messages before each cut.
+	Lengths []int
 }
 
 // Row is the outcome of one setting.
@@ -43,6 +47,8 @@ type Row struct {
 	Changes ByMeasure[stats.Estimate]
 	// Samples has a tally for each of the result's Transcripts.
 	Samples ByMeasure[stats.Sample]
+	// Trials has the outcome on each cut, transcript by transcript.
+	Trials []Trial
 	// Failed counts the cuts that got no checkpoint, and SteppedDown those that
 	// got plain verbatim text.
 	Failed, SteppedDown int
@@ -65,63 +71,65 @@ func (r *Result) Select(roles ...Role) []*Row {
 	return slices.DeleteFunc(slices.Clone(r.Rows), func(row *Row) bool { return !slices.Contains(roles, row.Role) })
 }
 
-// Front returns the Pareto front of the grid: by rising size, the settings that
-// no other beats on both compression and retention.
-func (r *Result) Front() []*Row {
-	return stats.Front(r.Select(Candidate), func(row *Row) (cost, value float64) {
-		return row.Mean(Compression), row.Mean(Retention)
-	})
+// Difference estimates by how much a row exceeds another on a measure, with a paired interval.
+func (r *Result) Difference(row, other *Row, m Measure) stats.Estimate {
+	return r.bootstrap.Difference(row.Samples[m], other.Samples[m])
 }
 
 func (r *Result) admit(source retention.Source, cases []retention.Case) {
-	r.Transcripts = append(r.Transcripts, Transcript{source.Name, source.Project, len(cases)})
+	t := Transcript{Name: source.Name, Project: source.Project, Cuts: len(cases)}
 	if r.First == nil {
 		r.First, r.Longest = cases[0].Past, cases[0].Past
 	}
 	for _, c := range cases {
+		t.Lengths = append(t.Lengths, len(c.Past.Messages))
 		if len(c.Past.Messages) > len(r.Longest.Messages) {
 			r.Longest = c.Past
 		}
 	}
+	r.Transcripts = append(r.Transcripts, t)
 }
 
 // summarise makes the rows from the trials of each transcript, cut and setting.
-func (r *Result) summarise(settings []Setting, trials [][][]trial) {
+func (r *Result) summarise(settings []Setting, trials [][][]Trial) {
 	r.bootstrap = stats.NewBootstrap(len(trials))
 	var control *Row
 	for s, setting := range settings {
-		row := &Row{Setting: setting}
+		row := &Row{Setting: setting, Samples: make(ByMeasure[stats.Sample], len(r.Names))}
+		for m := range row.Samples {
+			row.Samples[m] = make(stats.Sample, len(trials))
+		}
 		for t, cuts := range trials {
-			var tallies ByMeasure[stats.Tally]
 			for _, cut := range cuts {
-				cut[s].addTo(&tallies)
-				r.noteTrouble(row, r.Transcripts[t].Name, cut[s])
-			}
-			for m, tally := range tallies {
-				row.Samples[m] = append(row.Samples[m], tally)
+				r.add(row, t, cut[s])
 			}
 		}
 		if row.Role == Control {
 			control = row
 		}
+		row.Changes = make(ByMeasure[stats.Estimate], len(r.Names))
 		for m, sample := range row.Samples {
-			row.Estimates[m] = r.bootstrap.Mean(sample)
+			row.Estimates = append(row.Estimates, r.bootstrap.Mean(sample))
 			if row.Role == Ablation {
-				row.Changes[m] = r.bootstrap.Difference(sample, control.Samples[m])
+				row.Changes[m] = r.Difference(row, control, Measure(m))
 			}
 		}
 		r.Rows = append(r.Rows, row)
 	}
 }
 
-func (r *Result) noteTrouble(row *Row, name string, t trial) {
-	if t.steppedDown {
+func (r *Result) add(row *Row, transcript int, t Trial) {
+	row.Trials = append(row.Trials, t)
+	for m, tally := range t.Tallies {
+		row.Samples[m][transcript].Add(tally)
+	}
+	if t.SteppedDown {
 		row.SteppedDown++
 	}
-	if t.err != nil {
+	if t.Err != nil {
 		row.Failed++
 		if r.FirstFailure == nil {
-			r.FirstFailure = fmt.Errorf("%s at a budget of %d: %w", name, row.Config.Budget, t.err)
+			r.FirstFailure = fmt.Errorf("%s at a budget of %d: %w", r.Transcripts[transcript].Name, row.Config.Budget, t.Err)
 		}
 	}
 }

@@ -18,7 +18,12 @@ const (
 	Baseline              // another way to shorten a conversation, at such a budget
 	Control               // the whole foundation structure, filling its budget
 	Ablation              // the control with one part removed or reweighted
+	Default               // the base configuration with every key that a grid varies at its default
 )
+
+func (r Role) String() string {
+	return [...]string{"grid", "current", "baseline", "control", "ablation", "default"}[r]
+}
 
 // Setting is one way to compact a conversation.
 type Setting struct {
@@ -46,6 +51,7 @@ func (s Sweep) settings() ([]Setting, error) {
 	for _, cfg := range grid {
 		settings = append(settings, Setting{Role: Candidate, Method: ownMethod, Config: cfg})
 	}
+	settings = append(settings, Setting{Role: Default, Method: "default", Config: untuned(s.Base)})
 	for _, budget := range s.Grid.budgets() {
 		settings = append(settings, comparisons(s.Base, budget)...)
 	}
@@ -56,6 +62,13 @@ func (s Sweep) settings() ([]Setting, error) {
 		}
 	}
 	return settings, nil
+}
+
+func untuned(cfg pipeline.Config) pipeline.Config {
+	d := pipeline.DefaultConfig()
+	cfg.Budget, cfg.SelectionThreshold, cfg.MinKeep = d.Budget, d.SelectionThreshold, d.MinKeep
+	cfg.Structure, cfg.Selector, cfg.TermWeight = d.Structure, d.Selector, d.TermWeight
+	return cfg
 }
 
 func comparisons(base pipeline.Config, budget int) []Setting {

@@ -21,6 +21,8 @@ type Sweep struct {
 	// never calls a model.
 	Base pipeline.Config
 	Grid Grid
+	// Measures are taken besides the built-in ones.
+	Measures []CustomMeasure
 	// SkipAblations leaves out the ablations, each of which needs its own solve.
 	SkipAblations bool
 	// OnProgress, unless nil, hears how many sources are done, and OnSkip why
@@ -37,9 +39,13 @@ func (s Sweep) Run(ctx context.Context, sources []retention.Source) (*Result, er
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Base: s.Base, FocusBudget: s.Grid.nearestBudget(s.Base.CheckpointMaxTokens)}
+	names, err := measureNames(s.Measures)
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{Base: s.Base, Names: names, FocusBudget: s.Grid.nearestBudget(s.Base.CheckpointMaxTokens)}
 	progress := progress{Sweep: s, total: len(sources)}
-	var trials [][][]trial // by transcript, cut and setting
+	var trials [][][]Trial // by transcript, cut and setting
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for _, source := range sources {
@@ -52,11 +58,11 @@ func (s Sweep) Run(ctx context.Context, sources []retention.Source) (*Result, er
 			continue
 		}
 		result.admit(source, cases)
-		byCut, left := make([][]trial, len(cases)), len(cases)
+		byCut, left := make([][]Trial, len(cases)), len(cases)
 		trials = append(trials, byCut)
 		for i, c := range cases {
 			workers.Go(func() error {
-				byCut[i] = runTrials(ctx, c, s.Base, settings)
+				byCut[i] = s.runTrials(ctx, c, settings)
 				progress.finishCut(&left)
 				return nil
 			})

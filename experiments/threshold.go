@@ -40,11 +40,11 @@ func (r *Result) ThresholdCurves(cfg pipeline.Config) [][]*Row {
 // SafeThreshold returns the highest threshold up to which no curve falls more
 // than [Tolerance] below its start, on any measure. It is the one to use when
 // the budget is not known beforehand.
-func SafeThreshold(curves [][]*Row) float64 {
-	safe := math.Inf(1)
+func (r *Result) SafeThreshold(curves [][]*Row) float64 {
+	safe, qualities := math.Inf(1), r.Qualities()
 	for _, curve := range curves {
-		points := options(curve, func(int) bool { return true })
-		if lossy := slices.IndexFunc(points, func(o option) bool { return o.losesTo(points[0]) }); lossy > 0 {
+		points := options(curve, everyTranscript)
+		if lossy := slices.IndexFunc(points, func(o option) bool { return o.losesTo(points[0], qualities...) }); lossy > 0 {
 			points = points[:lossy]
 		}
 		if len(points) > 0 {

@@ -2,6 +2,7 @@ package experiments
 
 import (
 	"context"
+	"math"
 	"sync"
 
 	"github.com/structural-compression/continuum/experiments/baseline"
@@ -10,76 +11,61 @@ import (
 	"github.com/structural-compression/continuum/pipeline"
 )
 
-// Measure is a quantity that a sweep averages.
-type Measure int
-
-// The measures; package retention defines the first four. Probes are pooled, and
-// the others are means over cuts. A failed compaction keeps nothing and has no size.
-const (
-	Retention Measure = iota // of identifiers
-	Requests
-	Probes
-	Compression
-	Tokens
-	Kept // items that the selector took
-	measureCount
-)
-
-// ByMeasure holds one value for each Measure.
-type ByMeasure[T any] [measureCount]T
-
-// trial is the outcome of one setting on one cut.
-type trial struct {
-	retention.Score
-	// kept is negative for a method without a selector.
-	kept        int
-	steppedDown bool
-	err         error
+// A Trial is the outcome of one setting on one cut.
+type Trial struct {
+	// Tallies has one observation of each measure that applies, and one for each probe.
+	Tallies ByMeasure[stats.Tally]
+	// SteppedDown reports that the checkpoint is plain verbatim text.
+	SteppedDown bool
+	// Err says why there is no checkpoint.
+	Err error
 }
 
 // runTrials compacts one cut under every setting. The span keeps its solves, so
 // there is one for each structure and set of supports.
-func runTrials(ctx context.Context, c retention.Case, base pipeline.Config, settings []Setting) []trial {
-	base.Mode = pipeline.ModeDeterministic
-	span, unprepared := pipeline.Prepare(ctx, c.Past, base)
+func (s Sweep) runTrials(ctx context.Context, c retention.Case, settings []Setting) []Trial {
+	s.Base.Mode = pipeline.ModeDeterministic
+	span, unprepared := pipeline.Prepare(ctx, c.Past, s.Base)
 	plain := sync.OnceValue(func() *baseline.Span { return baseline.Prepare(c.Past) })
 	scorer := retention.NewScorer(c)
-	trials := make([]trial, len(settings))
+	trials := make([]Trial, len(settings))
 	for i := 0; i < len(settings) && ctx.Err() == nil; i++ {
-		setting, t, text := settings[i], trial{kept: -1}, ""
+		setting, text := settings[i], ""
+		t := Trial{Tallies: make(ByMeasure[stats.Tally], int(Custom)+len(s.Measures))}
 		switch {
 		case !setting.UsesPipeline():
-			text, t.err = setting.outside(ctx, plain(), setting.Config.Budget)
+			text, t.Err = setting.outside(ctx, plain(), setting.Config.Budget)
 		case unprepared != nil:
-			t.err = unprepared
+			t.Err = unprepared
 		default:
 			var result *pipeline.Result
-			if result, t.err = span.Compact(ctx, setting.Config); t.err == nil {
-				text, t.kept, t.steppedDown = result.Text, result.Audit.Kept, len(result.Audit.StepsDown) > 0
+			if result, t.Err = span.Compact(ctx, setting.Config); t.Err == nil {
+				text, t.SteppedDown = result.Text, len(result.Audit.StepsDown) > 0
+				t.Tallies[Kept].Observe(float64(result.Audit.Kept))
 			}
 		}
-		t.Score = scorer.Score(text)
+		t.observe(scorer.Score(text))
+		for m, measure := range s.Measures {
+			if value := measure.Score(c, text); !math.IsNaN(value) && !math.IsInf(value, 0) {
+				t.Tallies[int(Custom)+m].Observe(value)
+			}
+		}
 		trials[i] = t
 	}
 	return trials
 }
 
-// addTo counts the trial in the tallies of its transcript.
-func (t trial) addTo(tallies *ByMeasure[stats.Tally]) {
+func (t *Trial) observe(score retention.Score) {
 	observeShare := func(m Measure, part, whole int) {
 		if whole > 0 {
-			tallies[m].Observe(float64(part) / float64(whole))
+			t.Tallies[m].Observe(float64(part) / float64(whole))
 		}
 	}
-	observeShare(Retention, t.Identifiers.Kept, t.Identifiers.Of)
-	observeShare(Requests, t.Requests.Kept, t.Requests.Of)
-	tallies[Probes].Sum += float64(t.Probes.Kept)
-	tallies[Probes].N += float64(t.Probes.Of)
-	if t.err == nil {
-		observeShare(Compression, t.Tokens, t.SpanTokens)
-		tallies[Tokens].Observe(float64(t.Tokens))
-	}
-	if t.kept >= 0 {
-		tallies[Kept].Observe(float64(t.kept))
+	observeShare(Retention, score.Identifiers.Kept, score.Identifiers.Of)
+	observeShare(Requests, score.Requests.Kept, score.Requests.Of)
+	t.Tallies[Probes] = stats.Tally{Sum: float64(score.Probes.Kept), N: float64(score.Probes.Of)}
+	if t.Err == nil {
+		observeShare(Compression, score.Tokens, score.SpanTokens)
+		t.Tallies[Tokens].Observe(float64(score.Tokens))
 	}
 }

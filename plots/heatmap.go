@@ -25,7 +25,12 @@ type HeatMap struct {
 	Values [][]float64
 	// Decimals is the number of digits printed after the point.
 	Decimals int
+	// Marked cells are framed.
+	Marked []Cell
 }
+
+// Cell is a place in a HeatMap.
+type Cell struct{ Row, Column int }
 
 func (h HeatMap) size() (width, height vg.Length) {
 	return max(panelWidth, vg.Length(len(h.Columns)+2)*cellWidth) + legendGap,
@@ -72,6 +77,12 @@ type cells struct {
 
 func (h cells) Plot(c draw.Canvas, p *plot.Plot) {
 	x, y := p.Transforms(&c)
+	box := func(cx, cy float64) vg.Path {
+		return vg.Rectangle{
+			Min: vg.Point{X: x(cx-0.5) + 0.5, Y: y(cy-0.5) + 0.5},
+			Max: vg.Point{X: x(cx+0.5) - 0.5, Y: y(cy+0.5) - 0.5},
+		}.Path()
+	}
 	// Differences too small to print should not span the whole ramp.
 	span := max(h.high-h.low, 10*math.Pow10(-h.Decimals))
 	for r, row := range h.Values {
@@ -82,10 +93,7 @@ func (h cells) Plot(c draw.Canvas, p *plot.Plot) {
 			level := 1 - (h.high-v)/span
 			cx, cy := float64(col), float64(r)
 			c.SetColor(ramp(level))
-			c.Fill(vg.Rectangle{
-				Min: vg.Point{X: x(cx-0.5) + 0.5, Y: y(cy-0.5) + 0.5},
-				Max: vg.Point{X: x(cx+0.5) - 0.5, Y: y(cy+0.5) - 0.5},
-			}.Path())
+			c.Fill(box(cx, cy))
 			style := textStyle(tickSize-1, color.Black)
 			if level < 0.5 {
 				style.Color = color.White
@@ -93,6 +101,10 @@ func (h cells) Plot(c draw.Canvas, p *plot.Plot) {
 			style.XAlign, style.YAlign = text.XCenter, text.YCenter
 			c.FillText(style, vg.Point{X: x(cx), Y: y(cy)}, strconv.FormatFloat(v, 'f', h.Decimals, 64))
 		}
+	}
+	c.SetLineStyle(draw.LineStyle{Color: vermilion, Width: 2.5})
+	for _, cell := range h.Marked {
+		c.Stroke(box(float64(cell.Column), float64(cell.Row)))
 	}
 }
 

@@ -31,6 +31,20 @@ func TestSweepRecommendsAFileThatCompactReads(t *testing.T) {
 	}
 }
 
+func TestSweepOfAProblemRecommendsFlagsForCondense(t *testing.T) {
+	inProblemFolder(t)
+	stdout, stderr, status := execute(t, "", strings.Fields("sweep --points line.csv --budget 1:6:1 --selection-threshold 0,0.5 --min-keep 0,1 --target-retention 0.9")...)
+	if status != 0 || !strings.Contains(stdout, "reaches 0.9: --budget 2 --selection-threshold 0 --min-keep 0") {
+		t.Fatalf("status %d, stdout %q, stderr %q", status, stdout, stderr)
+	}
+	if results, _ := os.ReadFile("out/results.csv"); strings.Count(string(results), "\n") != 25 || !strings.Contains(string(results), "\n2,0,0,2,2,") {
+		t.Errorf("results.csv is\n%s", results)
+	}
+	if _, stderr, status := execute(t, "", "sweep", "compare", "out", "out"); status != exitFailure || !strings.Contains(stderr, "not a table from a sweep of conversations") {
+		t.Errorf("compare: status %d, stderr %q", status, stderr)
+	}
+}
+
 func TestSweepErrors(t *testing.T) {
 	for _, test := range []struct {
 		args   []string
@@ -40,6 +54,12 @@ func TestSweepErrors(t *testing.T) {
 		{[]string{"--selection-threshold", "2"}, exitUsage, "between 0 and 1"},
 		{[]string{"--min-keep", "1:2"}, exitUsage, "FROM:TO:STEP"},
 		{[]string{"--target-retention", "80"}, exitUsage, "between 0 and 1"},
+		{[]string{"--target-compression", "10"}, exitUsage, "a tenth of the size is 0.1"},
+		{[]string{"--measure", "probes"}, exitUsage, "needs labels"},
+		{[]string{"--measure", "speed"}, exitUsage, "identifiers, requests or probes"},
+		{[]string{"--budget", "2.5"}, exitUsage, "whole number"},
+		{[]string{"--costs", "c.txt"}, exitUsage, "needs --points"},
+		{[]string{"--points", "p.csv", "--cuts", "2"}, exitUsage, "--cuts is for conversations"},
 		{[]string{"--cuts", "0"}, exitUsage, "--cuts"},
 		{[]string{"sweep.go"}, exitUsage, "not a folder"},
 		{[]string{"no-such-folder"}, exitFailure, "no-such-folder"},

@@ -16,7 +16,7 @@ func (r *Report) closeUps(ctx context.Context) []Figure {
 	var figures []Figure
 	if span, err := pipeline.Prepare(ctx, r.result.First, cfg); err == nil {
 		if explanation, err := span.Explain(ctx, cfg); err == nil {
-			caption := fmt.Sprintf("The first cut of %s at a budget of %d. Coverage keeps an item for what it adds per token, "+
+			caption := fmt.Sprintf("The first cut of %s at a budget of %d. An item is kept for what it adds per token, "+
 				"so a short one may be kept below a long one that is dropped.", r.result.Transcripts[0].Name, cfg.Budget)
 			figures = append(figures, Figure{"displacement", caption, Displacement(explanation)})
 		}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -16,7 +17,10 @@ type Figure struct {
 	Plot          plots.Figure
 }
 
-func axis(m experiments.Measure) plots.Axis {
+func (r *Report) axis(m experiments.Measure) plots.Axis {
+	if m >= experiments.Custom {
+		return plots.Axis{Label: r.result.Names[m]}
+	}
 	return experiments.ByMeasure[plots.Axis]{
 		experiments.Retention:   {Label: "share of identifiers retained", Max: 1},
 		experiments.Requests:    {Label: "share of requests quoted whole", Max: 1},
@@ -26,10 +30,10 @@ func axis(m experiments.Measure) plots.Axis {
 	}[m]
 }
 
-// series plots a measure with its intervals, leaving out rows that made no text.
+// series plots a measure with its intervals by rising x, leaving out rows that made no text.
 func series(name string, style plots.Style, rows []*row, x func(*row) float64, m experiments.Measure) plots.Series {
 	s := plots.Series{Name: name, Style: style}
-	for _, w := range rows {
+	for _, w := range slices.SortedStableFunc(slices.Values(rows), func(a, b *row) int { return cmp.Compare(x(a), x(b)) }) {
 		if e := w.Estimates[m]; e.Known() && w.Mean(experiments.Compression) > 0 {
 			s.X, s.Y = append(s.X, x(w)), append(s.Y, e.Mean)
 			if e.Bounded() {
@@ -70,16 +74,17 @@ func (r *Report) baselineSeries(x func(*row) float64, m experiments.Measure) []p
 }
 
 func (r *Report) tradeOff() Figure {
-	const m = experiments.Retention
-	compression := func(w *row) float64 { return w.Mean(experiments.Compression) }
-	chart := plots.Chart{Title: "Compression against retention", X: axis(experiments.Compression), Y: axis(m)}
+	m := r.advice.Quality
+	size := func(w *row) float64 { return w.Mean(r.advice.Size) }
+	chart := plots.Chart{Title: r.name(m) + " against size", X: r.axis(r.advice.Size), Y: r.axis(m)}
 	chart.Series = slices.Concat(
 		[]plots.Series{
-			series("continuum, Pareto front", plots.Solid, r.result.Front(), compression, m),
-			withoutIntervals(series("continuum, other settings", plots.Cloud, r.result.Select(experiments.Candidate), compression, m)),
-			withoutIntervals(series("recommended", plots.Highlight, []*row{r.advice.Row}, compression, m)),
+			series("continuum, Pareto front", plots.Solid, r.advice.Front, size, m),
+			withoutIntervals(series("continuum, other settings", plots.Cloud, r.result.Select(experiments.Candidate), size, m)),
+			withoutIntervals(series("recommended", plots.Highlight, []*row{r.advice.Row}, size, m)),
 		},
-		r.baselineSeries(compression, m),
+		r.baselineSeries(size, m),
+		[]plots.Series{series("continuum, default setting", plots.Dots, r.result.Select(experiments.Default), size, m)},
 	)
 	return Figure{"tradeoff", "Up and to the left is better. The band and the bars are 95% intervals.", chart}
 }
@@ -91,7 +96,7 @@ func (r *Report) threshold() Figure {
 	positive := slices.DeleteFunc(slices.Clone(curves[0]), isZero)
 	x := plots.Axis{Label: "selectionThreshold", Log: len(positive) > 1 && threshold(positive[len(positive)-1]) > 20*threshold(positive[0])}
 	panel := func(title string, m experiments.Measure) plots.Chart {
-		chart := plots.Chart{Title: title, X: x, Y: axis(m), NoLegend: m == experiments.Retention}
+		chart := plots.Chart{Title: title, X: x, Y: r.axis(m)}
 		for _, curve := range slices.Backward(curves) {
 			name := fmt.Sprintf("budget %d", curve[0].Config.Budget)
 			if x.Log {
@@ -103,12 +108,13 @@ func (r *Report) threshold() Figure {
 	}
 	caption := fmt.Sprintf("With minKeep %d. Where a curve is flat, the budget runs out before the threshold is reached.", curves[0][0].Config.MinKeep)
 	return Figure{"threshold", caption + r.onlyFamily(), plots.Row{
-		panel("What a threshold loses", experiments.Retention), panel("What a threshold saves", experiments.Tokens),
+		panel("What a threshold loses", r.advice.Quality), panel("What a threshold saves", experiments.Tokens),
 	}}
 }
 
 func (r *Report) heatMap() Figure {
-	rows := slices.DeleteFunc(r.result.Family(r.advice.Row.Config), func(w *row) bool { return w.Config.Budget != r.result.FocusBudget })
+	budget := r.advice.Row.Config.Budget
+	rows := slices.DeleteFunc(r.result.Family(r.advice.Row.Config), func(w *row) bool { return w.Config.Budget != budget })
 	var thresholds, minKeeps []string
 	place := func(names *[]string, name string) int {
 		if !slices.Contains(*names, name) {
@@ -125,34 +131,36 @@ func (r *Report) heatMap() Figure {
 		for i := range values {
 			values[i] = slices.Repeat([]float64{math.NaN()}, len(thresholds))
 		}
+		var marked []plots.Cell
 		for at, w := range cells {
 			values[at[0]][at[1]] = w.Mean(m)
+			if w == r.advice.Row {
+				marked = append(marked, plots.Cell{Row: at[0], Column: at[1]})
+			}
 		}
 		return plots.HeatMap{
-			Title: fmt.Sprintf("%s at a budget of %d", title, r.result.FocusBudget), XLabel: "selectionThreshold", YLabel: "minKeep",
-			Columns: thresholds, Rows: minKeeps, Values: values, Decimals: decimals,
+			Title: fmt.Sprintf("%s at a budget of %d", title, budget), XLabel: "selectionThreshold", YLabel: "minKeep",
+			Columns: thresholds, Rows: minKeeps, Values: values, Decimals: decimals, Marked: marked,
 		}
 	}
-	return Figure{"heatmap", "minKeep matters only where the threshold alone would keep fewer items." + r.onlyFamily(), plots.Row{
-		panel("Identifiers retained", experiments.Retention, 2), panel("Mean tokens", experiments.Tokens, 0),
+	return Figure{"heatmap", "At the recommended budget, with the recommended setting framed. minKeep matters only where the threshold alone would keep fewer items." + r.onlyFamily(), plots.Row{
+		panel(r.name(r.advice.Quality), r.advice.Quality, 2), panel("Mean tokens", experiments.Tokens, 0),
 	}}
 }
 
 func (r *Report) budget() Figure {
 	budget := func(w *row) float64 { return float64(w.Config.Budget) }
-	panel := func(title string, m experiments.Measure) plots.Chart {
+	panel := func(m experiments.Measure) plots.Chart {
 		own := series("continuum", plots.Solid, r.result.Select(experiments.Current), budget, m)
 		return plots.Chart{
-			Title: title, X: plots.Axis{Label: "budget (tokens)", Log: true}, Y: axis(m),
+			Title: r.name(m) + " against budget", X: plots.Axis{Label: "budget (tokens)", Log: true}, Y: r.axis(m),
 			Series: append([]plots.Series{own}, r.baselineSeries(budget, m)...),
 		}
 	}
-	first := panel("Identifiers against budget", experiments.Retention)
-	panels := plots.Row{first}
-	if qualities := r.qualities(); len(qualities) > 1 {
-		m := qualities[len(qualities)-1]
-		first.NoLegend = true
-		panels = plots.Row{first, panel(qualityName(m)+" against budget", m)}
+	panels := plots.Row{panel(r.advice.Quality)}
+	others := slices.DeleteFunc(r.result.Qualities(), func(m experiments.Measure) bool { return m == r.advice.Quality })
+	if len(others) > 0 {
+		panels = append(panels, panel(others[0]))
 	}
 	return Figure{"budget", "Continuum with the settings that the sweep started from, not the recommended ones.", panels}
 }

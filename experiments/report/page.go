@@ -15,14 +15,15 @@ import (
 //go:embed page.html
 var pageTemplate string
 
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
 // Scope says in one sentence how much was measured.
 func (r *Report) Scope() string {
-	count := func(n int, noun string) string {
-		if n != 1 {
-			noun += "s"
-		}
-		return fmt.Sprint(n, " ", noun)
-	}
 	return fmt.Sprintf("%s, each on %s of %s.", count(len(r.result.Select(experiments.Candidate)), "setting"),
 		count(r.result.Cuts(), "cut"), count(len(r.result.Transcripts), "transcript"))
 }

@@ -1,6 +1,7 @@
 // Package report turns the result of a sweep into files: tidy CSV tables,
 // figures as SVG and PNG, a recommended configuration, and one self-contained
-// HTML page. None of them holds any text of a conversation.
+// HTML page. None of them holds any text of a conversation. [Open] reads
+// the tables back, and [Compare] sets two runs against each other.
 package report
 
 import (
@@ -20,6 +21,12 @@ import (
 const (
 	PageFile   = "report.html"
 	ConfigFile = "recommended.json"
+)
+
+const (
+	resultsFile   = "results.csv"
+	baselinesFile = "baselines.csv"
+	cutsFile      = "cuts.csv"
 )
 
 // Report is the result of a sweep, with what is needed to present it.
@@ -49,8 +56,9 @@ func (r *Report) Write(dir string) error {
 	for name, content := range map[string]func() ([]byte, error){
 		PageFile:        r.page,
 		ConfigFile:      r.advice.ConfigJSON,
-		"results.csv":   r.resultsCSV,
-		"baselines.csv": r.baselinesCSV,
+		resultsFile:     r.resultsCSV,
+		baselinesFile:   r.baselinesCSV,
+		cutsFile:        r.cutsCSV,
 		"ablations.csv": r.ablationsCSV,
 	} {
 		data, err := content()

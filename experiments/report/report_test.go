@@ -18,6 +18,7 @@ import (
 	"github.com/structural-compression/continuum/experiments/retention"
 	"github.com/structural-compression/continuum/internal/sample"
 	"github.com/structural-compression/continuum/pipeline"
+	"github.com/structural-compression/continuum/plots"
 )
 
 func sweep(base pipeline.Config, grid experiments.Grid, sources []retention.Source) (*report.Report, error) {
@@ -42,6 +43,35 @@ func Example() {
 	// Output:
 	// 9 settings, each on 1 cut of 1 transcript.
 	// tradeoff threshold heatmap budget displacement solvers
+}
+
+func TestFiguresShowTheRecommendation(t *testing.T) {
+	sources, _ := retention.Open(sample.FS(), 1)
+	grid := experiments.Grid{Budgets: []int{600, 1200, 9000, 26000}, Thresholds: []float64{0, 0.5}, MinKeeps: []int{8}}
+	result, err := experiments.Sweep{Base: pipeline.DefaultConfig(), Grid: grid, SkipAblations: true}.Run(t.Context(), sources[:2])
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, err := report.New(t.Context(), result, experiments.Target{Measure: "requests", Tokens: 600})
+	if err != nil {
+		t.Fatal(err)
+	}
+	tradeOff := r.Figures[0].Plot.(plots.Chart)
+	front, chosen := tradeOff.Series[0], tradeOff.Series[2]
+	if at := slices.Index(front.X, chosen.X[0]); at < 0 || front.Y[at] != chosen.Y[0] || !strings.Contains(tradeOff.Y.Label, "requests") {
+		t.Errorf("%v is not on the front %v, in %s", chosen, front, tradeOff.Y.Label)
+	}
+	if heatMap := r.Figures[2].Plot.(plots.Row)[0].(plots.HeatMap); !strings.HasSuffix(heatMap.Title, " 600") || len(heatMap.Marked) != 1 {
+		t.Errorf("the heat map %q marks %v", heatMap.Title, heatMap.Marked)
+	}
+	for _, figure := range slices.Concat(plots.Row{tradeOff}, r.Figures[1].Plot.(plots.Row), r.Figures[3].Plot.(plots.Row)) {
+		chart := figure.(plots.Chart)
+		for _, s := range chart.Series {
+			if s.Name == "" || chart.NoLegend || !slices.IsSorted(s.X) {
+				t.Errorf("%s: the series %q is not labelled, or doubles back: %v", chart.Title, s.Name, s.X)
+			}
+		}
+	}
 }
 
 func TestFiles(t *testing.T) {
@@ -89,6 +119,10 @@ func TestFiles(t *testing.T) {
 				t.Errorf("row %d of %s is %q, want %q", i+1, name, got, want[i])
 			}
 		}
+	}
+
+	if cuts := read("cuts.csv"); strings.Contains(cuts, secret) || strings.Contains(cuts, "\n=") || !strings.Contains(cuts, "\n'=1+1") {
+		t.Errorf("cuts.csv is not safe to open: %.400s", cuts)
 	}
 
 	saved, err := pipeline.ParseConfig([]byte(read(report.ConfigFile)))

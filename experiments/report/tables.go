@@ -28,28 +28,51 @@ func (r *Report) Tables() []Table {
 	return tables
 }
 
-// qualities returns the measures of retention that the transcripts allow.
-func (r *Report) qualities() []experiments.Measure {
-	all := []experiments.Measure{experiments.Retention, experiments.Requests, experiments.Probes}
-	return slices.DeleteFunc(all, func(m experiments.Measure) bool { return !r.advice.Row.Estimates[m].Known() })
-}
-
-func qualityName(m experiments.Measure) string {
-	return experiments.ByMeasure[string]{
-		experiments.Retention: "Identifiers", experiments.Requests: "Requests", experiments.Probes: "Probes",
-		experiments.Compression: "Compression", experiments.Tokens: "Tokens", experiments.Kept: "Items kept",
-	}[m]
+// name returns a measure's name as a heading.
+func (r *Report) name(m experiments.Measure) string {
+	if m >= experiments.Custom {
+		return r.result.Names[m]
+	}
+	return [...]string{"Identifiers", "Requests", "Probes", "Compression", "Tokens", "Items kept"}[m]
 }
 
 // format writes a value of a measure to the digits that mean something.
 func format(m experiments.Measure, x float64) string {
-	switch {
-	case math.IsNaN(x):
+	if math.IsNaN(x) {
 		return "–"
-	case m == experiments.Tokens || m == experiments.Kept:
-		return fmt.Sprintf("%.0f", x)
 	}
-	return fmt.Sprintf("%.3f", x)
+	return fmt.Sprintf("%.*f", decimalsOf(m), x)
+}
+
+func decimalsOf(m experiments.Measure) int {
+	if m == experiments.Tokens || m == experiments.Kept {
+		return 0
+	}
+	return 3
+}
+
+// signed writes a change, with a plus for one that rounds to zero.
+func signed(decimals int, x float64) string {
+	return fmt.Sprintf("%+.*f", decimals, math.Round(x*math.Pow10(decimals))/math.Pow10(decimals)+0)
+}
+
+// dagger marks a change whose interval excludes zero.
+func dagger(e stats.Estimate) string {
+	if e.ExcludesZero() {
+		return "†"
+	}
+	return ""
+}
+
+// withChange writes a change with its interval.
+func withChange(decimals int, e stats.Estimate) string {
+	switch {
+	case !e.Known():
+		return "–"
+	case !e.Bounded():
+		return signed(decimals, e.Mean)
+	}
+	return fmt.Sprintf("%s (%s to %s)", signed(decimals, e.Mean), signed(decimals, e.Low), signed(decimals, e.High))
 }
 
 func withInterval(m experiments.Measure, e stats.Estimate) string {
@@ -59,10 +82,10 @@ func withInterval(m experiments.Measure, e stats.Estimate) string {
 	return fmt.Sprintf("%s (%s–%s)", format(m, e.Mean), format(m, e.Low), format(m, e.High))
 }
 
-func lowerNames(measures []experiments.Measure) string {
+func (r *Report) names(measures []experiments.Measure) string {
 	var names []string
 	for _, m := range measures {
-		names = append(names, strings.ToLower(qualityName(m)))
+		names = append(names, r.result.Names[m])
 	}
 	return strings.Join(names, " / ")
 }
@@ -115,15 +138,25 @@ func (r *Report) onlyFamily() string {
 	return " Shown for " + family(r.advice.Row) + "."
 }
 
-func (r *Report) recommendationTable() Table {
-	a, cfg := r.advice, r.advice.Row.Config
-	setting := fmt.Sprintf("budget %d, selectionThreshold %v, minKeep %d", cfg.Budget, cfg.Threshold(), cfg.MinKeep)
+// describe names a setting of the grid.
+func (r *Report) describe(w *row) string {
+	setting := fmt.Sprintf("budget %d, selectionThreshold %v, minKeep %d", w.Config.Budget, w.Config.Threshold(), w.Config.MinKeep)
 	if r.variesFamily() {
-		setting += ", " + family(a.Row)
+		setting += ", " + family(w)
 	}
+	return setting
+}
+
+func (r *Report) recommendationTable() Table {
+	a, setting := r.advice, r.describe(r.advice.Row)
 	note := fmt.Sprintf("For %v: %s.", a.Target, setting)
 	if !a.Met {
 		note = fmt.Sprintf("No setting reaches the target, which is %v. The nearest is %s.", a.Target, setting)
+	}
+	for _, s := range a.Sacrifices {
+		note += fmt.Sprintf(" This gives up %.3f in %s against %s, which has %s in %s and %s tokens.",
+			s.Better.Mean(s.Measure)-a.Row.Mean(s.Measure), r.result.Names[s.Measure], r.describe(s.Better),
+			mean(s.Better, a.Quality), a.Target.Measure, mean(s.Better, experiments.Tokens))
 	}
 	const check = " With %s left out of the choice, %d of %d folds chose the same."
 	switch {
@@ -134,9 +167,13 @@ func (r *Report) recommendationTable() Table {
 	default:
 		note += fmt.Sprintf(check, "transcripts", a.Agreeing, a.Folds)
 	}
-	cells := [][]string{{"Mean (95% interval)", "On all transcripts", "On those left out"}}
-	for _, m := range append(r.qualities(), experiments.Tokens, experiments.Compression) {
-		cells = append(cells, []string{qualityName(m), withInterval(m, a.Row.Estimates[m]), withInterval(m, a.HeldOut[m])})
+	cells := [][]string{{"Mean (95% interval)", "On all transcripts", "On those left out", "Default setting", "Change from it"}}
+	standard := r.result.Select(experiments.Default)[0]
+	for _, m := range append(r.result.Qualities(), experiments.Tokens, experiments.Compression) {
+		cells = append(cells, []string{
+			r.name(m), withInterval(m, a.Row.Estimates[m]), withInterval(m, a.HeldOut[m]),
+			mean(standard, m), withChange(decimalsOf(m), r.result.Difference(a.Row, standard, m)),
+		})
 	}
 	return Table{"recommendation", "Recommendation", note, cells}
 }
@@ -144,8 +181,8 @@ func (r *Report) recommendationTable() Table {
 func (r *Report) baselineTable() Table {
 	groups := byMethod(r.result.Select(experiments.Current, experiments.Baseline))
 	note := fmt.Sprintf("Each cell is %s. Continuum has selectionThreshold %v and minKeep %d.",
-		lowerNames(r.qualities()), r.result.Base.Threshold(), r.result.Base.MinKeep)
-	return Table{"baselines", "Baselines", note, byBudget("Method", groups, method, joined(r.qualities(), coarse))}
+		r.names(r.result.Qualities()), r.result.Base.Threshold(), r.result.Base.MinKeep)
+	return Table{"baselines", "Baselines", note, byBudget("Method", groups, method, joined(r.result.Qualities(), coarse))}
 }
 
 func (r *Report) thresholdTable() Table {
@@ -156,11 +193,11 @@ func (r *Report) thresholdTable() Table {
 			groups[i] = append(groups[i], w)
 		}
 	}
-	measures := append(slices.DeleteFunc(r.qualities(), func(m experiments.Measure) bool { return m == experiments.Requests }), experiments.Tokens)
-	note := fmt.Sprintf("Each cell is %s, with minKeep %d.", lowerNames(measures), groups[0][0].Config.MinKeep)
+	measures := append(slices.DeleteFunc(r.result.Qualities(), func(m experiments.Measure) bool { return m == experiments.Requests && m != r.advice.Quality }), experiments.Tokens)
+	note := fmt.Sprintf("Each cell is %s, with minKeep %d.", r.names(measures), groups[0][0].Config.MinKeep)
 	if len(groups) > 1 {
 		note += fmt.Sprintf(" The highest threshold that loses at most %v against the first row, on every measure and at every budget, is %v.",
-			experiments.Tolerance, experiments.SafeThreshold(curves))
+			experiments.Tolerance, r.result.SafeThreshold(curves))
 	}
 	threshold := func(w *row) string { return exact(w.Config.Threshold()) }
 	return Table{"thresholds", "Thresholds", note + r.onlyFamily(), byBudget("Threshold", groups, threshold, joined(measures, mean))}
@@ -171,50 +208,49 @@ func (r *Report) ablationTable() Table {
 		if w.Role == experiments.Control {
 			return mean(w, m)
 		}
-		e := w.Changes[m]
-		text := fmt.Sprintf("%+.3f", math.Round(e.Mean*1e3)/1e3+0)
-		if e.Low > 0 || e.High < 0 {
-			text += "†"
-		}
-		return text
+		return signed(3, w.Changes[m].Mean) + dagger(w.Changes[m])
 	}
 	groups := byMethod(r.result.Select(experiments.Control, experiments.Ablation))
 	note := fmt.Sprintf("Each cell is %s, with no threshold. Below the first row are changes from it. "+
-		"† marks a paired 95%% interval that excludes zero; among so many, expect a few by chance.", lowerNames(r.qualities()))
-	return Table{"ablations", "Ablations", note, byBudget("Variant", groups, method, joined(r.qualities(), change))}
+		"† marks a paired 95%% interval that excludes zero; among so many, expect a few by chance.", r.names(r.result.Qualities()))
+	return Table{"ablations", "Ablations", note, byBudget("Variant", groups, method, joined(r.result.Qualities(), change))}
 }
 
 func (r *Report) settingsTable() Table {
-	front := r.result.Front()
 	columns := []column{
 		{"Budget", func(w *row) string { return strconv.Itoa(w.Config.Budget) }},
 		{"minKeep", func(w *row) string { return strconv.Itoa(w.Config.MinKeep) }},
 		{"Threshold", func(w *row) string { return exact(w.Config.Threshold()) }},
-		{qualityName(experiments.Retention), func(w *row) string { return withInterval(experiments.Retention, w.Estimates[experiments.Retention]) }},
 	}
 	if r.variesFamily() {
 		columns = slices.Insert(columns, 0, column{"Family", family})
 	}
-	for _, m := range append(r.qualities()[1:], experiments.Kept, experiments.Tokens, experiments.Compression) {
-		columns = append(columns, column{qualityName(m), func(w *row) string { return mean(w, m) }})
+	for _, m := range append(r.result.Qualities(), experiments.Kept, experiments.Tokens, experiments.Compression) {
+		cell := func(w *row) string { return mean(w, m) }
+		if m == r.advice.Quality {
+			cell = func(w *row) string { return withInterval(m, w.Estimates[m]) }
+		}
+		columns = append(columns, column{r.name(m), cell})
 	}
 	columns = append(columns, column{"Failed", func(w *row) string { return strconv.Itoa(w.Failed) }}, column{"", func(w *row) string {
 		switch {
 		case w == r.advice.Row:
 			return "recommended"
-		case slices.Contains(front, w):
+		case w.Role == experiments.Default:
+			return "default"
+		case slices.Contains(r.advice.Front, w):
 			return "Pareto front"
 		}
 		return ""
 	}})
-	return Table{"settings", "Every setting", "results.csv has the same rows, with every interval.", tabulate(r.result.Select(experiments.Candidate), columns)}
+	return Table{"settings", "Every setting", "results.csv has the grid with every interval, and cuts.csv each cut. A budget of 0 is the default sizes.", tabulate(r.result.Select(experiments.Candidate, experiments.Default), columns)}
 }
 
 func (r *Report) transcriptTable() Table {
-	measures := append(r.qualities(), experiments.Tokens, experiments.Compression)
+	measures := append(r.result.Qualities(), experiments.Tokens, experiments.Compression)
 	cells := [][]string{{"Transcript", "Cuts"}}
 	for _, m := range measures {
-		cells[0] = append(cells[0], qualityName(m))
+		cells[0] = append(cells[0], r.name(m))
 	}
 	for i, t := range r.result.Transcripts {
 		line := []string{t.Name, strconv.Itoa(t.Cuts)}

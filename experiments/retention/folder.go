@@ -22,6 +22,12 @@ type Source struct {
 	Cases func() ([]Case, error)
 }
 
+// IsLabelled reports whether a folder is a labelled set.
+func IsLabelled(folder fs.FS) bool {
+	_, err := fs.Stat(folder, casesFile)
+	return err == nil
+}
+
 // Open lists the transcripts of a folder.
 //
 // A folder with a cases.json is a labelled set. That file is an array of
@@ -33,7 +39,7 @@ type Source struct {
 // In any other folder, every file that is not hidden is taken for a transcript,
 // to be cut at up to cuts points. Each folder at the top is a project.
 func Open(folder fs.FS, cuts int) ([]Source, error) {
-	if _, err := fs.Stat(folder, casesFile); err == nil {
+	if IsLabelled(folder) {
 		return openLabelled(folder)
 	}
 	var sources []Source

@@ -24,6 +24,12 @@ type Tally struct{ Sum, N float64 }
 // Observe adds one observation.
 func (t *Tally) Observe(x float64) { t.Sum, t.N = t.Sum+x, t.N+1 }
 
+// Add adds the observations of another tally.
+func (t *Tally) Add(other Tally) { t.Sum, t.N = t.Sum+other.Sum, t.N+other.N }
+
+// Mean returns the mean of the observations, or NaN if there are none.
+func (t Tally) Mean() float64 { return t.Sum / t.N }
+
 // Sample holds a Tally for each cluster.
 type Sample []Tally
 
@@ -31,9 +37,9 @@ type Sample []Tally
 func (s Sample) Mean() float64 {
 	var total Tally
 	for _, t := range s {
-		total.Sum, total.N = total.Sum+t.Sum, total.N+t.N
+		total.Add(t)
 	}
-	return total.Sum / total.N
+	return total.Mean()
 }
 
 // Estimate is a mean with its 95% interval. The mean is NaN when nothing was
@@ -45,6 +51,9 @@ func (e Estimate) Known() bool { return !math.IsNaN(e.Mean) }
 
 // Bounded reports whether there is an interval.
 func (e Estimate) Bounded() bool { return !math.IsNaN(e.Low) }
+
+// ExcludesZero reports whether the interval lies on one side of zero.
+func (e Estimate) ExcludesZero() bool { return e.Low > 0 || e.High < 0 }
 
 // Bootstrap is a fixed set of resamplings of some clusters. Every sample meets
 // the same ones, so results repeat and differences are paired.
