@@ -10,7 +10,7 @@ import { Model, textOf } from "./model.js";
 const turns = 90;
 const requests = Array.from({ length: turns }, (_, i) => (i === 0 ? request : `Now look at run ${i}.`));
 const outputs = requests.map((_, n) =>
-  Array.from({ length: 75 }, (_, i) => `run ${n}: batch ${i} wrote ${(n * i) % 900} rows to the export`).join("\n"),
+  Array.from({ length: 82 }, (_, i) => `run ${n}: batch ${i} wrote ${(n * i) % 900} rows to the export`).join("\n"),
 );
 await Promise.all(outputs.map((text, n) => writeFile(join(scratch, `run${n}.log`), text)));
 await symlink(join(integrations, "node_modules"), join(scratch, "node_modules"));
