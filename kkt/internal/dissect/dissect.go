@@ -6,7 +6,6 @@
 package dissect
 
 import (
-	"context"
 	"math"
 	"slices"
 
@@ -31,11 +30,18 @@ type dissection struct {
 	separators []int32 // outermost first
 }
 
+func newDissection(g sym.Graph) *dissection {
+	return &dissection{Graph: g, level: mem.Filled[int32](g.Order(), unreached), queue: mem.Make[int32](g.Order())}
+}
+
 // Separators returns the nodes that split g, less the given nodes, into small parts.
 // They are in elimination order: each separator follows those inside its parts.
-func Separators(ctx context.Context, g sym.Graph, without []int32) ([]int32, error) {
+//
+// It tells proceed the size of each separator that it finds, outermost first, and
+// returns none if that says to stop.
+func Separators(g sym.Graph, without []int32, proceed func(size int) bool) []int32 {
 	n := g.Order()
-	d := &dissection{Graph: g, level: mem.Filled[int32](n, unreached), queue: mem.Make[int32](n)}
+	d := newDissection(g)
 	for _, i := range without {
 		d.level[i] = removed
 	}
@@ -43,13 +49,13 @@ func Separators(ctx context.Context, g sym.Graph, without []int32) ([]int32, err
 	// Each round takes a part off the node's component, until what is left is small.
 	for node := range int32(n) {
 		for d.level[node] != removed {
-			if err := ctx.Err(); err != nil {
-				return nil, err
-			}
 			part := d.search([]int32{node})
 			var separator []int32
 			if len(part) > small {
 				separator = d.bestSeparator(part)
+			}
+			if separator != nil && !proceed(len(separator)) {
+				return nil
 			}
 			d.separators = append(d.separators, separator...)
 			if separator == nil {
@@ -61,7 +67,7 @@ func Separators(ctx context.Context, g sym.Graph, without []int32) ([]int32, err
 		}
 	}
 	slices.Reverse(d.separators)
-	return d.separators, nil
+	return d.separators
 }
 
 // search sets the level of each node that the roots reach, and returns them in order.
@@ -174,7 +180,7 @@ func (d *dissection) trim(level []int32) []int32 {
 // component. It is too high for a graph in which a few hubs make all distances short.
 func Width(g sym.Graph) (width int) {
 	n := g.Order()
-	d := &dissection{Graph: g, level: mem.Filled[int32](n, unreached), queue: mem.Make[int32](n)}
+	d := newDissection(g)
 	for node := range int32(n) {
 		if d.level[node] != unreached {
 			continue

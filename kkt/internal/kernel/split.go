@@ -23,6 +23,8 @@ type Split struct {
 	Stored, Positive int
 	// Balance is the sum of the hashes of the upper triangle less that of the lower.
 	Balance uint64
+
+	touched []bool // the rows that lose an entry
 }
 
 // SplitSlack is the room that vector stores need behind the upper triangle.
@@ -38,10 +40,11 @@ func (s *Split) hash(low, high int, v float64) uint64 {
 }
 
 // Run reports false if a row is unsorted, if an entry is out of range or not finite, if
-// the sum of a row overflows, or if the upper triangle has no room.
+// the sum of a row overflows, or if the upper triangle has no room. The copy is only
+// meaningful if the pattern is symmetric.
 func (s *Split) Run() bool {
 	if hasAVX512 {
-		return splitAVX512(s)
+		return s.runWide()
 	}
 	n, size := len(s.Ptr)-1, 0
 	for i := range n {
@@ -91,4 +94,31 @@ func (s *Split) number(i int) int {
 		return i
 	}
 	return int(s.Index[i])
+}
+
+// runWide looks up the new numbers afterwards, and while copying only in the few rows that
+// touch one that is left out: a vector of lookups takes longer than all the rest of a row.
+func (s *Split) runWide() bool {
+	if s.Index == nil {
+		return splitAVX512(s)
+	}
+	s.touched = make([]bool, len(s.Index))
+	for i, row := range s.Index {
+		if row >= 0 {
+			continue
+		}
+		for _, j := range s.Ind[s.Ptr[i]:s.Ptr[i+1]] {
+			if uint(j) < uint(len(s.touched)) {
+				s.touched[j] = true
+			}
+		}
+	}
+	if !splitAVX512(s) {
+		return false
+	}
+	index, upper := s.Index, s.UpperInd[:s.UpperPtr[len(s.Diagonal)]]
+	for p, j := range upper {
+		upper[p] = index[j]
+	}
+	return true
 }

@@ -97,12 +97,14 @@ piece:
 	JEQ     copy
 	TESTQ   R12, R12
 	JLT     next
+	MOVQ    Split_touched(DI), BX
+	CMPB    (BX)(CX*1), $0
+	JEQ     copy
 
 	VPXOR      Y5, Y5, Y5
 	KMOVB      K2, K5
 	VPGATHERDD (R10)(Y4*4), K5, Y5
-	VMOVDQA    Y5, Y4
-	VPCMPD     $6, Y24, Y4, K2, K2
+	VPCMPD     $6, Y24, Y5, K2, K2
 	KANDB      K2, K3, K3
 
 copy:

@@ -3,8 +3,11 @@ package ldl
 import (
 	"context"
 	"errors"
+	"math"
+	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/structural-compression/continuum/kkt/internal/amd"
 	"github.com/structural-compression/continuum/kkt/internal/dissect"
@@ -23,6 +26,8 @@ const (
 	// dissectionFlops is the number of operations for each row and entry of A from which
 	// nested dissection may save more time than it takes.
 	dissectionFlops = 6000
+	// sharedEntries is the size of a matrix from which ordering it is worth another thread.
+	sharedEntries = 20_000
 )
 
 // Analysis is an elimination order and the shape of the factor that it gives. It
@@ -45,30 +50,56 @@ type Analysis struct {
 // Analyze orders a, whose graph is g, by minimum degree, or by nested dissection if that
 // takes fewer operations. The rows in kept come last and are not eliminated; see [Factor.Schur].
 func Analyze(ctx context.Context, a *sym.Matrix, g sym.Graph, kept []int32) (*Analysis, error) {
+	rival := &rival{least: dissectionFlops * float64(a.Order()+len(a.Ind))}
+	rivalContext, cancel := context.WithCancel(ctx)
+	dissected := sync.OnceValue(func() *Analysis { return rival.analyze(rivalContext, a, g, kept) })
+	var helper sync.WaitGroup
+	defer helper.Wait()
+	defer cancel()
+	if runtime.GOMAXPROCS(0) > 1 && len(a.Ind) > sharedEntries {
+		helper.Go(func() { dissected() })
+	}
 	s, err := analyze(ctx, a, g, nil, kept)
 	if err != nil {
 		return nil, err
 	}
 	s.Ordering = "amd"
-	if s.Flops > dissectionFlops*float64(a.Order()+len(a.Ind)) {
-		separators, err := dissect.Separators(ctx, g, kept)
-		if err != nil {
-			return nil, err
-		}
-		if len(separators) > 0 {
-			dissected, err := analyze(ctx, a, g, separators, kept)
-			if err != nil {
-				return nil, err
-			}
-			if dissected.Flops < s.Flops {
-				s, dissected.Ordering = dissected, "dissection"
-			}
+	rival.toBeat.Store(&s.Flops)
+	if s.Flops > rival.least {
+		// The last test is repeated, since a helper may have finished before it could make it.
+		if other := dissected(); other != nil && other.Flops < s.Flops && rival.cubes < s.Flops {
+			s, other.Ordering = other, "dissection"
 		}
 	}
 	if s.Fill > MaxFill {
 		return nil, ErrFill
 	}
-	return s, nil
+	return s, ctx.Err()
+}
+
+// A rival is the try of nested dissection, which may run beside minimum degree.
+type rival struct {
+	least  float64                 // the operations below which it cannot pay
+	toBeat atomic.Pointer[float64] // those of minimum degree, once they are known
+	cubes  float64                 // Σ size³ over the separators, a part of its own operations
+}
+
+// analyze returns nil as soon as the separators show that it cannot win.
+func (r *rival) analyze(ctx context.Context, a *sym.Matrix, g sym.Graph, kept []int32) *Analysis {
+	// Minimum degree takes at most about this many times the cubes of the first separators.
+	const firstFew, mostRatio = 3, 30
+	var count int
+	separators := dissect.Separators(g, kept, func(size int) bool {
+		r.cubes += math.Pow(float64(size), 3)
+		count++
+		toBeat := r.toBeat.Load()
+		return ctx.Err() == nil && (toBeat == nil || r.cubes < *toBeat) && (count < firstFew || mostRatio*r.cubes > r.least)
+	})
+	if len(separators) == 0 {
+		return nil
+	}
+	s, _ := analyze(ctx, a, g, separators, kept) // it only fails if cancelled
+	return s
 }
 
 func analyze(ctx context.Context, a *sym.Matrix, g sym.Graph, separators, kept []int32) (*Analysis, error) {

@@ -24,7 +24,8 @@ func Build(n int, each func(add func(i, j int, v float64))) *sym.Matrix {
 	return a
 }
 
-func spring(add func(i, j int, v float64), i, j int, w float64) {
+// Spring adds a spring between two nodes, unless they are the same.
+func Spring(add func(i, j int, v float64), i, j int, w float64) {
 	if i != j {
 		add(i, i, w)
 		add(j, j, w)
@@ -40,7 +41,7 @@ func Springs(seed uint64, n, springs int) *sym.Matrix {
 			add(i, i, 1)
 		}
 		for range springs {
-			spring(add, random.IntN(n), random.IntN(n), random.Float64())
+			Spring(add, random.IntN(n), random.IntN(n), random.Float64())
 		}
 	})
 }
@@ -63,7 +64,7 @@ func WeightedGrid(weight func(*rand.Rand) float64, sides ...int) *sym.Matrix {
 		for _, side := range sides {
 			for i := range n {
 				if i/stride%side > 0 {
-					spring(add, i-stride, i, weight(random))
+					Spring(add, i-stride, i, weight(random))
 				}
 			}
 			stride *= side

@@ -1,0 +1,156 @@
+package given
+
+import (
+	"context"
+	"slices"
+
+	"github.com/structural-compression/continuum/kkt/internal/kernel"
+	"github.com/structural-compression/continuum/kkt/internal/ldl"
+	"github.com/structural-compression/continuum/kkt/internal/mem"
+	"github.com/structural-compression/continuum/kkt/internal/sym"
+)
+
+// Factor holds L and D. It is safe for concurrent use.
+type Factor struct {
+	// Doubtful reports a pivot below ldl.DoubtfulPivot.
+	Doubtful bool
+
+	*Pattern
+	val, inverse []float64
+}
+
+func (f *Factor) column(j int) (rows []int32, vals []float64) {
+	lo, hi := f.ptr[j], f.ptr[j+1]
+	return f.ind[lo:hi], f.val[lo:hi]
+}
+
+// Factor factors a, which has the pattern that was analysed, or returns ldl.ErrIndefinite.
+//
+// It subtracts each column's outer product from the later ones at once. That takes one
+// pass over the factor, however many dense rows it has.
+func (s *Pattern) Factor(ctx context.Context, a *sym.Matrix) (*Factor, error) {
+	f := &Factor{Pattern: s, val: mem.Make[float64](len(s.ind)), inverse: mem.Make[float64](a.Order())}
+	ptr, ind, val, d := f.ptr, f.ind, f.val, f.inverse
+	hubs := corner{first: len(d) - cornerOrder}
+	for j, diagonal := range a.Diagonal {
+		if j&pollMask == 0 && ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		if j == hubs.first {
+			hubs.addTo(f)
+		}
+		rows, column := f.column(j)
+		cols, vals := a.Row(j)
+		for p, at := 0, 0; p < len(cols); at++ {
+			if rows[at] == cols[p] {
+				column[at] += vals[p]
+				p++
+			}
+		}
+		pivot := d[j] + diagonal
+		if !(pivot > ldl.DoubtfulPivot*diagonal) {
+			if !(pivot > 0) {
+				return nil, ldl.ErrIndefinite
+			}
+			f.Doubtful = true
+		}
+		inverse := 1 / pivot
+		d[j] = inverse
+		early := len(rows)
+		if j < hubs.first && early >= worthBatch && int(rows[early-worthBatch]) >= hubs.first {
+			early = len(before(rows[:early-worthBatch], int32(hubs.first)))
+		}
+		for p, i := range rows[:early] {
+			l := column[p] * inverse
+			d[i] -= l * column[p]
+			column[p] = l
+			// Column i has all the remaining rows, and perhaps others.
+			rest, at, end := rows[p+1:], int(ptr[i]), int(ptr[i+1])
+			if len(rest) == end-at {
+				subtract(val[at:end], column[p+1:], l)
+				continue
+			}
+			for q, row := range rest {
+				at = seek(ind, max(at, end-len(d)+int(row)), end, row) // a full tail needs no search
+				val[at] -= l * column[p+1+q]
+				at++
+			}
+		}
+		if early < len(rows) {
+			hubs.take(rows[early:], column[early:], inverse)
+		}
+	}
+	return f, nil
+}
+
+// subtract computes y −= a x.
+func subtract(y, x []float64, a float64) {
+	const worthCall = 16
+	if len(y) >= worthCall {
+		kernel.AddScaled(y, y, -a, x)
+		return
+	}
+	x = x[:len(y)]
+	for i := range y {
+		y[i] -= a * x[i]
+	}
+}
+
+// seek returns the position of row in the ascending ind[at:end], which has it.
+func seek(ind []int32, at, end int, row int32) int {
+	const stride = 16
+	for at+stride < end && ind[at+stride] <= row {
+		at += stride
+	}
+	for ind[at] != row {
+		at++
+	}
+	return at
+}
+
+// SolveTo overwrites x with the solution of A x = b.
+func (f *Factor) SolveTo(x, b []float64) {
+	copy(x, b)
+	for j, inverse := range f.inverse { // x = D⁻¹ L⁻¹ x
+		rows, vals := f.column(j)
+		xj := x[j]
+		for p, i := range rows {
+			x[i] -= vals[p] * xj
+		}
+		x[j] = xj * inverse
+	}
+	for j := len(x) - 1; j >= 0; j-- { // x = L⁻ᵀ x
+		rows, vals := f.column(j)
+		xj := x[j]
+		for p, i := range slices.Backward(rows) { // the newest x comes last, so columns overlap in the processor
+			xj -= vals[p] * x[i]
+		}
+		x[j] = xj
+	}
+}
+
+// InverseDiagonal returns the diagonal of A⁻¹. Takahashi's recurrence,
+// Z = D⁻¹ L⁻¹ + (I − Lᵀ) Z, gives the inverse Z on the pattern of L from the last
+// column to the first, in a few times the operations of the factorization.
+func (f *Factor) InverseDiagonal(ctx context.Context) ([]float64, error) {
+	z, diagonal := mem.Make[float64](len(f.val)), slices.Clone(f.inverse)
+	for j := len(diagonal) - 1; j >= 0; j-- {
+		if j&pollMask == 0 && ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		rows, l := f.column(j)
+		zj := z[f.ptr[j]:f.ptr[j+1]]
+		for p, k := range rows {
+			// Column k has all the later rows of column j, in the same order.
+			sum, at := zj[p]-diagonal[k]*l[p], int(f.ptr[k])
+			for q := p + 1; q < len(rows); q++ {
+				at = seek(f.ind, at, int(f.ptr[k+1]), rows[q])
+				zj[q] -= z[at] * l[p]
+				sum -= z[at] * l[q]
+			}
+			zj[p] = sum
+			diagonal[j] -= sum * l[p]
+		}
+	}
+	return diagonal, nil
+}

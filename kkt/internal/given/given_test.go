@@ -1,0 +1,61 @@
+package given_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/structural-compression/continuum/kkt/internal/given"
+	"github.com/structural-compression/continuum/kkt/internal/sym"
+	"github.com/structural-compression/continuum/kkt/internal/sym/symtest"
+)
+
+// chainWithHubs joins each node to a near one, and to one of the last few.
+func chainWithHubs(seed uint64, n, hubs int) *sym.Matrix {
+	return symtest.Build(n, func(add func(i, j int, v float64)) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		for i := range n {
+			add(i, i, 1)
+			symtest.Spring(add, i, min(i+random.IntN(4), n-1), random.Float64())
+			symtest.Spring(add, i, max(n-1-random.IntN(hubs), 0), random.Float64())
+		}
+	})
+}
+
+func TestFactorsInvertTheMatrix(t *testing.T) {
+	var factored int
+	for seed := range uint64(200) {
+		n := 1 + 2*int(seed)
+		a := chainWithHubs(seed, n, 1+int(seed%30))
+		pattern, err := given.Analyze(t.Context(), a)
+		if err != nil || pattern == nil {
+			continue
+		}
+		factored++
+		f, err := pattern.Factor(t.Context(), a)
+		if err != nil {
+			t.Fatal(err)
+		}
+		diagonal, _ := f.InverseDiagonal(t.Context())
+		for i := n - 1; i >= 0; i -= 17 {
+			x, b, image := make([]float64, n), make([]float64, n), make([]float64, n)
+			b[i] = 1
+			f.SolveTo(x, b)
+			a.MulTo(image, x)
+			if gap := max(floats.Distance(image, b, 2), math.Abs(diagonal[i]-x[i])); !(gap < 1e-13) {
+				t.Fatalf("order %d, column %d: off by %g", n, i, gap)
+			}
+		}
+	}
+	if factored < 150 {
+		t.Errorf("only %d orders were kept", factored)
+	}
+}
+
+func TestAWideBandIsRefused(t *testing.T) {
+	if pattern, err := given.Analyze(t.Context(), symtest.Grid(60, 60)); pattern != nil || err != nil {
+		t.Errorf("kept, or error %v", err)
+	}
+}
