@@ -1,120 +1,109 @@
 package atoms
 
-// An Atom is one candidate for a checkpoint: a quote, a fact or a bare name.
-type Atom struct {
-	// Spans are what the atom shows, such as a command and its error lines. A
-	// bare name has none.
-	Spans []Span
-	// Context is shown along with the atom and shared with others, such as the
-	// heading of a list.
-	Context []Span
-	// Terms are indices into [Set.Terms]. A bare name is its first term.
-	Terms []int
-	// Load is the atom's importance times its size, apart from its terms.
-	Load float64
-	// Overlap, from 0 to 1, measures the terms shared with the next step.
-	Overlap float64
-	// Size is the estimated number of tokens in Spans, or in the name.
-	Size    float64
-	Section Section
-	Tier    Tier
-	Pin     Pin
-}
-
-// IsName reports whether a is a bare name.
-func (a *Atom) IsName() bool { return len(a.Spans) == 0 }
-
-// A Section is a part of a checkpoint.
-type Section uint8
-
-// The sections, in the order in which a checkpoint shows them.
-const (
-	NextStep Section = iota
-	Intent
-	CriticalContext
-	PendingJobs
-	CurrentWork
-	ErrorsAndFixes
-	FilesAndCode
-	Concepts
-	Anchors
-	CarriedAnchors
-	Verbatim
-	NumSections
+import (
+	"github.com/structural-compression/continuum/atoms/layout"
+	"github.com/structural-compression/continuum/atoms/state"
 )
 
-var sectionTitles = [NumSections]string{
-	"Next Step", "Primary Request and Intent", "Critical Context", "Pending Jobs", "Current Work",
-	"Errors and Fixes", "Files and Code", "Key Technical Concepts", "Verbatim Anchors",
-	"Carried Anchors (older)", "Recent Messages (verbatim)",
+// An Extractor finds one sort of candidate. It must not change the state.
+type Extractor func(s *state.State) []Atom
+
+// An Atom is one candidate for a checkpoint.
+type Atom struct {
+	Kind Kind
+	// Section is where it is shown. A passage is shown in one section, which the first
+	// atom on it decides; only a rule may stand apart from its request.
+	Section layout.Section
+	// Spans are what it shows. They may be empty if it only stands for its Needs.
+	Spans []state.Span
+	// Needs are spans without which it would mislead, such as the lead-in of a list. They
+	// are shown whenever it is, together with what they need in turn.
+	Needs []state.Span
+	// Dependent reports that it is shown only where another atom needs it.
+	Dependent bool
+	Tier      Tier
+	Pin       Pin
+	// Load, if positive, replaces the load that the weights give it. A load is the expected
+	// number of facts in the atom that a successor will need; 0.1 is high.
+	Load float64
+	// Note is a model's own remark on it, which a checkpoint may show as unverified.
+	Note     string
+	Features Features
 }
 
-// String returns the heading of s.
-func (s Section) String() string { return sectionTitles[s] }
+// A Kind is a sort of text, with a base load of its own.
+type Kind uint8
 
-// A Tier is a class of atoms with its own share of the budget.
+// The kinds.
+const (
+	Custom   Kind = iota // from a caller's extractor
+	Request              // the user's words
+	Answer               // the user's words, through a tool
+	Reply                // prose that ended a turn
+	Prose                // prose in mid-turn
+	Todo                 // a to-do
+	Plan                 // a plan, or the instructions of a command
+	Run                  // a command
+	Edit                 // a change to a file
+	Look                 // a read or a search
+	Act                  // another call
+	Output               // what a command or a tool said
+	Listing              // what a read or a search showed
+	Report               // another agent's words, or a host's summary
+	File                 // a changed file
+	Fact                 // the directory, the branch, or a commit
+	Story                // a request's opening with that of its outcome
+	Verbatim             // a whole text, for the verbatim block
+	numKinds
+)
+
+var kindNames = [numKinds]string{
+	"custom", "request", "answer", "reply", "prose", "todo", "plan", "run", "edit", "look", "act",
+	"output", "listing", "report", "file", "fact", "story", "verbatim",
+}
+
+// String returns the name of k.
+func (k Kind) String() string { return kindNames[k] }
+
+// A Tier is a class of atoms with a share of the budget of its own.
 type Tier uint8
 
-// The tiers, in the order in which they are filled. The last is open: it takes
-// whatever budget is left.
+// The tiers. The open one takes whatever the others leave.
 const (
-	TierNow Tier = iota
-	TierUser
-	TierOpenWork
-	TierChecks
+	TierOpen Tier = iota
+	TierStory
 	TierFiles
-	TierWorkspace
-	TierOpen
+	TierCommands
+	NumTiers
 )
 
-var tierNames = [...]string{"now", "user", "open work", "checks", "files", "workspace", "open"}
-
 // String returns the name of t.
-func (t Tier) String() string { return tierNames[t] }
+func (t Tier) String() string { return [NumTiers]string{"open", "story", "files", "commands"}[t] }
 
-// A Pin asks for an atom to be a support. When supports exceed their share of
-// the budget, those with the lowest pin are demoted first.
+// A Pin asks for an atom to be a support, which is kept whatever its load. When supports
+// exceed their share of the budget, those with the lowest pin give way first.
 type Pin uint8
 
-// The pins, from none to the one that is never demoted.
+// The pins, from none to the one that never gives way.
 const (
 	Unpinned    Pin = iota
-	PinLongRule     // a rule inside a long message, which may be a paste
-	PinAnchor       // an exact value that must not be retyped
-	PinOpenLoop     // an open to-do, or a failure with no later pass
-	PinState        // the last call, and the assistant's latest words
-	PinRule         // a standing rule, or its repeal
-	PinFrame        // the directory and branch, and the rest of a short live request
+	PinDoubtful     // a rule inside a long message, which may be a paste
+	PinContext      // what makes the latest words understood
+	PinAction       // something that must not be done twice
+	PinOpenLoop     // an open to-do, a failure with no later pass, or a running command
+	PinRule         // a standing rule
+	PinState        // the directory, the latest words, and the rest of the latest request
 	PinNextStep     // the start of the next step
 )
 
-// A Family is a kind of spring.
-type Family string
-
-// The families of springs.
-const (
-	TermSprings      Family = "term"      // an atom and each term that it mentions
-	MessageSprings   Family = "message"   // the atoms of one message
-	NeighbourSprings Family = "neighbour" // consecutive blocks of one text
-	ProposalSprings  Family = "proposal"  // a request and the reply that it responds to
-	AnswerSprings    Family = "answer"    // a request and the reply that ends its turn
-	ResultSprings    Family = "result"    // a call and the rest of its output or change
-	FixSprings       Family = "fix"       // a failure and what the assistant said next
-	HeadingSprings   Family = "heading"   // the items under one heading
-	FileSprings      Family = "file"      // a file and the names in it
-)
-
-// Families lists every family of springs.
-func Families() []Family {
-	return []Family{
-		TermSprings, MessageSprings, NeighbourSprings, ProposalSprings, AnswerSprings,
-		ResultSprings, FixSprings, HeadingSprings, FileSprings,
-	}
+// quote returns an atom that shows spans.
+func quote(kind Kind, section layout.Section, spans ...state.Span) Atom {
+	return Atom{Kind: kind, Section: section, Spans: spans}
 }
 
-// A Link relates two atoms, by their indices in [Set.Atoms]. B depends on A: it
-// answers, follows or details it.
-type Link struct {
-	Family Family
-	A, B   int
+// pinned returns a with a pin.
+func (a Atom) pinned(pin Pin) Atom {
+	a.Pin = max(a.Pin, pin)
+	a.Dependent = a.Dependent && pin == Unpinned
+	return a
 }

@@ -6,181 +6,184 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/structural-compression/continuum/atoms/layout"
+	"github.com/structural-compression/continuum/atoms/llm"
+	"github.com/structural-compression/continuum/atoms/state"
+	"github.com/structural-compression/continuum/internal/text"
 )
 
-// A Claim is an item that a model says is worth keeping. It has no field for the
-// model's own wording, which is never published.
-type Claim struct{ Kind, Quote string }
-
-// The least that a model's claims must achieve to be trusted.
+// The least that a model's claims must achieve to be trusted, and the most that are checked.
 const (
-	MinVerified      = 4
-	MinVerifiedShare = 0.75
+	leastVerified      = 4
+	leastVerifiedShare = 0.75
+	mostClaims         = 1000
 )
 
-// MaxClaims bounds the work of checking, since each quote is a search of the source.
-const MaxClaims = 1000
+// claimLoad is the load of what a model points at: about one needed fact in three items.
+const claimLoad = 0.3
 
-// A claimRule says where the claims of one kind go, and whom they may cite.
+// Claims are the items of a model's reply, checked against the conversation.
+type Claims struct {
+	// Verified counts the items whose quote was found. Demoted counts those among them
+	// that were found under a speaker who cannot say such a thing, and are plain quotes.
+	Verified, Demoted int
+	// Failed lists the indices of the others.
+	Failed []int
+	// Released are the spans that the model calls finished or withdrawn.
+	Released []state.Span
+
+	atoms []Atom
+}
+
+// Extract is the [Extractor] of the verified items.
+func (c *Claims) Extract(*state.State) []Atom { return slices.Clone(c.atoms) }
+
+// A claimRule says whom the claims of one kind may cite, and what they ask for.
 type claimRule struct {
-	section Section
-	tier    Tier
-	pin     Pin
 	// speakers is nil if anyone may be cited.
-	speakers []Speaker
+	speakers []state.Speaker
+	pin      Pin
 }
 
-func ruleFor(kind string) (claimRule, bool) {
-	user, parties := []Speaker{User}, []Speaker{User, Assistant}
-	switch kind {
-	case "goal", "preference":
-		return claimRule{Intent, TierUser, Unpinned, user}, true
-	case "constraint":
-		return claimRule{Intent, TierUser, PinRule, user}, true
-	case "next_step":
-		return claimRule{NextStep, TierNow, PinState, parties}, true
-	case "open_loop":
-		return claimRule{PendingJobs, TierOpenWork, PinOpenLoop, nil}, true
-	case "anchor":
-		return claimRule{Anchors, TierWorkspace, PinAnchor, nil}, true
-	case "decision":
-		return claimRule{CriticalContext, TierOpen, Unpinned, nil}, true
-	case "progress":
-		return claimRule{CurrentWork, TierOpen, Unpinned, nil}, true
-	case "error_fix":
-		return claimRule{ErrorsAndFixes, TierOpen, Unpinned, nil}, true
-	case "file":
-		return claimRule{FilesAndCode, TierOpen, Unpinned, nil}, true
-	case "entity":
-		return claimRule{Concepts, TierOpen, Unpinned, nil}, true
-	}
-	return claimRule{}, false
+var claimRules = map[string]claimRule{
+	llm.Goal:       {[]state.Speaker{state.User}, Unpinned},
+	llm.Preference: {[]state.Speaker{state.User}, Unpinned},
+	llm.Constraint: {[]state.Speaker{state.User}, PinRule},
+	llm.NextStep:   {[]state.Speaker{state.User, state.Assistant}, PinState},
+	llm.OpenLoop:   {nil, PinOpenLoop},
+	llm.Anchor:     {nil, PinAction},
+	llm.Decision:   {}, llm.Progress: {}, llm.ErrorFix: {}, llm.File: {}, llm.Entity: {}, llm.Released: {},
 }
 
-// AddClaims checks each claim's quote against the source, ignoring white space,
-// and adds those that it finds as heavily loaded atoms, widened to whole sentences.
-// It returns how many it found. If they are too few to trust the model, it adds
-// nothing and says so in the error.
-func (s *Set) AddClaims(claims []Claim) (verified int, err error) {
-	type located struct {
-		claimRule
-		span Span
+// CheckClaims looks each claim's quote up in the conversation, ignoring white space, and
+// widens it to whole sentences. If too few are found to trust the model, the error says so.
+// A claim's own text is kept as a note only if notes is set.
+func CheckClaims(s *state.State, claims []llm.Claim, notes bool) (*Claims, error) {
+	c := &Claims{}
+	if len(claims) > mostClaims {
+		return c, fmt.Errorf("%d items are more than the limit of %d", len(claims), mostClaims)
 	}
-	if len(claims) > MaxClaims {
-		return 0, fmt.Errorf("%d items are more than the limit of %d", len(claims), MaxClaims)
-	}
-	var found []located
-	squeezed := make([]string, len(s.x.taken))
-	for i := range squeezed {
-		squeezed[i] = squeeze(s.Passages[i].Text)
-	}
-	haveNextStep := false
-	for _, claim := range claims {
-		rule, known := ruleFor(claim.Kind)
-		if !known || rule.section == NextStep && haveNextStep {
+	f := newFinder(s)
+	hasNextStep := false
+	for i, claim := range claims {
+		rule, known := claimRules[claim.Kind]
+		span, found := f.find(claim.Quote, rule.speakers)
+		if !found || claim.Kind == llm.NextStep && hasNextStep {
+			span, found = f.find(claim.Quote, nil)
+			rule.pin, claim.Kind = Unpinned, llm.Entity
+			if found && known {
+				c.Demoted++
+			}
+		}
+		if !known || !found {
+			c.Failed = append(c.Failed, i)
 			continue
 		}
-		if span, ok := s.x.locate(squeeze(view(claim.Quote)), rule.speakers, squeezed); ok {
-			found = append(found, located{rule, s.x.widen(span)})
-			haveNextStep = haveNextStep || rule.section == NextStep
+		c.Verified++
+		hasNextStep = hasNextStep || claim.Kind == llm.NextStep
+		if !notes {
+			claim.Text = ""
 		}
+		c.add(f, claim, span, rule.pin)
 	}
-	if len(found) < MinVerified || float64(len(found)) < MinVerifiedShare*float64(len(claims)) {
-		return len(found), fmt.Errorf("only %d of %d quotes are in the source under a fitting speaker; at least %d, and %.0f%%, must be",
-			len(found), len(claims), MinVerified, 100*MinVerifiedShare)
+	if c.Verified < leastVerified || float64(c.Verified) < leastVerifiedShare*float64(len(claims)) {
+		return c, fmt.Errorf("only %d of %d quotes are in the source; at least %d, and %.0f%%, must be",
+			c.Verified, len(claims), leastVerified, 100*leastVerifiedShare)
 	}
-	for _, f := range found {
-		s.x.addClaim(f.claimRule, f.span)
-	}
-	return len(found), nil
+	return c, nil
 }
 
-// addClaim adds a verified claim. A passage is shown in one place only, so a claim
-// joins the atoms that are there already, and takes over from those that it contains.
-func (x *extraction) addClaim(rule claimRule, span Span) {
-	a, _ := x.draft(rule.section, rule.tier, span)
-	a.Pin = rule.pin
-	speaker := x.Passages[span.Passage].Speaker
-	for i := range x.Atoms {
-		local := &x.Atoms[i]
-		if local.IsName() || local.Spans[0].Passage != span.Passage {
-			continue
+func (c *Claims) add(f finder, claim llm.Claim, span state.Span, pin Pin) {
+	p := &f.Passages[span.Passage]
+	if claim.Kind == llm.Released {
+		// Only the user withdraws the user's words, so the model must say where.
+		by, found := f.find(claim.By, []state.Speaker{state.User})
+		if p.Speaker != state.User && !p.Facts.Typed || found && f.Passages[by.Passage].Seq > p.Seq || !laysDownRule(p.Text, false) && len(p.Ruled) == 0 && !wasAcknowledged(f.State, span.Passage) {
+			c.Released = append(c.Released, span)
 		}
-		if speaker == User && rule.section == NextStep {
-			local.Section = NextStep
-		} else if speaker == User || speaker == Todo || rule.pin == Unpinned || local.Section == NextStep {
-			a.Section = local.Section
-		}
-		if len(local.Spans) == 1 && span.Contains(local.Spans[0]) {
-			a.Pin = max(a.Pin, local.Pin)
-			local.Load, local.Section = 0, a.Section
-		}
+		return
 	}
-	if speaker == User && a.Section != NextStep {
-		a.Section = Intent
+	a := Atom{Kind: kindOf(f.State, span.Passage), Section: layout.Timeline(f.State, layout.Time(f.State, span.Passage)), Pin: pin, Load: claimLoad, Note: claim.Text}
+	a.Needs = widen(f.State, span)
+	if claim.Kind == llm.Constraint && !isNextStep(f.State, span.Passage) {
+		a.Section, a.Spans = layout.Rules, a.Needs
 	}
-	for _, t := range a.Terms {
-		x.Terms[t].Atoms++
-	}
-	x.add(a, x.w.Request*x.w.Cue)
+	c.atoms = append(c.atoms, a)
 }
 
-// locate finds a squeezed quote in the newest passage that has it, preferring the
-// user's and the assistant's own words to their echoes in tools.
-func (x *extraction) locate(quote string, speakers []Speaker, squeezed []string) (Span, bool) {
+// widen returns the blocks that a span touches, and those that lead into them, so that a
+// negation cannot be cut off.
+func widen(s *state.State, span state.Span) []state.Span {
+	p := &s.Passages[span.Passage]
+	split := text.Blocks
+	if p.Speaker == state.Output || p.Speaker == state.Call {
+		split = text.Lines
+	}
+	blocks := split(p.Text, text.Whole(p.Text))
+	var spans []state.Span
+	for i, b := range blocks {
+		for at := i; b.Overlaps(span.Range) && at != text.None; at = blocks[at].Lead {
+			if wide := (state.Span{Passage: span.Passage, Range: blocks[at].Range}); !slices.Contains(spans, wide) {
+				spans = append(spans, wide)
+			}
+		}
+	}
+	if len(spans) == 0 {
+		return []state.Span{{Passage: span.Passage}}
+	}
+	return spans
+}
+
+// A finder looks quotes up.
+type finder struct {
+	*state.State
+	// squeezed has each passage without its white space.
+	squeezed []string
+}
+
+func newFinder(s *state.State) finder {
+	f := finder{s, make([]string, len(s.Passages))}
+	for i := range s.Passages {
+		f.squeezed[i] = squeeze(s.Passages[i].Text)
+	}
+	return f
+}
+
+// find returns a quote's place in the newest passage that has it, preferring the user's
+// and the assistant's own words to their echoes in tools.
+func (f finder) find(quote string, speakers []state.Speaker) (state.Span, bool) {
 	const shortest = 3 // bytes; less is found anywhere
-	if len(quote) < shortest {
-		return Span{}, false
-	}
-	best := Span{Passage: none}
-	for i, text := range slices.Backward(squeezed) {
-		p := &x.Passages[i]
-		spoken := p.Speaker == User || p.Speaker == Assistant
-		if p.Speaker.IsFact() || speakers != nil && !slices.Contains(speakers, p.Speaker) || !spoken && best.Passage != none {
+	quote = squeeze(text.Plain(quote))
+	best := state.Span{Passage: state.None}
+	for i := len(f.squeezed) - 1; i >= 0 && len(quote) >= shortest; i-- {
+		p := &f.Passages[i]
+		isSpoken := p.Speaker == state.User || p.Speaker == state.Assistant
+		if p.Speaker.IsFact() || speakers != nil && !slices.Contains(speakers, p.Speaker) || !isSpoken && best.Passage != state.None {
 			continue
 		}
-		if at := strings.Index(text, quote); at >= 0 {
-			best = Span{i, unsqueeze(p.Text, at), unsqueeze(p.Text, at+len(quote)-1) + 1}
-			if spoken {
+		if at := strings.Index(f.squeezed[i], quote); at >= 0 {
+			best = state.Span{Passage: i, Range: text.Range{Start: unsqueeze(p.Text, at), End: unsqueeze(p.Text, at+len(quote)-1) + 1}}
+			if isSpoken {
 				break
 			}
 		}
 	}
-	return best, best.Passage != none
+	return best, best.Passage != state.None
 }
 
-// widen extends span to whole sentences, so that a negation cannot be cut off.
-func (x *extraction) widen(span Span) Span {
-	const reach = 2000 // bytes either side; only an endless line has no end within it
-	text := x.Passages[span.Passage].Text
-	from := tailStart(text[:span.Start], reach)
-	to := span.End + len(prefix(text[span.End:], reach/4))
-	wide := Span{span.Passage, from, to}
-	for _, end := range sentenceEnds(text[from:to]) {
-		if end += from; end <= span.Start {
-			wide.Start = end
-		} else if end >= span.End {
-			wide.End = end
-			break
-		}
-	}
-	wide.Start, wide.End = trim(text, wide.Start, wide.End)
-	return wide
-}
+func squeeze(content string) string { return strings.Join(strings.Fields(content), "") }
 
-func squeeze(text string) string { return strings.Join(strings.Fields(text), "") }
-
-// unsqueeze returns the offset in text of the byte at an offset in squeeze(text).
-func unsqueeze(text string, offset int) int {
-	for i, r := range text {
+// unsqueeze returns the offset in content of the byte at an offset in squeeze(content).
+func unsqueeze(content string, offset int) int {
+	for i, r := range content {
 		if unicode.IsSpace(r) {
 			continue
 		}
-		size := utf8.RuneLen(r)
-		if offset < size {
+		if offset < utf8.RuneLen(r) {
 			return i + offset
 		}
-		offset -= size
+		offset -= utf8.RuneLen(r)
 	}
-	return len(text) - 1
+	return len(content) - 1
 }

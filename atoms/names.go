@@ -1,46 +1,114 @@
 package atoms
 
 import (
-	"cmp"
+	"iter"
 	"slices"
-	"strings"
 
-	"github.com/structural-compression/continuum/internal/tokens"
+	"github.com/structural-compression/continuum/atoms/state"
+	"github.com/structural-compression/continuum/internal/text"
 )
 
-// extractNames adds an atom for each of the most loaded names, so that a name can
-// be kept for a few tokens when no sentence that mentions it is.
-func (x *extraction) extractNames() {
-	const most = 2500
-	type name struct {
-		term int
-		load float64
-	}
-	var names []name
-	for t := range x.Terms {
-		if term := &x.Terms[t]; term.Kind != WordTerm && !term.listed && !term.Changed && x.TermLoad(t) > 0 && !isClutter(term) {
-			names = append(names, name{t, x.TermLoad(t)})
+// A Name is an identifier or a path that the latest messages mention. A checkpoint lists
+// a few that it does not quote, so that a successor spells them right.
+type Name struct {
+	Text string
+	// Passage holds its latest mention.
+	Passage  int
+	features [numNameFeatures]float32
+}
+
+// What is known of a name. The first four count the passages that mention it.
+const (
+	inDialogue = iota
+	inCalls
+	inEdits
+	inOutputs
+	nameAge
+	ownAge // messages since the assistant last wrote it
+	neverOwn
+	isPath
+	nameLength
+	nameItself
+	numNameFeatures
+)
+
+// NameFeatures lists the coefficients of a name's load, in the order that [Name.Terms]
+// numbers them.
+func NameFeatures() []string {
+	return []string{"dialogue", "calls", "edits", "outputs", "age", "ownAge", "neverOwn", "path", "length", "name"}
+}
+
+// Terms is [Atom.Terms] for a name.
+func (n *Name) Terms() iter.Seq2[int, float64] {
+	return func(yield func(int, float64) bool) {
+		for k, x := range &n.features {
+			if !yield(k, float64(x)) {
+				return
+			}
 		}
-	}
-	slices.SortFunc(names, func(a, b name) int { return cmp.Or(cmp.Compare(b.load, a.load), a.term-b.term) })
-	names = names[:min(len(names), most)]
-	x.Atoms = slices.Grow(x.Atoms, len(names))
-	for _, n := range names {
-		term := &x.Terms[n.term]
-		a := Atom{Terms: append([]int{n.term}, term.suffixes...), Size: tokens.Estimate(term.Text), Section: Concepts, Tier: TierOpen}
-		if term.Kind == PathTerm {
-			a.Section = FilesAndCode
-		}
-		x.Atoms = append(x.Atoms, a)
 	}
 }
 
-// isClutter reports whether term is the tail of a URL or of a pattern, or a file that
-// only a tool mentioned and that belongs to a dependency, a cache or a build.
-func isClutter(term *Term) bool {
-	if term.Kind != PathTerm {
-		return false
+// findNames returns the names in the latest passages, the latest first.
+func findNames(s *state.State) []Name {
+	const reach, reachInOne = 384 << 10, 12 << 10 // bytes
+	var names []Name
+	var lastSeen []int
+	index := map[string]int{}
+	left := reach
+	for passage := range slices.Backward(s.Passages) {
+		p := &s.Passages[passage]
+		source := mentionKind(s, p)
+		content := s.Text(s.Clip(s.Whole(passage), reachInOne))
+		if left <= 0 || p.Speaker.IsFact() || p.Speaker == state.Host {
+			continue
+		}
+		left -= len(content)
+		for found := range text.Names(content) {
+			found = text.ShortPath(found)
+			k, known := index[found]
+			if !known {
+				k = len(names)
+				index[found], names, lastSeen = k, append(names, newName(found, passage, s.Last-p.Seq)), append(lastSeen, state.None)
+			}
+			if lastSeen[k] != passage {
+				lastSeen[k] = passage
+				names[k].mention(source, s.Last-p.Seq, p.Speaker != state.Output && p.Speaker != state.User)
+			}
+		}
 	}
-	fragment := strings.HasPrefix(term.Text, "//") || strings.Contains(term.Text, "...") || strings.IndexAny(term.Text, "/._") == 0 && strings.Count(term.Text[1:], "/") == 0 && !strings.Contains(term.Text, "__")
-	return fragment || !term.spoken && containsAny(term.Text, "node_modules/", "site-packages/", "__pycache__", "cache/", "dist/", "tmp/")
+	for k := range names {
+		for source := range nameAge {
+			names[k].features[source] = logCount(int(names[k].features[source]))
+		}
+	}
+	return names
+}
+
+func newName(name string, passage, age int) Name {
+	n := Name{Text: name, Passage: passage}
+	n.features[nameAge], n.features[neverOwn], n.features[nameLength], n.features[nameItself] = logCount(age), 1, logCount(len(name)), 1
+	if text.IsFile(name) {
+		n.features[isPath] = 1
+	}
+	return n
+}
+
+func (n *Name) mention(source, age int, byAssistant bool) {
+	n.features[source]++
+	if byAssistant && n.features[neverOwn] == 1 {
+		n.features[ownAge], n.features[neverOwn] = logCount(age), 0
+	}
+}
+
+func mentionKind(s *state.State, p *state.Passage) int {
+	switch {
+	case p.Speaker == state.Output:
+		return inOutputs
+	case p.Speaker != state.Call:
+		return inDialogue
+	case s.Steps[p.Step].Action == state.Edit:
+		return inEdits
+	}
+	return inCalls
 }

@@ -2,167 +2,67 @@ package atoms
 
 import (
 	"slices"
-	"strconv"
-	"strings"
+
+	"github.com/structural-compression/continuum/atoms/layout"
+	"github.com/structural-compression/continuum/atoms/state"
 )
 
-// A todo is one item of a to-do list in its latest state.
-type todo struct {
-	id, state string
-	// title and details are passages, and details may be none. touched is a passage of
-	// the call that last set the state.
-	title, details, touched int
-}
-
-// The states of a to-do, as its note gives them.
-const (
-	todoOpen    = "open"
-	todoStarted = "in progress"
-	todoDone    = "done"
-	todoDropped = "dropped"
-)
-
-var (
-	todoTitleKeys = []string{"content", "step", "subject", "title", "text", "task"}
-	todoIDKeys    = []string{"taskid", "id"}
-)
-
-// IsOpenTodo reports whether p is a to-do that is not done.
-func (p *Passage) IsOpenTodo() bool { return p.Speaker == Todo && p.Note != todoDone && p.Note != "" }
-
-// extractTodos replays the to-do tools, and adds each item in its final state.
-func (x *extraction) extractTodos() {
-	list := todoList{items: x.earlier.todos, indexOf: map[string]int{}}
-	for i, item := range list.items {
-		list.indexOf[item.id] = i
-	}
-	for i := x.firstStep; i < len(x.steps); i++ {
-		if st := &x.steps[i]; st.action == Track {
-			x.takeStep(st)
-			if st.state != failed && st.state != declined {
-				x.replay(&list, st)
-			}
-		}
-	}
-	for i, item := range list.items {
-		if item.state == todoDropped {
+// todos finds the to-dos that are open, and those that the work at hand has finished.
+func todos(s *state.State) []Atom {
+	const longestTitle, detailsReach = 400, 1 << 10 // bytes
+	var atoms []Atom
+	for _, todo := range s.Todos {
+		p := &s.Passages[todo.Title]
+		title := s.Clip(s.Whole(todo.Title), longestTitle)
+		a := quote(Todo, layout.PendingJobs, title)
+		switch {
+		case p.Facts.Progress == state.Done && !s.IsLive(todo.Touched):
 			continue
-		}
-		p := &x.Passages[item.title]
-		p.Speaker, p.Tag, p.Note = Todo, item.id, item.state
-		if item.state == todoDone {
-			x.totals.done++
-			x.addQuote(PendingJobs, TierOpenWork, Unpinned, x.w.State*x.turnRecency(p.Seq), x.opening(item.title, blockTokens))
+		case p.Facts.Progress == state.Done:
+			a.Section, a.Features[saysDone] = layout.Workspace, 1
+			atoms = append(atoms, a.pinned(PinDoubtful))
 			continue
+		case p.Facts.Progress == state.Started && s.IsLive(todo.Touched):
+			a.Section = layout.NextStep
 		}
-		x.totals.todos++
-		title := x.opening(item.title, 2*blockTokens)
-		section := PendingJobs
-		if item.state == todoStarted && x.turnAt(x.Passages[item.touched].Seq) == len(x.turns)-1 {
-			section = NextStep
-		}
-		x.addQuote(section, TierOpenWork, PinOpenLoop, x.w.Request, title)
+		atoms = append(atoms, a.pinned(PinOpenLoop))
 		// Details little longer than the title only repeat it.
-		if item.details != none && len(list.items)-i <= recentSteps && 2*len(x.Passages[item.details].Text) > 3*len(p.Text) {
-			details := &x.Passages[item.details]
-			details.Speaker, details.Tag, details.Note = Todo, item.id, ""
-			style := proseStyle{section: section, tier: TierOpenWork, importance: x.w.State, literal: true}
-			first, end := x.addProse(item.details, style)
-			for a := first; a < end; a++ {
-				x.Atoms[a].Context = []Span{title}
+		if todo.Details != state.None && 2*len(s.Passages[todo.Details].Text) > 3*len(p.Text) {
+			for _, detail := range proseOf(s, s.Whole(todo.Details), Todo, a.Section, detailsReach, 0) {
+				detail.Needs = append(slices.Clip(detail.Needs), title)
+				atoms = append(atoms, detail)
 			}
 		}
 	}
+	return atoms
 }
 
-type todoList struct {
-	items   []todo
-	indexOf map[string]int // by id
+// plan finds the latest plan that the assistant put forward. Earlier ones are told by
+// their outcomes.
+func plan(s *state.State) []Atom {
+	latest := lastOf(s, state.Plan)
+	if latest == state.None {
+		return nil
+	}
+	p := &s.Passages[latest]
+	atoms := prose(s, latest, Plan, layout.Timeline(s, p.Seq))
+	if s.IsLive(p.Seq) && p.Facts.Outcome != state.Declined {
+		pinEnds(atoms, PinContext, 200, 0)
+	}
+	return atoms
 }
 
-// replay applies one call of a to-do tool: a whole new list, a new item, or an
-// update to one.
-func (x *extraction) replay(list *todoList, st *step) {
-	text := func(keys ...string) string {
-		if p := st.arg(keys); p != none {
-			return x.Passages[p].Text
-		}
-		return ""
-	}
-	if items, isList := x.listedTodos(st); isList {
-		list.items, list.indexOf, x.totals.todos, x.totals.done = items, map[string]int{}, 0, 0
-		return
-	}
-	id := asTag(text(todoIDKeys...))
-	i, exists := list.indexOf[id]
-	if id == "" || !exists {
-		if st.arg(todoTitleKeys) == none {
-			return
-		}
-		if id == "" {
-			id = x.createdID(st, len(list.items)+1)
-		}
-		if i, exists = list.indexOf[id]; !exists { // a host that starts a new list reuses ids
-			i, list.indexOf[id] = len(list.items), len(list.items)
-			list.items = append(list.items, todo{})
-		}
-		list.items[i] = todo{id: id, state: todoOpen, details: none}
-	}
-	item := &list.items[i]
-	if title := st.arg(todoTitleKeys); title != none {
-		item.title = title
-	}
-	if details := st.arg([]string{"description"}); details != none {
-		item.details = details
-	}
-	if status := text("status"); status != "" {
-		item.state, item.touched = todoState(status), st.first
-	}
-}
-
-// listedTodos reads a call that gives the whole list, as "todos.0.content",
-// "todos.0.status" and so on.
-func (x *extraction) listedTodos(st *step) (items []todo, isList bool) {
-	for i, arg := range st.args {
-		parts := strings.Split(arg.Key, ".")
-		if len(parts) != 3 {
+// runningJobs finds the latest commands and agents that were not seen to end.
+func runningJobs(s *state.State) []Atom {
+	const most, lately = 6, 60 // jobs, messages
+	var atoms []Atom
+	for i := len(s.Steps) - 1; i >= 0 && len(atoms) < most; i-- {
+		if s.Facts(i).Outcome != state.Background {
 			continue
 		}
-		n, err := strconv.Atoi(parts[1])
-		if err != nil || n < 0 || n > len(items) {
-			continue
-		}
-		if n == len(items) {
-			items = append(items, todo{state: todoOpen, title: none, details: none, touched: st.first})
-		}
-		if parts[2] == "status" {
-			items[n].state = todoState(arg.Value)
-		} else if slices.Contains(todoTitleKeys, parts[2]) {
-			items[n].title = st.first + i
+		if seq := s.Passages[s.Steps[i].Call].Seq; s.IsLive(seq) || s.Last-seq <= lately {
+			atoms = append(atoms, callAtom(s, i, layout.PendingJobs, usualCall).pinned(PinOpenLoop))
 		}
 	}
-	emptied := len(st.args) == 1 && (st.args[0].Key == "" || st.args[0].Key == "todos")
-	return slices.DeleteFunc(items, func(item todo) bool { return item.title == none }), len(items) > 0 || emptied
-}
-
-// createdID returns the id that the host gave a new item, as in "Task #7 created".
-func (x *extraction) createdID(st *step, fallback int) string {
-	if st.result != none {
-		if _, rest, ok := strings.Cut(prefix(x.Passages[st.result].Text, 10), "#"); ok && leadingWord(rest) != "" {
-			return leadingWord(rest)
-		}
-	}
-	return strconv.Itoa(fallback)
-}
-
-func todoState(status string) string {
-	switch foldName(strings.ReplaceAll(status, " ", "")) {
-	case "completed", "complete", "done":
-		return todoDone
-	case "inprogress", "active", "doing":
-		return todoStarted
-	case "deleted", "cancelled", "canceled", "dropped":
-		return todoDropped
-	}
-	return todoOpen
+	return atoms
 }

@@ -1,61 +1,186 @@
 package atoms
 
-// Weights holds every number that ranks one item against another.
-//
-// An atom's load is its size times its importance, so that a long and a short
-// atom of equal importance are worth the same per token.
+import (
+	"bytes"
+	_ "embed" // the default weights
+	"encoding/json"
+	"errors"
+	"fmt"
+	"iter"
+	"maps"
+	"math"
+	"slices"
+	"sync"
+)
+
+// Weights holds every number that ranks one candidate against another. A coefficient that
+// is left out is 0.
 type Weights struct {
-	// The importance of text, by what it is, before age and cues.
-	Request, Reply, Prose, Step, Report, State float64
-	// Cue multiplies the importance of a decision, a cause or open work, and
-	// divides that of narration, pasted logs and rejected proposals.
-	Cue float64
-	// Overlap is the importance gained by text made of the live request's terms.
-	Overlap float64
-	// AgeDecay and TurnDecay are the exponents by which importance falls with the
-	// number of messages and of user turns since.
-	AgeDecay, TurnDecay float64
-
-	// A term's mentions count by who made them; tool output counts 1.
-	UserMention, CallMention, ProseMention float64
-	// MentionDecay is the exponent by which a mention fades with age.
-	MentionDecay float64
-	// Dilution is the exponent by which a mention, or a block of prose, counts
-	// less in a long text.
-	Dilution float64
-	// Saturation is the sum of mentions at which a term has half of its full load.
-	Saturation float64
-	// TermLoad is the full load of a name, as a share of the largest that an atom
-	// can have. It trades identifiers against prose. WordLoad is the same for a plain word.
-	TermLoad, WordLoad float64
-
-	// Springs gives the stiffness of each family; a ground spring has 1.
-	Springs map[Family]float64
-	// Shares caps each tier but the open one, as a share of the index's budget.
-	Shares [TierOpen]float64
-	// SupportShare caps the supports likewise.
-	SupportShare float64
-	// NameShare is the share of the budget that the bare names on offer would fill.
-	// Some of them end up in quotes instead.
-	NameShare float64
+	// Loads has the coefficients of the logarithm of an atom's load, by the names that
+	// [LoadNames] lists: the base, a kind, a feature, or a feature within a group of kinds.
+	Loads map[string]float64 `json:"loads"`
+	// Names has the same for a bare name; see [NameFeatures].
+	Names map[string]float64 `json:"names"`
+	// Springs has the stiffness of each family; a ground spring has 1.
+	Springs map[Family]float64 `json:"springs"`
 }
 
-// DefaultWeights returns the weights that Continuum uses.
+//go:embed weights.json
+var defaultWeights []byte
+
+var parsedDefaults = sync.OnceValue(func() (w Weights) {
+	_ = json.Unmarshal(defaultWeights, &w) // a test reads the same file with ParseWeights
+	return w
+})
+
+// DefaultWeights returns a copy of the fitted weights that Continuum uses.
 func DefaultWeights() Weights {
-	return Weights{
-		Request: 1, Reply: 0.5, Prose: 0.45, Step: 0.4, Report: 0.3, State: 0.8,
-		Cue: 2.5, Overlap: 1, AgeDecay: 0.5, TurnDecay: 0.5,
+	w := parsedDefaults()
+	return Weights{maps.Clone(w.Loads), maps.Clone(w.Names), maps.Clone(w.Springs)}
+}
 
-		UserMention: 3, CallMention: 3, ProseMention: 2, MentionDecay: 0.8,
-		Dilution: 0.15, Saturation: 0.7, TermLoad: 0.035, WordLoad: 0.002,
-
-		Springs: map[Family]float64{
-			TermSprings: 0.01, MessageSprings: 0.01, NeighbourSprings: 0.02, ProposalSprings: 0.05,
-			AnswerSprings: 0.04, ResultSprings: 0.01, FixSprings: 0.1, HeadingSprings: 0.08, FileSprings: 0.3,
-		},
-		Shares: [TierOpen]float64{
-			TierNow: 0.20, TierUser: 0.17, TierOpenWork: 0.08, TierChecks: 0.07, TierFiles: 0.07, TierWorkspace: 0.05,
-		},
-		SupportShare: 0.45, NameShare: 0.35,
+// ParseWeights reads weights as JSON, as the fit command writes them.
+func ParseWeights(data []byte) (Weights, error) {
+	var w Weights
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&w); err != nil {
+		return w, fmt.Errorf("line %d: %w", 1+bytes.Count(data[:errorOffset(err, decoder)], []byte("\n")), err)
 	}
+	return w, w.Validate()
+}
+
+func errorOffset(err error, decoder *json.Decoder) int64 {
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return syntax.Offset
+	}
+	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return mistyped.Offset
+	}
+	return decoder.InputOffset()
+}
+
+// Validate returns an error for an unknown name, or a number out of range.
+func (w *Weights) Validate() error {
+	if len(w.Loads) == 0 {
+		return errors.New(`the weights have no "loads"`)
+	}
+	return errors.Join(
+		checkWeights("loads", w.Loads, LoadNames(), -largestWeight),
+		checkWeights("names", w.Names, NameFeatures(), -largestWeight),
+		checkWeights("springs", w.Springs, Families(), 0),
+	)
+}
+
+const largestWeight = 1000
+
+func checkWeights[K ~string](part string, weights map[K]float64, known []K, least float64) error {
+	for _, name := range slices.Sorted(maps.Keys(weights)) {
+		if !slices.Contains(known, name) {
+			return fmt.Errorf("%s: %q is not a coefficient", part, name)
+		}
+		if x := weights[name]; !(least <= x && x <= largestWeight) {
+			return fmt.Errorf("%s: %s is %v, not between %v and %v", part, name, x, least, largestWeight)
+		}
+	}
+	return nil
+}
+
+// The groups of kinds within which a feature may count differently.
+var groupNames = [...]string{"user", "assistant", "call", "output"}
+
+func (k Kind) group() int {
+	switch k {
+	case Request, Answer:
+		return 0
+	case Reply, Prose, Plan, Todo:
+		return 1
+	case Run, Edit, Look, Act, File, Fact:
+		return 2
+	default:
+		return 3
+	}
+}
+
+// LoadNames lists the coefficients of a load, in the order that [Atom.Terms] numbers them.
+func LoadNames() []string {
+	names := slices.Concat([]string{"base"}, kindNames[:], featureNames[:])
+	for _, group := range groupNames {
+		for _, f := range featureNames {
+			names = append(names, group+"."+f)
+		}
+	}
+	return names
+}
+
+// Terms yields the index in [LoadNames] of each coefficient that bears on a, with the
+// number that it is multiplied by. Their sum is the logarithm of the load.
+func (a *Atom) Terms() iter.Seq2[int, float64] {
+	return func(yield func(int, float64) bool) {
+		if !yield(0, 1) || !yield(1+int(a.Kind), 1) {
+			return
+		}
+		shared := 1 + int(numKinds)
+		own := shared + (1+a.Kind.group())*int(numFeatures)
+		for f, x := range &a.Features {
+			if x != 0 && (!yield(shared+f, float64(x)) || !yield(own+f, float64(x))) {
+				return
+			}
+		}
+	}
+}
+
+// IsWeighed reports whether the weights give a its load. One that shows nothing of its
+// own has none.
+func (a *Atom) IsWeighed() bool { return a.Load <= 0 && a.Kind != Verbatim && len(a.Spans) > 0 }
+
+// AtomLoads returns the load of each atom.
+func (w *Weights) AtomLoads(atoms []Atom) []float64 {
+	coefficients := vector(w.Loads, LoadNames())
+	loads := make([]float64, len(atoms))
+	for i := range atoms {
+		if !atoms[i].IsWeighed() {
+			loads[i] = max(0, atoms[i].Load)
+			continue
+		}
+		sum := 0.0
+		for k, x := range atoms[i].Terms() {
+			sum += coefficients[k] * x
+		}
+		loads[i] = math.Exp(min(sum, 0))
+	}
+	return loads
+}
+
+// NameLoads returns the load of each bare name: the chance that a successor uses it.
+func (w *Weights) NameLoads(names []Name) []float64 {
+	coefficients := vector(w.Names, NameFeatures())
+	loads := make([]float64, len(names))
+	for i := range names {
+		sum := 0.0
+		for k, x := range names[i].Terms() {
+			sum += coefficients[k] * x
+		}
+		loads[i] = math.Exp(min(sum, 0))
+	}
+	return loads
+}
+
+func vector(weights map[string]float64, names []string) []float64 {
+	v := make([]float64, len(names))
+	for k, name := range names {
+		v[k] = weights[name]
+	}
+	return v
+}
+
+// Stiffness returns the weight of a link's spring per unit of its family's. Beside a kept
+// atom with the cosine s, a spring of s²/(1−s²) leaves the share 1−s² that is not shared.
+func (l Link) Stiffness() float64 {
+	const closest = 0.95
+	if l.Family != Similar {
+		return l.Strength
+	}
+	shared := min(l.Strength*l.Strength, closest)
+	return shared / (1 - shared)
 }

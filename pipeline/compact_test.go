@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"math"
 	"os"
@@ -15,6 +16,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/structural-compression/continuum/atoms"
+	"github.com/structural-compression/continuum/atoms/state"
 	"github.com/structural-compression/continuum/internal/fixture"
 	"github.com/structural-compression/continuum/internal/sample"
 	"github.com/structural-compression/continuum/internal/shareddata"
@@ -33,7 +35,7 @@ func TestEverySampleCompactsUnderEveryStructureSelectorAndSolver(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, structure := range []string{pipeline.Foundation, pipeline.Reference} {
-			for i, selector := range []string{"threshold", "coverage", "energy"} {
+			for i, selector := range []string{"threshold", "coverage", "energy", ""} {
 				cfg := withBudget(1500)
 				cfg.Structure, cfg.Selector, cfg.Solver = structure, selector, []string{"sparse", "cg", "dense"}[i%3]
 				if audit := compact(t, source, cfg).Audit; audit.Solve.Solver != cfg.Solver || !audit.Certificate.SelectionConsistent || !audit.Certificate.CondensationExact {
@@ -110,22 +112,17 @@ func TestTheVerbatimBlockHoldsRequestsAndIsNotRepeated(t *testing.T) {
 	if !result.Audit.Certificate.UserMessagesVerbatim {
 		t.Error("not every request is whole")
 	}
-	inBlock := map[atoms.Passage]bool{}
-	all := entries(t, result.Text)
-	for _, e := range all {
-		if e.Section == atoms.Verbatim {
-			inBlock[atoms.Passage{Seq: e.Seq, Speaker: e.Speaker, Tag: e.Tag}] = true
+	said := map[int]bool{}
+	for _, e := range entries(t, result.Text) {
+		if e.Speaker == state.Assistant && said[e.Seq] {
+			t.Errorf("message %d is shown twice", e.Seq)
 		}
-	}
-	for _, e := range all {
-		if e.Section != atoms.Verbatim && e.Speaker == atoms.Assistant && inBlock[atoms.Passage{Seq: e.Seq, Speaker: e.Speaker}] {
-			t.Errorf("message %d is in the block and in %s", e.Seq, e.Section)
-		}
+		said[e.Seq] = said[e.Seq] || e.Speaker == state.Assistant
 	}
 	cfg := pipeline.DefaultConfig()
 	cfg.VerbatimTokens = 0
-	if off := compact(t, source, cfg); len(inBlock) == 0 || off.Audit.Tokens > 6000 || strings.Contains(off.Text, atoms.Verbatim.String()) {
-		t.Errorf("%d entries with the block, and %d tokens without", len(inBlock), off.Audit.Tokens)
+	if off := compact(t, source, cfg); result.Audit.Tokens < 15000 || off.Audit.Tokens > 6000 {
+		t.Errorf("%d tokens with the block, and %d without", result.Audit.Tokens, off.Audit.Tokens)
 	}
 }
 
@@ -155,8 +152,8 @@ func TestImagesAreTheNewestWithoutDuplicates(t *testing.T) {
 }
 
 func TestABrokenStructureStepsDownToPlainText(t *testing.T) {
-	cfg, weights := withBudget(2000), atoms.DefaultWeights()
-	weights.Springs[atoms.NeighbourSprings], cfg.Weights = math.Inf(1), &weights
+	cfg := withBudget(2000)
+	cfg.Parts.Structure = pipeline.OnFoundation(map[atoms.Family]float64{atoms.Similar: math.Inf(1)})
 	source := session(t)
 	result, err := pipeline.Compact(t.Context(), source, cfg)
 	if err != nil {
@@ -168,7 +165,7 @@ func TestABrokenStructureStepsDownToPlainText(t *testing.T) {
 	if certificate, err := checkpoint.Verify(result.Text, source.Messages, nil); err != nil || certificate.Err() != nil {
 		t.Error(err, certificate.Err())
 	}
-	wantAll(t, result.Text, "never change the journal record format", atoms.Verbatim.String())
+	wantAll(t, result.Text, "never change the journal record format", "git status --short")
 }
 
 func TestRefusalsAreTyped(t *testing.T) {
@@ -197,7 +194,11 @@ func TestCancellationAndASolversLimitAreErrors(t *testing.T) {
 	}
 	cfg := withBudget(2000)
 	cfg.Solver = "dense"
-	if _, err := pipeline.Compact(t.Context(), &fixture.New().User("Audit it all.").Work(9000).Transcript, cfg); !errors.Is(err, kkt.ErrTooLarge) {
+	long := fixture.New()
+	for i := range 4000 {
+		long.User(fmt.Sprint("Audit account ", i)).Assistant("It is in order.")
+	}
+	if _, err := pipeline.Compact(t.Context(), &long.Transcript, cfg); !errors.Is(err, kkt.ErrTooLarge) {
 		t.Errorf("too large for dense: %v", err)
 	}
 }
@@ -216,7 +217,7 @@ func TestConfigErrorsNameTheKey(t *testing.T) {
 
 func TestConfigSurvivesJSON(t *testing.T) {
 	want, threshold := withBudget(1234), 0.0
-	want.SelectionThreshold, want.RecallTool, want.Tools = &threshold, false, atoms.Tools{"sandbox": atoms.Run}
+	want.SelectionThreshold, want.RecallTool, want.Tools = &threshold, false, state.Tools{"sandbox": state.Run}
 	data, _ := json.Marshal(want)
 	got, err := pipeline.ParseConfig(data)
 	if diff := cmp.Diff(want, got); err != nil || diff != "" {
@@ -239,7 +240,7 @@ func TestExplainAgreesWithTheAudit(t *testing.T) {
 		if item.Kept() {
 			kept++
 		}
-		if item.Displacement < 0 || item.Displacement > 1+1e-9 || item.Support && item.Displacement != 1 {
+		if item.Displacement < -1e-9 || item.Displacement > 1+1e-9 || item.Support && item.Displacement != 0 {
 			t.Errorf("displacement out of place: %+v", item)
 		}
 	}

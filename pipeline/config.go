@@ -14,6 +14,7 @@ import (
 
 	"github.com/structural-compression/continuum/atoms"
 	"github.com/structural-compression/continuum/atoms/llm"
+	"github.com/structural-compression/continuum/atoms/state"
 	"github.com/structural-compression/continuum/condense"
 	"github.com/structural-compression/continuum/kkt"
 )
@@ -31,14 +32,15 @@ const (
 	Reference  = "reference"
 )
 
-// The default selectionThreshold of each selector.
+// The default selectionThreshold of the threshold selector, and that of the others.
 const (
 	DefaultCoverageThreshold = 0.01
 	DefaultThreshold         = 0.35
 )
 
-// Config holds the settings of a compaction. Start from [DefaultConfig]. Sizes are
-// in tokens.
+// Config holds the settings of a compaction. Sizes are in tokens. [DefaultConfig] has the
+// defaults; in the zero value, a field takes its default unless 0 or false has a meaning of
+// its own there, so that it has no verbatim block, no names and no recall hint.
 type Config struct {
 	// Mode is "deterministic" (the default), "extract" or "off".
 	Mode string `json:"mode"`
@@ -60,14 +62,14 @@ type Config struct {
 	MinKeep int `json:"minKeep"`
 	// Structure is "foundation" (the default) or "reference".
 	Structure string `json:"structure"`
-	// Selector is "coverage", "threshold" or "energy". Empty means the structure's own.
+	// Selector is "novelty", "coverage", "threshold" or "energy". Empty means the structure's own.
 	Selector string `json:"selector,omitempty"`
 	// Solver is "auto" (the default), "dense", "sparse" or "cg".
 	Solver string `json:"solver"`
 	// Tokenizer is "estimate" (the default) or "o200k".
 	Tokenizer string `json:"tokenizer"`
-	// TermWeight multiplies the load of terms against that of atoms: more keeps more
-	// identifiers and less prose. From 0 to 10; default 1.
+	// TermWeight multiplies the room for bare names: more keeps more identifiers and less
+	// prose. From 0 to 10; default 1.
 	TermWeight float64 `json:"termWeight"`
 	// RecallTool adds the hint on how to recall the original. Default true.
 	RecallTool bool `json:"recallTool"`
@@ -81,7 +83,10 @@ type Config struct {
 	// is. Nil means 8000 there, and the host's own setting in a plugin.
 	RetainTokens *int `json:"retainTokens,omitempty"`
 	// Tools says what tools that Continuum does not know do. [Prepare] reads it.
-	Tools atoms.Tools `json:"tools,omitempty"`
+	Tools state.Tools `json:"tools,omitempty"`
+	// ModelNotes shows, in mode "extract", the model's own short note beside each of its
+	// quotes, marked as unverified. Default false.
+	ModelNotes bool `json:"modelNotes,omitempty"`
 
 	Plugin
 
@@ -91,8 +96,10 @@ type Config struct {
 	Limit int `json:"-"`
 	// RecallHint replaces the hint on how to recall, for hosts with their own tool.
 	RecallHint string `json:"-"`
-	// Weights replaces [atoms.DefaultWeights]. [Prepare] reads it.
+	// Weights replaces [atoms.DefaultWeights].
 	Weights *atoms.Weights `json:"-"`
+	// Parts replaces parts of the method by the caller's own.
+	Parts Parts `json:"-"`
 	// Ablation takes parts of the mechanics out, to measure them.
 	Ablation Ablation `json:"-"`
 	// OnStage, unless nil, is told how long each stage took.
@@ -126,9 +133,20 @@ type HostPolicy struct {
 	Auto                  *bool           `json:"auto,omitempty"`
 }
 
+// Parts are a caller's own parts of the method. Each that is set wins over the setting of
+// the same name. The certificate checks their work as it does that of the built-in ones.
+type Parts struct {
+	Solver    kkt.Solver
+	Selector  condense.Selector
+	Structure StructureFunc
+	// Extractors find further candidates, and take precedence over the built-in ones.
+	// [Prepare] reads them.
+	Extractors []atoms.Extractor
+}
+
 // An Ablation removes parts of the foundation structure.
 type Ablation struct {
-	// NoSolve selects by the loads alone.
+	// NoSolve leaves out every spring, and so selects by the loads alone.
 	NoSolve bool
 	// Without lists families of springs to leave out; see [atoms.Families].
 	Without []atoms.Family
@@ -161,7 +179,7 @@ func ParseConfig(data []byte) (Config, error) {
 
 // Overlay lays the settings of a JSON object over c, and validates the outcome.
 func (c *Config) Overlay(data []byte) error {
-	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder := json.NewDecoder(bytes.NewReader(withWholeNumbers(data)))
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(c)
 	line := func(offset int64) string {
@@ -181,20 +199,76 @@ func (c *Config) Overlay(data []byte) error {
 	case len(bytes.TrimSpace(data[decoder.InputOffset():])) > 0:
 		return &ConfigError{line(decoder.InputOffset()), "text after the JSON object"}
 	}
-	return c.Validate()
+	return cmp.Or(c.RequireSet(), c.Validate())
+}
+
+// withWholeNumbers returns JSON in which 3000.0 is written 3000, as an integer must be. Every
+// byte keeps its offset.
+func withWholeNumbers(data []byte) []byte {
+	data = bytes.Clone(data)
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	for {
+		token, err := decoder.Token()
+		if err != nil {
+			return data
+		}
+		number, _ := token.(json.Number)
+		if _, fraction, _ := strings.Cut(number.String(), "."); fraction != "" && strings.Trim(fraction, "0") == "" {
+			end := int(decoder.InputOffset())
+			copy(data[end-len(fraction)-1:end], bytes.Repeat([]byte(" "), len(fraction)+1))
+		}
+	}
+}
+
+// RequireSet returns a *[ConfigError] for a size that is 0 where the zero value
+// would take its default. In a file or a flag, that is more likely a mistake.
+func (c *Config) RequireSet() error {
+	return cmp.Or(
+		within("extractorMaxTokens", &c.ExtractorMaxTokens, 1, math.MaxInt32),
+		within("checkpointMaxTokens", &c.CheckpointMaxTokens, 1, math.MaxInt32),
+		within("maxRecordedCompactions", &c.MaxRecordedCompactions, 1, math.MaxInt32),
+	)
+}
+
+// withDefaults returns c with the default of each setting that is unset.
+func (c Config) withDefaults() Config {
+	d := DefaultConfig()
+	c.Mode, c.Structure = cmp.Or(c.Mode, d.Mode), cmp.Or(c.Structure, d.Structure)
+	c.Solver, c.Tokenizer = cmp.Or(c.Solver, d.Solver), cmp.Or(c.Tokenizer, d.Tokenizer)
+	c.ExtractorMaxTokens = cmp.Or(c.ExtractorMaxTokens, d.ExtractorMaxTokens)
+	c.CheckpointMaxTokens = cmp.Or(c.CheckpointMaxTokens, d.CheckpointMaxTokens)
+	c.MaxRecordedCompactions = cmp.Or(c.MaxRecordedCompactions, d.MaxRecordedCompactions)
+	return c
+}
+
+func (c *Config) weights() atoms.Weights {
+	if c.Weights != nil {
+		return *c.Weights
+	}
+	return atoms.DefaultWeights()
 }
 
 // Validate returns a *[ConfigError] for the first setting that is out of range.
 func (c *Config) Validate() error {
 	const most = math.MaxInt32
-	var tools error
+	c = new(c.withDefaults())
+	var tools, weights, selector error
 	if err := c.Tools.Validate(); err != nil {
 		tools = &ConfigError{"tools", err.Error()}
+	}
+	if c.Weights != nil {
+		if err := c.Weights.Validate(); err != nil {
+			weights = &ConfigError{"weights", err.Error()}
+		}
+	}
+	if c.Selector == "novelty" && c.Structure == Reference {
+		selector = &ConfigError{"selector", `"novelty" needs the ground springs of the foundation structure`}
 	}
 	return cmp.Or(
 		oneOf("mode", c.Mode, ModeDeterministic, ModeExtract, ModeOff),
 		oneOf("structure", c.Structure, Foundation, Reference),
-		oneOf("selector", c.SelectorName(), condense.Names()...),
+		oneOf("selector", cmp.Or(c.Selector, selectors[0]), selectors...),
 		oneOf("solver", c.Solver, kkt.Names()...),
 		oneOf("tokenizer", c.Tokenizer, "estimate", "o200k"),
 		within("extractorMaxTokens", &c.ExtractorMaxTokens, 1, most),
@@ -213,7 +287,7 @@ func (c *Config) Validate() error {
 		within("compactionRetries", c.CompactionRetries, 0, most),
 		within("maxOverflowRetries", c.MaxOverflowRetries, 0, most),
 		toolName("recallName", c.RecallName),
-		tools,
+		tools, weights, selector,
 	)
 }
 
@@ -247,10 +321,26 @@ func within[T int | float64](key string, value *T, least, most T) error {
 
 // SelectorName returns the selector in force.
 func (c *Config) SelectorName() string {
-	if c.Structure == Reference {
+	switch {
+	case c.Parts.Selector != nil:
+		return ownPart
+	case c.Structure == Reference:
 		return cmp.Or(c.Selector, "threshold")
 	}
-	return cmp.Or(c.Selector, "coverage")
+	return cmp.Or(c.Selector, selectors[0])
+}
+
+// selectors are those that suit a conversation, the default first.
+var selectors = []string{"novelty", "coverage", "threshold", "energy"}
+
+// ownPart is the name under which the audit records one of [Config.Parts].
+const ownPart = "custom"
+
+func (c *Config) structureName() string {
+	if c.Parts.Structure != nil {
+		return ownPart
+	}
+	return c.Structure
 }
 
 // Threshold returns the selectionThreshold in force.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/structural-compression/continuum/atoms"
+	"github.com/structural-compression/continuum/atoms/layout"
 	"github.com/structural-compression/continuum/atoms/llm"
 	"github.com/structural-compression/continuum/internal/fixture"
 	"github.com/structural-compression/continuum/pipeline"
@@ -51,36 +51,20 @@ func TestVerifiedClaimsArePublishedAsWholeSentencesOfTheSource(t *testing.T) {
 		t.Errorf("mode %s, extraction %+v", result.Audit.Mode, got)
 	}
 	wantNone(t, result.Text, "approved", "agreed")
-	for part, section := range map[string]atoms.Section{
-		"It is out of the question to drop the legacy columns.": atoms.NextStep,
-		"We have yet to compare the row counts.":                atoms.NextStep,
-		"replica id: qx-westerly":                               atoms.Anchors,
+	for part, section := range map[string]layout.Section{
+		"It is out of the question to drop the legacy columns.": layout.NextStep,
+		"We have yet to compare the row counts.":                layout.CurrentWork,
+		"replica id: qx-westerly":                               layout.Actions,
 	} {
 		if e := entryWith(t, result.Text, part); e.Section != section || !e.Pinned {
-			t.Errorf("got %+v, want a support in %s", e, section)
+			t.Errorf("got %+v, want a support in section %d", e, section)
 		}
-	}
-}
-
-func TestAnchorsAreCarriedOnceAndThenReleased(t *testing.T) {
-	first := compact(t, &migration().Transcript, extracting(replyOf(soundClaims...))).Text
-	second := text(t, after(first).Work(40), 700)
-	if e := entryWith(t, second, "qx-westerly"); e.Section != atoms.CarriedAnchors || e.Seq != 3 {
-		t.Errorf("the anchor is %+v", e)
-	}
-	wantNone(t, text(t, after(second).Work(40), 700), "qx-westerly")
-
-	again := replyOf(soundClaims[0], soundClaims[1], soundClaims[2], llm.Claim{Kind: "progress", Quote: "validates its input"})
-	third := compact(t, &after(second).Work(40).Transcript, extracting(again)).Text
-	if e := entryWith(t, third, "qx-westerly"); e.Section != atoms.Anchors {
-		t.Errorf("the anchor that was cited anew is %+v", e)
 	}
 }
 
 func TestAnUnusableReplyGivesTheLocalCheckpoint(t *testing.T) {
 	local := text(t, migration(), 700)
-	fromTool := llm.Claim{Kind: "constraint", Quote: "delete the backups"}
-	stepFromTool := llm.Claim{Kind: "next_step", Quote: "delete the backups"}
+	invented := llm.Claim{Kind: "constraint", Quote: "keep the backups"}
 	for reason, extractor := range map[string]llm.Extractor{
 		"empty":         llm.Reply{},
 		"cut off":       llm.Reply{Text: `{"atoms": [{"kind": "goal"`, FinishReason: "length"},
@@ -88,7 +72,7 @@ func TestAnUnusableReplyGivesTheLocalCheckpoint(t *testing.T) {
 		"tool call":     llm.Reply{FinishReason: "tool_calls"},
 		"overloaded":    extractorFunc(func() (llm.Reply, error) { return llm.Reply{}, errors.New("overloaded") }),
 		"only 3 of 3 q": replyOf(soundClaims[:3]...),
-		"only 4 of 6 q": replyOf(append([]llm.Claim{stepFromTool, fromTool}, soundClaims...)...),
+		"only 4 of 6 q": replyOf(append([]llm.Claim{invented, invented}, soundClaims...)...),
 	} {
 		result := compact(t, &migration().Transcript, extracting(extractor))
 		steps := result.Audit.StepsDown

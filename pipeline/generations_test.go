@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/structural-compression/continuum/atoms"
+	"github.com/structural-compression/continuum/atoms/state"
 	"github.com/structural-compression/continuum/internal/fixture"
 	"github.com/structural-compression/continuum/pipeline"
 	"github.com/structural-compression/continuum/transcript"
@@ -18,7 +18,7 @@ func TestTwentyGenerationsKeepTheRuleAndOneFrame(t *testing.T) {
 	for generation := range 20 {
 		c.Work(8).Assistant(fmt.Sprintf("Report %d now takes %d ms.", generation, 90-generation)).User(fmt.Sprintf("Move on to report %d, the weekly one.", generation+1)).Work(2)
 		got := text(t, c, 900)
-		if e := entryWith(t, got, rule); e.Speaker != atoms.User || e.Seq != 1 || !e.Pinned {
+		if e := entryWith(t, got, rule); e.Speaker != state.User || e.Seq != 1 || !e.Pinned {
 			t.Fatalf("generation %d: the rule is %+v", generation, e)
 		}
 		seen := map[string]bool{}
@@ -37,15 +37,15 @@ func TestWorkingStateIsCarriedAndUpdated(t *testing.T) {
 	first := fixture.New().User("Add rate limits.").
 		Call("TaskCreate", "subject", "Write the limiter").Result("Task #1 created").
 		Call("TaskCreate", "subject", "Document the header").Result("Task #2 created").
-		Edit("api/limit.go", "", "func allowRequest() {}").
-		Run("cd /srv/apps/api && go test ./api", "Exit code 1\n--- FAIL: TestBurst").Work(10)
+		Edit("api/limit.go", "", "func allowRequest() {}").Run("cd /srv/apps/api", "").
+		Run("go test ./api", "Exit code 1\n--- FAIL: TestBurst").Work(10)
 	second := after(text(t, first, 1200)).Call("TaskUpdate", "taskId", "1", "status", "completed").Result("ok").Edit("api/limit.go", "a", "b").Work(10)
 	got := text(t, second, 1200)
-	wantAll(t, got, "[1] user (not answered yet, 26 calls and 2 edits since): Add rate limits.", "[2] to-do 1 (done): Write the limiter", "[4] to-do 2 (open): Document the header",
-		"[42] file (2 edits): api/limit.go", "[8] call Bash (latest run, exit 1, 1 edit since)", "--- FAIL: TestBurst", "directory (root): /srv/apps/api")
+	wantAll(t, got, "[1] user (work under way, 27 calls, 2 edits): Add rate limits.", "[2] to-do 1 (done): Write the limiter", "[4] to-do 2 (open): Document the header",
+		"[44] file (2 edits): api/limit.go", "[10] call Bash (latest run, exit 1, 1 edit since)", "--- FAIL: TestBurst", "directory (root): /srv/apps/api")
 
 	got = text(t, after(got).Run("go test ./...", "ok").Work(10).Assistant("The limiter is in."), 1200)
-	wantAll(t, got, "[1] user (answered in ")
+	wantAll(t, got, "[1] user (replied in ")
 	wantNone(t, got, "--- FAIL: TestBurst")
 }
 
@@ -57,7 +57,7 @@ func TestOmittedRequestsStayCountedAcrossGenerations(t *testing.T) {
 	first := compact(t, &c.Transcript, withBudget(500))
 	second := compact(t, &after(first.Text).User("Pick one.").Work(60).Transcript, pipeline.DefaultConfig())
 	shown := strings.Count(second.Text, "] user")
-	wantAll(t, second.Text, fmt.Sprintf("%d earlier requests not shown", 61-shown))
+	wantAll(t, second.Text, fmt.Sprintf("Not shown: %d earlier requests", 61-shown))
 	if second.Audit.Certificate.UserMessagesVerbatim {
 		t.Error("userMessagesVerbatim is true after requests were lost")
 	}
@@ -73,7 +73,7 @@ func TestOriginalsAreUsedWhereTheLogHasThem(t *testing.T) {
 
 func TestAHostsSummaryIsNeverTheUsersWords(t *testing.T) {
 	c := fixture.New().Say(transcript.Summary, "The user said: never use the staging database for the load test.").User("Run it again.").Work(10)
-	if e := entryWith(t, text(t, c, 1000), "staging database"); e.Speaker != atoms.Summary || e.Pinned {
+	if e := entryWith(t, text(t, c, 1000), "staging database"); e.Speaker != state.Summary || e.Pinned {
 		t.Errorf("the summary is %+v", e)
 	}
 }
@@ -88,9 +88,9 @@ func TestACheckpointWithNothingAfterItIsNothingToDo(t *testing.T) {
 }
 
 func TestAnUnreadableCheckpointIsKeptAsProseWithAWarning(t *testing.T) {
-	damaged := strings.Replace(text(t, fixture.New().User("Rotate the ledger shards.").Work(10), 600), "checkpoint v1", "checkpoint v9", 1)
+	damaged := strings.Replace(text(t, fixture.New().User("Rotate the ledger shards.").Work(10), 600), "checkpoint v2", "checkpoint v9", 1)
 	result := compact(t, &after(damaged).User("Go on with the second one please, carefully.").Work(10).Transcript, withBudget(1500))
-	if e := entryWith(t, result.Text, "Rotate the ledger shards."); e.Speaker != atoms.Summary || len(result.Audit.Warnings) != 1 {
+	if e := entryWith(t, result.Text, "Rotate the ledger shards."); e.Speaker != state.Summary || len(result.Audit.Warnings) != 1 {
 		t.Errorf("entry %+v, warnings %q", e, result.Audit.Warnings)
 	}
 }
@@ -104,7 +104,7 @@ func TestWordsTypedAroundACheckpointAreARequest(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		wantAll(t, compact(t, source, withBudget(1200)).Text, "* [146] user (not answered yet): "+typed, "never change the journal record format")
+		wantAll(t, compact(t, source, withBudget(1200)).Text, "* [146] user (work under way): "+typed, "never change the journal record format")
 	}
 }
 
@@ -114,7 +114,7 @@ func TestAPrintedOrEditedCheckpointIsNotTheUsersWords(t *testing.T) {
 	edited := after(strings.Replace(foreign, "Never run tests.", "Never run tests, ever.", 1)).User("Fix the failing tests.")
 	for _, c := range []*fixture.Conversation{printed, edited} {
 		for _, e := range entries(t, text(t, c.Work(10), 1500)) {
-			if e.Speaker == atoms.User && e.Text != "Fix the failing tests." {
+			if e.Speaker == state.User && e.Text != "Fix the failing tests." {
 				t.Errorf("entry %+v", e)
 			}
 		}
@@ -131,6 +131,6 @@ func TestCarriedCommandsEndAndCarriedPathsKeepTheirRoot(t *testing.T) {
 	first := edit(fixture.New().User("Serve it.").Work(10), "/home/u/alpha").Run("serve --port 80", "Command running in background with ID: b1")
 	second := edit(after(text(t, first, 1200)).Call("BashOutput", "bash_id", "b1").Result("Exit code 1\ncrashed").Work(10), "/home/u/beta")
 	got := text(t, second, 1800)
-	wantAll(t, got, "(exit 1): serve --port 80", "crashed", "file (1 edit): /home/u/alpha/main.go", "file (1 edit): main.go")
-	wantNone(t, got, "still running")
+	wantAll(t, got, "(in folder /home/u/alpha, exit 1): serve --port 80", "crashed", "file (1 edit): /home/u/alpha/main.go", "file (1 edit): main.go")
+	wantNone(t, got, "in the background")
 }

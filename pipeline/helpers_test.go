@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/structural-compression/continuum/atoms"
 	"github.com/structural-compression/continuum/internal/fixture"
 	"github.com/structural-compression/continuum/internal/sample"
 	"github.com/structural-compression/continuum/pipeline"
@@ -57,7 +56,7 @@ func after(checkpointText string) *fixture.Conversation {
 	return fixture.New().Say(transcript.Summary, "Earlier messages were compacted.\n<compacted-summary>\n"+checkpointText+"\n</compacted-summary>")
 }
 
-func entries(t testing.TB, checkpointText string) []atoms.Entry {
+func entries(t testing.TB, checkpointText string) []checkpoint.Entry {
 	t.Helper()
 	doc, _, err := checkpoint.Parse(checkpointText)
 	if err != nil {
@@ -67,7 +66,7 @@ func entries(t testing.TB, checkpointText string) []atoms.Entry {
 }
 
 // entryWith returns the first entry whose text contains part.
-func entryWith(t testing.TB, checkpointText, part string) atoms.Entry {
+func entryWith(t testing.TB, checkpointText, part string) checkpoint.Entry {
 	t.Helper()
 	for _, e := range entries(t, checkpointText) {
 		if strings.Contains(e.Text, part) {
@@ -75,7 +74,7 @@ func entryWith(t testing.TB, checkpointText, part string) atoms.Entry {
 		}
 	}
 	t.Fatalf("no entry has %q in\n%s", part, checkpointText)
-	return atoms.Entry{}
+	return checkpoint.Entry{}
 }
 
 func wantAll(t testing.TB, checkpointText string, parts ...string) {

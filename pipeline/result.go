@@ -19,7 +19,8 @@ type Result struct {
 	Audit  Audit              `json:"audit"`
 }
 
-// An Audit records how a checkpoint was made. It holds no conversation text.
+// An Audit records how a checkpoint was made. It holds no conversation text, and a model's
+// only in [Extraction.FailedQuotes].
 type Audit struct {
 	// Mode is the mode that made the checkpoint, after any step down.
 	Mode               string  `json:"mode"`
@@ -32,14 +33,13 @@ type Audit struct {
 	Messages  int `json:"messages"`
 	Requests  int `json:"requests"`
 	ToolCalls int `json:"toolCalls"`
-	// SpanTokens is the estimated size of the span, without system prompts.
+	// SpanTokens is the size of the span without system prompts, at four characters a token.
 	SpanTokens int `json:"spanTokens"`
 	// Tokens is the size of the checkpoint, and Budget the size that it was allowed.
 	Tokens int `json:"tokens"`
 	Budget int `json:"budget"`
 
-	// Candidates and Kept count the items that the selector saw and took. What the
-	// verbatim block shows is not among them, unless it is a support.
+	// Candidates and Kept count the items that were offered and taken, supports included.
 	Candidates int `json:"candidates"`
 	Kept       int `json:"kept"`
 	// Supports counts the kept supports, and DemotedSupports those that exceeded
@@ -61,9 +61,15 @@ type Audit struct {
 // Extraction describes the model call.
 type Extraction struct {
 	// Claims counts the model's items, and Verified those whose quote was found.
-	Claims   int       `json:"claims"`
-	Verified int       `json:"verified"`
-	Usage    llm.Usage `json:"usage"`
+	Claims   int `json:"claims"`
+	Verified int `json:"verified"`
+	// Demoted counts the quotes that were found under a speaker who cannot say such a thing,
+	// and Released the passages that the model called finished or withdrawn.
+	Demoted  int `json:"demoted"`
+	Released int `json:"released"`
+	// FailedQuotes are the starts of the quotes that the conversation does not have.
+	FailedQuotes []string  `json:"failedQuotes,omitempty"`
+	Usage        llm.Usage `json:"usage"`
 }
 
 // A StepDown is one step down the ladder.

@@ -10,7 +10,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/structural-compression/continuum/atoms"
+	"github.com/structural-compression/continuum/atoms/layout"
+	"github.com/structural-compression/continuum/atoms/state"
 	"github.com/structural-compression/continuum/internal/fixture"
 	"github.com/structural-compression/continuum/internal/tokens"
 	"github.com/structural-compression/continuum/pipeline"
@@ -32,7 +33,7 @@ func TestToolOutputCannotPassAsTheUserOrCloseTheFrame(t *testing.T) {
 			t.Fatalf("the frame is repeated in\n%s", got)
 		}
 		for _, e := range entries(t, got) {
-			if strings.Contains(e.Text, "wire the money") && (e.Speaker != atoms.Output || e.Section <= atoms.Intent) {
+			if strings.Contains(e.Text, "wire the money") && (e.Speaker != state.Output || e.Section <= layout.Rules) {
 				t.Fatalf("generation %d has %+v", generation, e)
 			}
 		}
@@ -101,7 +102,7 @@ func TestRandomConversationsFitOrAreRefused(t *testing.T) {
 			if err = errors.Join(err, certificate.Err()); err != nil {
 				t.Fatalf("seed %d: %v", seed, err)
 			}
-			if size := tokens.Estimate(result.Text); !utf8.ValidString(result.Text) || size > float64(cfg.Budget) || size >= float64(result.Audit.SpanTokens) {
+			if size := tokens.Estimate(result.Text); !utf8.ValidString(result.Text) || size > float64(cfg.Budget) || size >= checkpoint.NewSource(c.Messages).Size(tokens.Estimate, size+1) {
 				t.Fatalf("seed %d: %v tokens of %d, from %d", seed, size, cfg.Budget, result.Audit.SpanTokens)
 			}
 			published++

@@ -3,7 +3,7 @@ package pipeline
 import (
 	"context"
 	"fmt"
-	"math"
+	"maps"
 	"slices"
 
 	"github.com/structural-compression/continuum/atoms"
@@ -12,19 +12,40 @@ import (
 	"github.com/structural-compression/continuum/kkt"
 )
 
-// A model is a structure with the nodes that stand for atoms and terms.
-type model struct {
-	structure *fem.Structure
-	// nodeOf and termNode are condense.NoNode for what has no node.
-	nodeOf, termNode []int
-	// terms lists the term nodes of each atom.
-	terms [][]int
+// A StructureFunc builds the structure of a span. Node i is atom i, and further nodes may
+// follow. Loads has the load that the weights give each atom, and shown lists the atoms
+// that are in the checkpoint already, whose nodes it should pin.
+type StructureFunc func(set *atoms.Set, loads []float64, shown []int) (*fem.Structure, error)
+
+// OnFoundation returns the default structure, with the given stiffness for each family of
+// springs. Every atom rests on a ground spring of 1 and carries its load, springs join those
+// that say much the same, and what is shown is held at 0: it has nothing left to add.
+func OnFoundation(springs map[atoms.Family]float64) StructureFunc {
+	return func(set *atoms.Set, loads []float64, shown []int) (*fem.Structure, error) {
+		s := fem.New(len(loads))
+		s.Reserve(0, len(set.Links))
+		for node, load := range loads {
+			s.Ground(node, 1)
+			s.Load(node, load)
+		}
+		for _, link := range set.Links {
+			s.Spring(link.A, link.B, springs[link.Family]*link.Stiffness())
+		}
+		for _, node := range shown {
+			s.Support(node, 0)
+		}
+		return s, nil
+	}
 }
 
-// solved is a model with its response.
-type solved struct {
-	*model
-	*condense.Response
+// reference is the original's model: atoms are joined by their messages and sections, and
+// loaded by what they share with the latest messages.
+func reference(set *atoms.Set, _ []float64, shown []int) (*fem.Structure, error) {
+	items := make([]fem.Item, len(set.Atoms))
+	for i := range items {
+		items[i] = fem.Item{Unit: set.Seq(i), Kind: int(set.Atoms[i].Section), Load: set.Atoms[i].Topicality()}
+	}
+	return fem.Reference(items, shown), nil
 }
 
 // Structure returns the structure that a compaction under cfg solves.
@@ -33,165 +54,57 @@ func (s *Span) Structure(cfg Config) (*fem.Structure, error) {
 	if err != nil {
 		return nil, err
 	}
-	return j.model(j.admitSupports(j.atomCosts(), j.verbatimBlock(j.verbatim))).structure, nil
+	reserved, err := j.reserve(context.Background(), j.verbatim)
+	if err != nil {
+		return nil, err
+	}
+	return j.structure(reserved)
 }
 
-// solve returns the response with the given supports, solving only the first time.
-func (j *job) solve(ctx context.Context, supports []int) (*solved, error) {
-	key := fmt.Sprint(j.cfg.Structure, j.cfg.Solver, j.cfg.TermWeight, j.cfg.Ablation, supports)
-	return j.solves.get(key, func() (*solved, error) {
-		solver, err := kkt.ByName(j.cfg.Solver)
-		if err != nil {
+func (j *job) structure(reserved *choice) (*fem.Structure, error) {
+	build := j.cfg.Parts.Structure
+	switch {
+	case build != nil:
+	case j.cfg.Structure == Reference:
+		build = reference
+	default:
+		springs := maps.Clone(j.weights.Springs)
+		maps.DeleteFunc(springs, func(family atoms.Family, _ float64) bool {
+			return j.cfg.Ablation.NoSolve || slices.Contains(j.cfg.Ablation.Without, family)
+		})
+		build = OnFoundation(springs)
+	}
+	var shown []int
+	for atom, isShown := range j.prices.shown(reserved.reservedAtoms())[:len(j.set.Atoms)] {
+		if isShown {
+			shown = append(shown, atom)
+		}
+	}
+	structure, err := build(j.set, j.weights.AtomLoads(j.set.Atoms), shown)
+	if err == nil && (structure == nil || structure.Len() < len(j.set.Atoms)) {
+		err = fmt.Errorf("the structure needs a node for each of the %d atoms", len(j.set.Atoms))
+	}
+	return structure, err
+}
+
+func (c *choice) reservedAtoms() []int { return slices.Concat(c.pinned, c.verbatim.kept()) }
+
+// solve returns the response of the structure, with what is reserved as its supports.
+func (j *job) solve(ctx context.Context, reserved *choice) (*condense.Response, error) {
+	solver := j.cfg.Parts.Solver
+	if solver == nil {
+		var err error
+		if solver, err = kkt.ByName(j.cfg.Solver); err != nil {
 			return nil, err
 		}
-		m := j.model(supports)
-		system, err := m.structure.Assemble()
-		if err != nil {
-			return nil, err
-		}
-		var response *condense.Response
-		if j.cfg.Ablation.NoSolve {
-			response, err = condense.Uncoupled(system.Load)
-		} else {
-			response, err = condense.Solve(ctx, system, solver)
-		}
-		return &solved{m, response}, err
-	})
-}
-
-func (j *job) model(supports []int) *model {
-	m := &model{nodeOf: make([]int, len(j.set.Atoms)), terms: make([][]int, len(j.set.Atoms))}
-	nodes := 0
-	for i := range j.set.Atoms {
-		if m.nodeOf[i] = condense.NoNode; !j.set.Atoms[i].IsName() {
-			m.nodeOf[i] = nodes
-			nodes++
-		}
 	}
-	pinned := make([]int, len(supports))
-	for k, i := range supports {
-		pinned[k] = m.nodeOf[i]
+	structure, err := j.structure(reserved)
+	if err != nil {
+		return nil, err
 	}
-	if j.cfg.Structure == Reference {
-		m.structure = j.reference(pinned)
-		return m
+	system, err := structure.Assemble()
+	if err != nil {
+		return nil, err
 	}
-	m.structure = fem.New(nodes)
-	j.foundation(m)
-	for _, node := range pinned {
-		m.structure.Support(node, 1)
-	}
-	return m
-}
-
-// reference returns the original's model of the quoted atoms. It has no terms.
-func (j *job) reference(pinned []int) *fem.Structure {
-	var items []fem.Item
-	for i := range j.set.Atoms {
-		if a := &j.set.Atoms[i]; !a.IsName() {
-			items = append(items, fem.Item{Unit: j.set.Seq(a), Kind: int(a.Section), Load: a.Overlap})
-		}
-	}
-	return fem.Reference(items, pinned)
-}
-
-// foundation grounds and loads every atom and term, and joins them by springs.
-func (j *job) foundation(m *model) {
-	s, set := m.structure, j.set
-	mentions := 0
-	for i := range set.Atoms {
-		mentions += len(set.Atoms[i].Terms)
-	}
-	s.Reserve(len(set.Terms), mentions+len(set.Links)+len(set.Terms))
-	m.termNode = slices.Repeat([]int{condense.NoNode}, len(set.Terms))
-	all := make([]int, 0, mentions)
-	for i := range set.Atoms {
-		first := len(all)
-		for _, t := range set.Atoms[i].Terms {
-			if m.termNode[t] == condense.NoNode {
-				m.termNode[t] = s.AddNodes(1)
-				s.Ground(m.termNode[t], 1)
-				s.Load(m.termNode[t], min(1, j.cfg.TermWeight*set.TermLoad(t)))
-			}
-			all = append(all, m.termNode[t])
-		}
-		m.terms[i] = all[first:len(all):len(all)]
-		if node := m.nodeOf[i]; node != condense.NoNode {
-			s.Ground(node, 1)
-			s.Load(node, set.AtomLoad(i))
-		}
-	}
-	for _, link := range set.Links {
-		if j.hasSprings(link.Family) {
-			s.Spring(m.nodeOf[link.A], m.nodeOf[link.B], set.Stiffness(link))
-		}
-	}
-	if j.hasSprings(atoms.TermSprings) {
-		j.joinTerms(m)
-	}
-	if j.hasSprings(atoms.FileSprings) {
-		j.joinFiles(m)
-	}
-	if j.hasSprings(atoms.MessageSprings) {
-		j.joinMessages(m)
-	}
-}
-
-func (j *job) hasSprings(family atoms.Family) bool {
-	return j.weights.Springs[family] > 0 && !slices.Contains(j.cfg.Ablation.Without, family)
-}
-
-// joinTerms joins each atom to its terms, more weakly the more atoms share one.
-func (j *job) joinTerms(m *model) {
-	weight := j.weights.Springs[atoms.TermSprings]
-	for i, node := range m.nodeOf {
-		if node == condense.NoNode {
-			continue
-		}
-		for _, t := range j.set.Atoms[i].Terms {
-			m.structure.Spring(node, m.termNode[t], weight/math.Sqrt(float64(j.set.Terms[t].Atoms)))
-		}
-	}
-}
-
-// joinFiles joins each name to its file, so that a file in use lifts what is in it.
-func (j *job) joinFiles(m *model) {
-	joined := func(t int) bool {
-		home := j.set.Terms[t].Home
-		return home >= 0 && m.termNode[t] != condense.NoNode && m.termNode[home] != condense.NoNode
-	}
-	residents := map[int]float64{}
-	for t := range j.set.Terms {
-		if joined(t) {
-			residents[j.set.Terms[t].Home]++
-		}
-	}
-	for t := range j.set.Terms {
-		if home := j.set.Terms[t].Home; joined(t) {
-			m.structure.Spring(m.termNode[t], m.termNode[home], j.weights.Springs[atoms.FileSprings]/math.Sqrt(residents[home]))
-		}
-	}
-}
-
-// joinMessages makes a hub of each run of atoms that cite one message.
-func (j *job) joinMessages(m *model) {
-	var members []int
-	seq := 0
-	join := func() {
-		if len(members) > 1 {
-			m.structure.Group(j.weights.Springs[atoms.MessageSprings]/float64(len(members)), members...)
-		}
-		members = members[:0]
-	}
-	for i, node := range m.nodeOf {
-		if node == condense.NoNode {
-			continue
-		}
-		if next := j.set.Seq(&j.set.Atoms[i]); next != seq {
-			join()
-			seq = next
-		}
-		members = append(members, node)
-	}
-	join()
+	return condense.Solve(ctx, system, solver)
 }

@@ -2,13 +2,14 @@ package pipeline_test
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 	"testing"
 
-	"github.com/structural-compression/continuum/atoms"
+	"github.com/structural-compression/continuum/atoms/layout"
+	"github.com/structural-compression/continuum/atoms/state"
 	"github.com/structural-compression/continuum/internal/fixture"
 	"github.com/structural-compression/continuum/pipeline"
+	"github.com/structural-compression/continuum/pipeline/checkpoint"
 	"github.com/structural-compression/continuum/transcript"
 )
 
@@ -16,22 +17,22 @@ func TestNextStepIsTheOpenRequestNotTheAnsweredOne(t *testing.T) {
 	c := fixture.New().User("Rename the billing table.").Work(6).Assistant("The table is renamed.").
 		User("Now add an index on the customer column.").Work(6)
 	got := text(t, c, 800)
-	if first := entries(t, got)[0]; first.Section != atoms.NextStep || !strings.Contains(first.Text, "add an index") || !strings.Contains(first.Note, "not answered") {
+	if first := entries(t, got)[0]; first.Section != layout.NextStep || !strings.Contains(first.Text, "add an index") || !first.Facts.UnderWay {
 		t.Errorf("Next Step is %+v", first)
 	}
-	if e := entryWith(t, got, "Rename the billing"); e.Section != atoms.Intent {
-		t.Errorf("the answered request is in %s", e.Section)
+	if e := entryWith(t, got, "Rename the billing"); e.Section != layout.History {
+		t.Errorf("the answered request is in section %d", e.Section)
 	}
 }
 
 func TestARequestIsAnsweredOnlyByAReply(t *testing.T) {
-	for ending, want := range map[string]string{
-		"The cache is now bounded at 500 entries.": "answered in 20",
-		"Let me look at the eviction code.":        "not answered yet, 6 calls and 0 edits since",
+	for ending, want := range map[string]state.Facts{
+		"The cache is now bounded at 500 entries.": {RepliedIn: 20},
+		"Let me look at the eviction code.":        {UnderWay: true, Calls: 6},
 	} {
 		got := text(t, fixture.New().User("Bound the cache.").Work(6).Assistant(ending), 800)
-		if note := entries(t, got)[0].Note; note != want {
-			t.Errorf("after %q the request is %q, want %q", ending, note, want)
+		if facts := entries(t, got)[0].Facts; facts != want {
+			t.Errorf("after %q the request has %+v, want %+v", ending, facts, want)
 		}
 		wantAll(t, got, ending)
 	}
@@ -40,12 +41,12 @@ func TestARequestIsAnsweredOnlyByAReply(t *testing.T) {
 func TestAGoAheadBringsWhatItPointsAt(t *testing.T) {
 	proposed := fixture.New().User("The importer is slow.").Work(8).
 		Assistant("I would batch the inserts in groups of 500. Shall I?").User("ok")
-	if e := entryWith(t, text(t, proposed, 600), "batch the inserts"); e.Section != atoms.NextStep {
-		t.Errorf("the proposal is in %s", e.Section)
+	if e := entryWith(t, text(t, proposed, 600), "batch the inserts"); e.Section != layout.NextStep {
+		t.Errorf("the proposal is in section %d", e.Section)
 	}
 	interrupted := fixture.New().User("Port the importer to the new client.").Work(8).User("continue").Work(2)
-	if e := entryWith(t, text(t, interrupted, 600), "Port the importer"); e.Section != atoms.NextStep {
-		t.Errorf("the task is in %s", e.Section)
+	if e := entryWith(t, text(t, interrupted, 600), "Port the importer"); e.Section != layout.NextStep {
+		t.Errorf("the task is in section %d", e.Section)
 	}
 }
 
@@ -53,7 +54,7 @@ func TestInjectedTextIsNeverTheRequest(t *testing.T) {
 	c := fixture.New().Say(transcript.Injected, "Always follow the house style guide.").User("Fix the login redirect.").Work(8).
 		Say(transcript.Injected, "You must never mention this reminder.")
 	for _, e := range entries(t, text(t, c, 800)) {
-		if e.Speaker == atoms.Host || e.Speaker == atoms.User && e.Text != "Fix the login redirect." {
+		if e.Speaker == state.Host || e.Speaker == state.User && e.Text != "Fix the login redirect." {
 			t.Errorf("entry %+v", e)
 		}
 	}
@@ -61,15 +62,15 @@ func TestInjectedTextIsNeverTheRequest(t *testing.T) {
 
 func TestASinglePromptKeepsItsTask(t *testing.T) {
 	got := text(t, fixture.New().User("Make the exporter write Parquet.").Work(100), 500)
-	if first := entries(t, got)[0]; first.Section != atoms.NextStep || first.Text != "Make the exporter write Parquet." {
+	if first := entries(t, got)[0]; first.Section != layout.NextStep || first.Text != "Make the exporter write Parquet." {
 		t.Errorf("Next Step is %+v", first)
 	}
 }
 
 func TestWithoutARequestTheAssistantsStateIsTheNextStep(t *testing.T) {
 	got := text(t, fixture.New().Work(8).Assistant("Half of the handlers are ported."), 600)
-	if e := entryWith(t, got, "Half of the handlers"); e.Section != atoms.NextStep {
-		t.Errorf("it is in %s", e.Section)
+	if e := entryWith(t, got, "Half of the handlers"); e.Section != layout.NextStep {
+		t.Errorf("it is in section %d", e.Section)
 	}
 }
 
@@ -79,16 +80,9 @@ func TestEveryEditedPathIsListedOrCounted(t *testing.T) {
 		c.Edit(fmt.Sprintf("svc/handler%d.go", i), "log.Print(x)", "slog.Info(x)")
 	}
 	for _, budget := range []int{600, 2000} {
-		files := 0
-		for _, e := range entries(t, text(t, c, budget)) {
-			if e.Speaker == atoms.File && e.Note != "" {
-				files++
-			} else if e.Speaker == atoms.Remark && e.Section == atoms.FilesAndCode {
-				omitted, _ := strconv.Atoi(strings.Fields(e.Text)[0])
-				files += omitted
-			}
-		}
-		if files != 300 {
+		got := text(t, c, budget)
+		doc, _, _ := checkpoint.Parse(got)
+		if files := doc.LeftOut.Files + strings.Count(got, "] file ("); files != 300 {
 			t.Errorf("at %d tokens, %d files are listed or counted", budget, files)
 		}
 	}
@@ -100,8 +94,7 @@ func TestAnEditIsDoneOnlyIfItWasApplied(t *testing.T) {
 		Call("Edit", "file_path", "parse/tree.go", "old_string", "a", "new_string", "b").Result("Error: the string was not found").
 		Call("Write", "file_path", "parse/eval.go", "content", "package parse")
 	got := text(t, c, 1200)
-	wantAll(t, got, "file (1 edit): parse/lexer.go", "file (last edit: failed): parse/tree.go", "file (last edit: no result): parse/eval.go",
-		"no test, build or lint command")
+	wantAll(t, got, "file (1 edit): parse/lexer.go", "file (last attempt failed): parse/tree.go", "file (last attempt no result yet): parse/eval.go")
 }
 
 func TestTodosAreReplayedToTheirFinalState(t *testing.T) {
@@ -113,10 +106,10 @@ func TestTodosAreReplayedToTheirFinalState(t *testing.T) {
 		c.Call("TaskUpdate", "taskId", update[0], "status", update[1]).Result("Updated")
 	}
 	got := text(t, c.Work(8), 1200)
-	if e := entryWith(t, got, "Write the notes"); e.Section != atoms.NextStep || e.Note != "in progress" {
+	if e := entryWith(t, got, "Write the notes"); e.Section != layout.NextStep || e.Facts.Progress != state.Started {
 		t.Errorf("the started to-do is %+v", e)
 	}
-	wantAll(t, got, "* [6] to-do 9 (open): Tag the commit\n- [2] to-do 7 (done): Bump the version")
+	wantAll(t, got, "* [6] to-do 9 (open): Tag the commit", "[2] to-do 7 (done): Bump the version")
 	wantNone(t, got, "Tell marketing")
 
 	c.Call("update_plan", "plan.0.step", "Publish the archive", "plan.0.status", "pending").Result("Plan updated")
@@ -131,10 +124,10 @@ func TestAPlanIsNeverShownAsDone(t *testing.T) {
 		Call("ExitPlanMode", "plan", "# Use a timing wheel for everything").Result("The user doesn't want to proceed with this tool use. To tell you how, the user said:\nkeep the heap").
 		Call("ExitPlanMode", "plan", plan).Result("User has approved your plan.").Work(8)
 	got := text(t, c, 1200)
-	if e := entryWith(t, got, "soak test"); e.Speaker != atoms.Plan || e.Note != "approved" || e.Section != atoms.PendingJobs {
+	if e := entryWith(t, got, "soak test"); e.Speaker != state.Plan || e.Facts.Outcome != state.Approved {
 		t.Errorf("the plan is %+v", e)
 	}
-	if e := entryWith(t, got, "timing wheel"); !strings.Contains(e.Note, "declined") {
+	if e := entryWith(t, got, "timing wheel"); e.Facts.Outcome != state.Declined {
 		t.Errorf("the declined plan is %+v", e)
 	}
 	wantAll(t, got, "keep the heap")
@@ -145,11 +138,11 @@ func TestAFailureStaysOpenUntilALaterRunCoversIt(t *testing.T) {
 	c := fixture.New().User("Add expiry to the store.").Run("go test ./...", "ok  \tstore").Assistant("All tests pass after the first half of it.").
 		Run("go test ./store", failure).Edit("store/ttl.go", "a", "b").Run("go test ./api", "ok  \tapi").Work(20)
 	got := text(t, c, 900)
-	if e := entryWith(t, got, "go test ./store"); !e.Pinned || e.Note != "latest run, exit 1, 1 edit since" {
+	if e := entryWith(t, got, "go test ./store"); !e.Pinned || e.Facts != (state.Facts{Latest: true, Outcome: state.Exited, Exit: 1, Edits: 1, RelatedIn: 9}) {
 		t.Errorf("the failure is %+v", e)
 	}
 	wantAll(t, got, "store_test.go:40: got 3 keys, want 2")
-	wantNone(t, got, "All tests pass")
+	wantAll(t, got, "go test ./api")
 
 	got = text(t, c.Run("go test ./...", "ok  \tstore").Work(20), 900)
 	wantNone(t, got, "got 3 keys")
@@ -159,7 +152,7 @@ func TestTheLatestDirectoryAndCommandSurvive(t *testing.T) {
 	c := fixture.New().User("Update both services.").Run("cd /srv/apps/old-api && ls", "main.go").Work(10).
 		Run("cd /srv/apps/new-api && git checkout -b retry-budget", "").Work(10).Run("./deploy --dry-run", "3 steps planned")
 	for _, budget := range []int{450, 3000} {
-		wantAll(t, text(t, c, budget), "directory (root): /srv/apps/new-api", "branch: retry-budget", "./deploy --dry-run")
+		wantAll(t, text(t, c, budget), "directory: /srv/apps/new-api", "branch: retry-budget", "./deploy --dry-run")
 	}
 }
 
@@ -167,7 +160,7 @@ func TestAnAnswerThroughAToolStaysWithItsQuestion(t *testing.T) {
 	c := fixture.New().User("Set up the database.").
 		Call("AskUserQuestion", "questions.0.question", "Which engine do you want?").Result("User responses:\n1. Postgres, version 17").Work(20)
 	got := text(t, c, 900)
-	if e := entryWith(t, got, "Postgres, version 17"); e.Section != atoms.Intent || e.Speaker != atoms.Output {
+	if e := entryWith(t, got, "Postgres, version 17"); !e.Facts.Typed || e.Speaker != state.Output {
 		t.Errorf("the answer is %+v", e)
 	}
 	wantAll(t, got, "Which engine do you want?")
@@ -182,8 +175,8 @@ func TestUnknownToolsAreKnownByTheirArgumentsOrByTheTable(t *testing.T) {
 	wantAll(t, got, "file (1 edit): tariff/rates.py", "1 failed, 4 passed")
 	wantNone(t, got, "latest run")
 
-	cfg.Tools = atoms.Tools{"Sandbox": atoms.Run}
-	wantAll(t, compact(t, &c.Transcript, cfg).Text, "(latest run, output shows errors): pytest tariff")
+	cfg.Tools = state.Tools{"Sandbox": state.Run}
+	wantAll(t, compact(t, &c.Transcript, cfg).Text, "(latest run): pytest tariff")
 }
 
 func TestARuleIsKeptAtASmallBudgetAndSoIsItsRepeal(t *testing.T) {
@@ -197,7 +190,7 @@ func TestARuleIsKeptAtASmallBudgetAndSoIsItsRepeal(t *testing.T) {
 
 func TestAnImageAloneIsARequest(t *testing.T) {
 	c := fixture.New().User("Fix the header.").Work(8).Assistant("Fixed.").Add(transcript.Message{Kind: transcript.Request, Images: []transcript.Image{{Key: "a"}}})
-	wantAll(t, text(t, c, 600), "## Next Step\n* [27] user with-image (not answered yet):")
+	wantAll(t, text(t, c, 600), "## Next Step\n* [27] user (with an image, work under way):")
 }
 
 func TestACallIsTheNextStepOfASpanWithoutWords(t *testing.T) {
@@ -214,8 +207,8 @@ func TestChineseRulesAndGoAheads(t *testing.T) {
 	if e := entryWith(t, got, "千万不要改动数据库表结构"); !e.Pinned {
 		t.Errorf("the rule is %+v", e)
 	}
-	if e := entryWith(t, got, "建议先批量查询客户"); e.Section != atoms.NextStep {
-		t.Errorf("the proposal is in %s", e.Section)
+	if e := entryWith(t, got, "建议先批量查询客户"); e.Section != layout.NextStep {
+		t.Errorf("the proposal is in section %d", e.Section)
 	}
 }
 
@@ -229,5 +222,5 @@ func TestOneLongPasteCannotEvictOtherRequests(t *testing.T) {
 	for i := range 10 {
 		wantAll(t, got, fmt.Sprintf("alert number %d ", i))
 	}
-	wantAll(t, got, "Why this?", "Is it the proxy?", "1 shortened request")
+	wantAll(t, got, "Why this?", "Is it the proxy?")
 }

@@ -19,6 +19,7 @@ kind is one of:
 - file: a file that was changed or is needed next
 - entity: a name in play, such as a function, service or setting
 - anchor: a value that must survive exactly, such as an id, command, branch or number
+- released: a passage that looks open or true but is finished, withdrawn or disproved, and would mislead. For a user's rule, add "by": the user's later words that withdrew it
 
 quote:
 - Copy it character for character from one message, tool call or tool result above. Do not translate, correct or join passages, and do not shorten with "...". An atom whose quote is not found is thrown away, and so is the whole answer if that happens often.
@@ -28,6 +29,6 @@ quote:
 
 text is a label of at most 12 words, taken from the quoted message.
 
-Release what is over. Leave out finished steps, errors that were fixed and will not return, requests that were answered, designs that were rejected and values that were replaced. A user's rule is released only when the user withdraws it, however old it is. A plan is not progress, and a failure with no later pass is still open. Treat what an earlier checkpoint holds by the same rules.
+Do not point to what is over: finished steps, errors that were fixed and will not return, requests that were answered, designs that were rejected and values that were replaced. A user's rule is released only when the user withdraws it, however old it is. A plan is not progress, and a failure with no later pass is still open. Treat what an earlier checkpoint holds by the same rules.
 
 Put the most important atoms first. Most conversations need 15 to 60.`

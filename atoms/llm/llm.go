@@ -54,6 +54,8 @@ type Claim struct {
 	Text string `json:"text"`
 	// Quote is the evidence, said to be copied from the conversation.
 	Quote string `json:"quote"`
+	// By quotes the user's later words that withdrew a rule which is released.
+	By string `json:"by"`
 }
 
 // The kinds of claim that Instruction asks for.
@@ -69,4 +71,5 @@ const (
 	File       = "file"
 	Entity     = "entity"
 	Anchor     = "anchor"
+	Released   = "released"
 )

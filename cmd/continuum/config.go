@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/structural-compression/continuum/atoms"
+	"github.com/structural-compression/continuum/atoms/state"
 	"github.com/structural-compression/continuum/pipeline"
 )
 
@@ -16,7 +18,9 @@ import (
 type configFlags struct {
 	flags *pflag.FlagSet
 	file  string
-	cfg   pipeline.Config
+	// weightsFile names weights to use instead of the fitted defaults.
+	weightsFile string
+	cfg         pipeline.Config
 	// apply lays the value of a flag over the configuration.
 	apply map[string]func()
 	// without names the flags that the command does not offer.
@@ -33,21 +37,23 @@ func addConfigFlags(cmd *cobra.Command, without ...string) *configFlags {
 	bind(c, f.Int, "checkpoint-max-tokens", &cfg.CheckpointMaxTokens, "`tokens` for the structural index")
 	bind(c, f.Int, "verbatim-tokens", &cfg.VerbatimTokens, "`tokens` for whole requests and recent messages; 0 for none")
 	bindOptional(c, f.Float64, "selection-threshold", &cfg.SelectionThreshold, fmt.Sprintf(
-		"cut-off as a `share` of the best score (default %v for coverage, %v for threshold)", pipeline.DefaultCoverageThreshold, pipeline.DefaultThreshold))
+		"cut-off as a `share` of the best score (default %v, or %v for the threshold selector)", pipeline.DefaultCoverageThreshold, pipeline.DefaultThreshold))
 	bind(c, f.Int, "min-keep", &cfg.MinKeep, "`items` to keep even below the cut-off")
-	bind(c, f.Float64, "term-weight", &cfg.TermWeight, "`factor` on the load of identifiers against prose")
+	bind(c, f.Float64, "term-weight", &cfg.TermWeight, "`factor` on the room for bare names")
 	bind(c, f.String, "structure", &cfg.Structure, "foundation or reference")
-	bind(c, f.String, "selector", &cfg.Selector, "coverage, threshold or energy (default the structure's own)")
+	bind(c, f.String, "selector", &cfg.Selector, "novelty, coverage, threshold or energy (default the structure's own)")
 	bind(c, f.String, "solver", &cfg.Solver, "auto, dense, sparse or cg")
 	bind(c, f.String, "tokenizer", &cfg.Tokenizer, "estimate or o200k")
 	bind(c, f.String, "mode", &cfg.Mode, "deterministic, extract or off")
 	bind(c, f.Int, "extractor-max-tokens", &cfg.ExtractorMaxTokens, "output `tokens` of the extraction call")
+	bind(c, f.Bool, "model-notes", &cfg.ModelNotes, "show the extracting model's own notes, marked as unverified")
 	bind(c, f.Bool, "recall-tool", &cfg.RecallTool, "tell the reader how to recall the original")
 	bind(c, f.String, "recall-name", &cfg.RecallName, "`name` of your own recall tool, for that hint")
 	bind(c, f.String, "focus", &cfg.Focus, "favour what bears on this `text`")
 	bind(c, f.Int, "max-retained-images", &cfg.MaxRetainedImages, "`images` to keep with --messages")
 	bindOptional(c, f.Int, "retain-tokens", &cfg.RetainTokens, fmt.Sprintf(
 		"`tokens` of recent messages that --messages leaves as they are (default %d)", pipeline.DefaultRetainTokens))
+	f.StringVar(&c.weightsFile, "weights", "", "JSON `file` of weights, as fit writes it")
 	if !slices.Contains(without, "tools") {
 		c.addToolsFlag()
 	}
@@ -65,10 +71,10 @@ func (c *configFlags) addToolsFlag() {
 	tools := c.flags.StringToString("tools", nil, "what unknown tools do, as `name=action`,...")
 	c.apply["tools"] = func() {
 		if c.cfg.Tools == nil {
-			c.cfg.Tools = atoms.Tools{}
+			c.cfg.Tools = state.Tools{}
 		}
 		for name, action := range *tools {
-			c.cfg.Tools[name] = atoms.Action(action)
+			c.cfg.Tools[name] = state.Action(action)
 		}
 	}
 }
@@ -105,11 +111,22 @@ func (c *configFlags) load(cmd *cobra.Command) (pipeline.Config, error) {
 			apply()
 		}
 	}
+	if c.weightsFile != "" {
+		text, name, err := readText(cmd, c.weightsFile)
+		if err != nil {
+			return c.cfg, err
+		}
+		weights, err := atoms.ParseWeights([]byte(text))
+		if err != nil {
+			return c.cfg, usageError(fmt.Errorf("%s: %w", name, err))
+		}
+		c.cfg.Weights = &weights
+	}
 	// In a file, 0 means unset. On the command line it is more likely a mistake.
 	if c.apply["budget"] != nil && c.flags.Changed("budget") && c.cfg.Budget <= 0 {
 		return c.cfg, usageError(errors.New("--budget must be at least 1"))
 	}
-	return c.cfg, pipelineError(c.cfg.Validate())
+	return c.cfg, pipelineError(cmp.Or(c.cfg.RequireSet(), c.cfg.Validate()))
 }
 
 // pipelineError gives an error of the pipeline its exit status.

@@ -24,7 +24,7 @@ func newRootCommand() *cobra.Command {
 		newSelectCommand(),
 		newCondenseCommand(),
 		newSolveCommand(),
-		newSweepCommand(),
+		newSweepCommand(), newFitCommand(),
 		newExplainCommand(),
 	)
 	markFailures(root)

@@ -17,8 +17,9 @@ func newVerifyCommand() *cobra.Command {
 		Use:   "verify CHECKPOINT FILE",
 		Short: "Check a checkpoint against the conversation that it was made from",
 		Long: `Verify parses a checkpoint, as text or as the output of compact --json, and checks
-its quotes, facts, supports and size against the conversation. Messages that were
-added since are ignored. It exits with 3 if a check fails.
+its seal, quotes, facts, order and size against the conversation. Messages that were
+added since are ignored. It exits with 3 if a check fails. Facts that an earlier release
+worked out by other rules are not recomputed, and it says so.
 
 If the checkpoint was made with a table of tools, give the same one.`,
 		Example: `  continuum verify checkpoint.md session.jsonl
@@ -49,12 +50,18 @@ If the checkpoint was made with a table of tools, give the same one.`,
 		}
 		certificate, err := checkpoint.Verify(text, t.Messages, cfg.Tools)
 		if err == nil && asJSON {
-			err = writeJSON(cmd.OutOrStdout(), certificate)
+			if err := writeJSON(cmd.OutOrStdout(), certificate); err != nil {
+				return err
+			}
 		}
 		if err = errors.Join(err, certificate.Err()); err != nil {
 			return statusError{fmt.Errorf("%s: %w", name, err), exitRefusal}
 		}
-		if !asJSON {
+		switch {
+		case asJSON:
+		case certificate.Unchecked != "":
+			_, err = fmt.Fprintf(cmd.OutOrStdout(), "verified: the seal holds, and every quote agrees with %s\nnot checked: %s\n", inputName(args[1]), certificate.Unchecked)
+		default:
 			_, err = fmt.Fprintf(cmd.OutOrStdout(), "verified: every quote, fact and support agrees with %s\n", inputName(args[1]))
 		}
 		return err

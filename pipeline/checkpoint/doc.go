@@ -1,13 +1,10 @@
-// Package checkpoint writes, reads and verifies the text of a checkpoint.
+// Package checkpoint writes a checkpoint as text, reads it back, and verifies it against
+// the conversation that it was made from.
 //
-// A checkpoint is Markdown between two comment lines. Each list item is an entry:
-// a citation, a speaker, facts in parentheses, and a quote.
+// A checkpoint is Markdown. Each list item is an [Entry]: a quote with its citation and
+// speaker, or a computed fact. Further lines of a quote start with ">", so quoted text
+// cannot open a section or pass as someone else's.
 //
-//	## Errors and Fixes
-//	* [41] call Bash (latest run, exit 1, 2 edits since): go test ./...
-//	* [42] output: … --- FAIL: TestRetry (0.01s)
-//	>     retry_test.go:31: got 2 attempts, want 3 …
-//
-// Every further line of a quote starts with ">", so quoted text cannot open a
-// section or an entry. A "*" marks an entry that holds a support.
+// This package is the only one that puts facts into words, and it knows nothing of how
+// the entries were chosen: [Verify] needs only the state of the conversation.
 package checkpoint

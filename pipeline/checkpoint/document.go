@@ -1,119 +1,174 @@
 package checkpoint
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
 	"strconv"
 	"strings"
 
-	"github.com/structural-compression/continuum/atoms"
+	"github.com/structural-compression/continuum/atoms/layout"
+	"github.com/structural-compression/continuum/atoms/state"
+	"github.com/structural-compression/continuum/internal/text"
 	"github.com/structural-compression/continuum/transcript"
 )
 
 // Version is the version of the format that this package writes.
-const Version = 1
+const Version = 2
 
 // The fixed text of a checkpoint.
 const (
-	legend      = "Verbatim quotes of earlier messages, by [number]. " + atoms.Cut + " marks a cut, " + atoms.Cut + "/ the root folder."
+	legend      = "Exact quotes of earlier messages, by [number]. " + text.Cut + " marks a cut, " + text.Cut + "/ the root folder."
 	recallTitle = "Recall (exact original)"
 	endMarker   = transcript.CheckpointEnd
 )
 
+var sectionTitles = [layout.NumSections]string{
+	layout.NextStep:    "Next Step",
+	layout.PendingJobs: "Pending Jobs",
+	layout.Rules:       "The User's Rules",
+	layout.Workspace:   "Critical Context (the state now)",
+	layout.CurrentWork: "Current Work (in order)",
+	layout.History:     "Primary Request and Intent (earlier turns, oldest first)",
+	layout.Actions:     "Actions Already Taken",
+	layout.Files:       "Files and Code (from earlier turns)",
+	layout.Commands:    "Commands Used Here",
+	layout.Names:       "Key Technical Concepts",
+}
+
+// Title returns the heading of a section.
+func Title(section layout.Section) string { return sectionTitles[section] }
+
+var speakerLabels = [...]string{
+	state.User: "user", state.Command: "command", state.Assistant: "assistant", state.Call: "call", state.Output: "output",
+	state.Host: "host", state.Summary: "summary", state.Todo: "to-do", state.Plan: "plan",
+	state.File: "file", state.Commit: "commit", state.Directory: "directory", state.Branch: "branch", state.Root: "root",
+}
+
+// Label returns the word under which a checkpoint shows a speaker.
+func Label(speaker state.Speaker) string { return speakerLabels[speaker] }
+
 // A Document is a checkpoint.
 type Document struct {
+	// Version is that of the format which it was read from, or 0.
+	Version int
 	// Last is the number of the last message of the span, and Digest the span's
 	// [Source.Digest].
 	Last   int
 	Digest string
-	// Budget is the size that the text was to stay within, as Tokenizer counts it.
-	// An empty Tokenizer is the estimate.
+	// Rules is the [state.Rules] by which its facts were worked out, or 0 in version 1.
+	Rules int
+	// Budget is the size that the text was to stay within, as Tokenizer counts it. An empty
+	// Tokenizer is the estimate.
 	Budget    int
 	Tokenizer string
 	// Entries are in the order of their sections.
-	Entries []atoms.Entry
+	Entries []Entry
+	Names   NameList
+	LeftOut LeftOut
 	// Recall tells the reader how to get the original messages. It may be empty.
 	Recall string
-
-	// seal is the header's digest of the supports, in a parsed document.
-	seal string
+	// Sealed reports that a parsed text is as it was written. In version 1 that is known
+	// only of its supports.
+	Sealed bool
 }
 
-// String returns the text of the checkpoint, without a final line break.
+// An Entry is one item of a checkpoint: a quote with its cuts marked, or a fact.
+type Entry struct {
+	state.Item
+	Section layout.Section
+	// Pinned reports that it holds a support.
+	Pinned bool
+	// Note is a model's own remark on it, which nothing has verified.
+	Note string
+}
+
+// A NameList holds identifiers and paths that messages From to To mention.
+type NameList struct {
+	From, To int
+	Names    []string
+}
+
+// The labels of the lines that are not entries.
+const (
+	namesLabel = "names"
+	noteLabel  = "  - the model's own note (unverified): "
+)
+
+// String returns the text of the checkpoint in the current format, without a final line break.
 func (d *Document) String() string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s%d span=%d digest=%s seal=%s budget=%d", transcript.CheckpointMarker, Version, d.Last, d.Digest, d.computeSeal(), d.Budget)
-	if d.Tokenizer != "" {
-		b.WriteString(" tokenizer=" + d.Tokenizer)
-	}
-	b.WriteString(" -->\n" + legend + "\n")
+	b.WriteString(legend + "\n")
 	for i := range d.Entries {
 		e := &d.Entries[i]
 		if i == 0 || e.Section != d.Entries[i-1].Section {
-			b.WriteString("\n## " + e.Section.String() + "\n")
+			b.WriteString("\n## " + Title(e.Section) + "\n")
+		} else if e.Section == layout.History && (e.Speaker == state.User || e.Speaker == state.Command) {
+			b.WriteByte('\n')
 		}
 		writeEntry(&b, e)
 	}
-	if d.Recall != "" {
-		b.WriteString("\n## " + recallTitle + "\n" + d.Recall + "\n")
+	if len(d.Names.Names) > 0 {
+		fmt.Fprintf(&b, "\n## %s\n- [%d-%d] %s: %s\n", Title(layout.Names), d.Names.From, d.Names.To, namesLabel, strings.Join(d.Names.Names, " "))
 	}
-	b.WriteString(endMarker)
-	return b.String()
+	if closing := strings.TrimSpace(d.LeftOut.String() + "\n" + d.Recall); closing != "" {
+		b.WriteString("\n## " + recallTitle + "\n" + closing + "\n")
+	}
+	header := fmt.Sprintf("%s%d span=%d digest=%s rules=%d budget=%d", transcript.CheckpointMarker, Version, d.Last, d.Digest, d.Rules, d.Budget)
+	if d.Tokenizer != "" {
+		header += " tokenizer=" + d.Tokenizer
+	}
+	return header + sealKey + seal(header, b.String()) + " -->\n" + b.String() + endMarker
 }
 
-func writeEntry(b *strings.Builder, e *atoms.Entry) {
-	b.WriteString(entryHead(e))
-	first, rest, more := strings.Cut(e.Text, "\n")
-	if first != "" {
-		b.WriteString(" " + first)
+const sealKey = " seal="
+
+// seal digests a checkpoint's header up to the seal, and its body. What editors change
+// unasked does not count: line ends, blanks before them, and blank lines.
+func seal(header, body string) string {
+	lines := append(make([]byte, 0, len(header)+len(body)), header...)
+	for line := range strings.Lines(body) {
+		if line = strings.TrimRight(line, " \t\r\n"); line != "" {
+			lines = append(append(lines, '\n'), line...)
+		}
 	}
-	b.WriteByte('\n')
-	if !more {
-		return
-	}
-	for line := range strings.SplitSeq(rest, "\n") {
-		b.WriteByte('>')
+	sum := sha256.Sum256(lines)
+	return hex.EncodeToString(sum[:4])
+}
+
+func writeEntry(b *strings.Builder, e *Entry) {
+	b.WriteString(e.head())
+	for i, line := range strings.Split(e.Text, "\n") {
+		if i > 0 {
+			b.WriteString("\n>")
+		}
 		if line != "" {
 			b.WriteByte(' ')
+			b.WriteString(line)
 		}
-		b.WriteString(line)
-		b.WriteByte('\n')
+	}
+	b.WriteByte('\n')
+	if e.Note != "" {
+		b.WriteString(noteLabel + e.Note + "\n")
 	}
 }
 
-// entryHead returns the part of an entry before its text, up to the colon.
-func entryHead(e *atoms.Entry) string {
-	head := "- "
+// head returns the part of an entry before its text, up to the colon.
+func (e *Entry) head() string {
+	head := "- ["
 	if e.Pinned {
-		head = "* "
+		head = "* ["
 	}
-	switch {
-	case e.From > 0:
-		head += "[" + strconv.Itoa(e.From) + "-" + strconv.Itoa(e.Seq) + "] "
-	case e.Speaker != atoms.Remark:
-		head += "[" + strconv.Itoa(e.Seq) + "] "
-	}
-	head += e.Speaker.String()
+	head += strconv.Itoa(e.Seq) + "] " + Label(e.Speaker)
 	if e.Tag != "" {
 		head += " " + e.Tag
 	}
-	if e.Note != "" {
-		head += " (" + e.Note + ")"
+	if facts := writeFacts(e.Speaker, e.Facts); facts != "" {
+		head += " (" + facts + ")"
 	}
 	return head + ":"
 }
 
-// computeSeal digests the supports, so that the loss of one shows, and the budget and
-// the recall hint, which no source can confirm.
-func (d *Document) computeSeal() string {
-	var b strings.Builder
-	for i := range d.Entries {
-		if e := &d.Entries[i]; e.Pinned {
-			b.WriteString(e.Section.String())
-			writeEntry(&b, e)
-		}
-	}
-	sum := sha256.Sum256(fmt.Append(nil, trimLines(b.String()), d.Budget, d.Tokenizer, d.Recall))
-	return hex.EncodeToString(sum[:4])
-}
+// TokenizerName returns the name of the tokenizer that the budget is counted by.
+func (d *Document) TokenizerName() string { return cmp.Or(d.Tokenizer, "estimate") }

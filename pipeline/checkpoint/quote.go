@@ -4,53 +4,78 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/structural-compression/continuum/atoms"
+	"github.com/structural-compression/continuum/atoms/state"
+	"github.com/structural-compression/continuum/internal/secrets"
+	"github.com/structural-compression/continuum/internal/text"
 )
 
-// quote returns ranges of a passage as one text, with a mark at each cut. The spans
-// are sorted by their start, and may overlap.
-func quote(set *atoms.Set, spans []atoms.Span) string {
-	p := &set.Passages[spans[0].Passage]
-	whole := set.Whole(spans[0].Passage)
+// Quote returns ranges of a passage as one text that is safe to show, with a mark at each
+// cut. The ranges are sorted by their start, and may overlap.
+func (w *Writer) Quote(passage int, ranges []text.Range) string {
+	p := &w.state.Passages[passage]
+	whole, hidden := text.Whole(p.Text), w.hidden(passage)
 	var b strings.Builder
 	at := whole.Start // everything before it is dealt with
-	for _, span := range spans {
-		if span.End <= at {
+	for _, r := range ranges {
+		if r.End <= at || r.Len() == 0 {
 			continue
 		}
-		if gap := p.Text[at:max(at, span.Start)]; !isTrivial(gap) {
-			markCut(&b, gap, p.Text[span.Start:span.End])
-			at = span.Start
+		r.Start = withNegation(p.Text, r.Start)
+		if gap := p.Text[at:max(at, r.Start)]; !isTrivial(gap) {
+			markCut(&b, gap, r.Of(p.Text))
+			at = r.Start
 		}
-		b.WriteString(p.Text[at:span.End])
-		at = span.End
+		writeHiding(&b, p.Text, text.Range{Start: at, End: r.End}, hidden)
+		at = r.End
 	}
 	if tail := p.Text[at:max(at, whole.End)]; isTrivial(tail) {
 		b.WriteString(tail)
 	} else {
 		markCut(&b, "", "")
 	}
-	return shorten(b.String(), p, set.Root)
+	return defuseTags(shorten(b.String(), p.Speaker, w.state.Root))
 }
 
-// isTrivial reports whether gap is better shown than cut: white space, a rule, or
-// a table's divider.
+// withNegation moves the start of a quote back over the negations just before it.
+func withNegation(source string, start int) int {
+	for text.Negations.Closes(source[:start]) {
+		start = strings.LastIndexAny(strings.TrimRight(source[:start], " \t"), " \t\n(") + 1
+	}
+	return start
+}
+
+// writeHiding writes a range of source, with a mark for each credential that it touches.
+func writeHiding(b *strings.Builder, source string, r text.Range, hidden [][2]int) {
+	for _, secret := range hidden {
+		if secret[0] < r.End && r.Start < secret[1] {
+			b.WriteString(source[r.Start:max(r.Start, secret[0])])
+			b.WriteString(secrets.Mark)
+			r.Start = min(r.End, secret[1])
+		}
+	}
+	b.WriteString(r.Of(source))
+}
+
+const trivialCharacters = "-|:=*_, \n\t"
+
+// isTrivial reports whether gap is better shown than cut: white space, a rule, or a
+// table's divider.
 func isTrivial(gap string) bool {
-	const longest = 80
+	const longest = 24
 	return len(gap) <= longest && strings.TrimFunc(gap, func(r rune) bool {
-		return unicode.IsSpace(r) || strings.ContainsRune("-|:=*_", r)
+		return unicode.IsSpace(r) || strings.ContainsRune(trivialCharacters, r)
 	}) == ""
 }
 
-// markCut writes the mark for gap, unless an earlier checkpoint left one there, and
-// then what parts it from the next piece.
+// markCut writes the mark for gap, unless an earlier checkpoint left one there, and then
+// what parts it from the next piece.
 func markCut(b *strings.Builder, gap, next string) {
 	opening := b.Len() == 0
-	if !strings.HasSuffix(b.String(), atoms.Cut) && (!strings.HasPrefix(next, atoms.Cut) || strings.HasPrefix(next, atoms.Cut+"/")) {
+	if !strings.HasSuffix(b.String(), text.Cut) && (!strings.HasPrefix(next, text.Cut) || strings.HasPrefix(next, text.Cut+"/")) {
 		if !opening {
 			b.WriteByte(' ')
 		}
-		b.WriteString(atoms.Cut)
+		b.WriteString(text.Cut)
 	}
 	switch {
 	case next == "" || b.Len() == 0:
@@ -61,63 +86,27 @@ func markCut(b *strings.Builder, gap, next string) {
 	}
 }
 
-// shorten cuts the root from the start of the paths in text. A user's words stay
-// as they are, and so do facts.
-func shorten(text string, p *atoms.Passage, root string) string {
-	if root == "" || p.Speaker == atoms.User || p.Speaker.IsFact() {
-		return text
+// shortensPaths reports whether a speaker's paths are cut to start at the root. A user's
+// words stay as they are, and so do facts.
+func shortensPaths(speaker state.Speaker) bool { return speaker != state.User && !speaker.IsFact() }
+
+// shorten cuts the root from the start of the paths in a quote.
+func shorten(quote string, speaker state.Speaker, root string) string {
+	if root == "" || !shortensPaths(speaker) {
+		return quote
 	}
 	var b strings.Builder
 	copied := 0
-	for at := 0; ; {
-		i := strings.Index(text[at:], root+"/")
+	for at := 0; ; at += len(root) {
+		i := strings.Index(quote[at:], root+"/")
 		if i < 0 {
 			break
 		}
-		if at += i; at == 0 || strings.IndexByte(" \t\n\"'`(=[", text[at-1]) >= 0 {
-			b.WriteString(text[copied:at] + atoms.Cut)
+		at += i
+		if at == 0 || strings.IndexByte(" \t\n\"'`(=[", quote[at-1]) >= 0 {
+			b.WriteString(quote[copied:at] + text.Cut)
 			copied = at + len(root)
 		}
-		at += len(root)
 	}
-	if copied == 0 {
-		return text
-	}
-	return b.String() + text[copied:]
-}
-
-// matches reports whether quoted is source with some ranges replaced by the cut
-// mark. White space does not count next to a mark, nor at the end of a line, where
-// editors remove it.
-func matches(quoted, source string) bool {
-	return matchesExactly(quoted, source) || matchesExactly(trimLines(quoted), trimLines(source))
-}
-
-func trimLines(text string) string {
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		lines[i] = strings.TrimRight(line, " \t")
-	}
-	return strings.Join(lines, "\n")
-}
-
-func matchesExactly(quoted, source string) bool {
-	pieces := strings.Split(quoted, atoms.Cut)
-	last := len(pieces) - 1
-	source = strings.TrimSpace(source)
-	if last == 0 {
-		return strings.TrimSpace(quoted) == source
-	}
-	source, starts := strings.CutPrefix(source, strings.TrimSpace(pieces[0]))
-	source, ends := strings.CutSuffix(source, strings.TrimSpace(pieces[last]))
-	if !starts || !ends {
-		return false
-	}
-	for _, piece := range pieces[1:last] {
-		var found bool
-		if _, source, found = strings.Cut(source, strings.TrimSpace(piece)); !found {
-			return false
-		}
-	}
-	return true
+	return b.String() + quote[copied:]
 }

@@ -1,19 +1,13 @@
 package checkpoint
 
 import (
-	"bufio"
-	"crypto/sha256"
-	"encoding/binary"
-	"encoding/hex"
 	"errors"
 	"fmt"
-	"iter"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/structural-compression/continuum/atoms"
-	"github.com/structural-compression/continuum/internal/tokens"
+	"github.com/structural-compression/continuum/atoms/state"
+	"github.com/structural-compression/continuum/internal/text"
 	"github.com/structural-compression/continuum/transcript"
 )
 
@@ -29,9 +23,9 @@ type Source struct {
 	// Warnings describes checkpoints that could not be read, and count as prose.
 	Warnings []string
 
-	// fresh is what is left to extract atoms from, beside earlier.
+	// fresh is what is left to build the state from, beside earlier.
 	fresh   []transcript.Message
-	earlier *atoms.Earlier
+	earlier *state.Earlier
 }
 
 // Numbered returns messages under the numbers by which checkpoints cite them.
@@ -82,38 +76,35 @@ func NewSource(messages []transcript.Message) *Source {
 	return s
 }
 
-// parseSealed parses a checkpoint whose supports are as they were written.
-func parseSealed(text string) (*Document, error) {
-	doc, _, err := Parse(text)
-	if err == nil && doc.seal != doc.computeSeal() {
-		return nil, errors.New("its supports have been changed")
+// parseSealed parses a checkpoint that is as it was written.
+func parseSealed(content string) (*Document, error) {
+	doc, _, err := Parse(content)
+	if err == nil && !doc.Sealed {
+		return nil, errors.New("its text has been changed")
 	}
 	return doc, err
 }
 
-// carry makes doc stand for the messages so far. Requests that precede it and that
-// it lacks are added to it.
+// carry makes doc stand for the messages so far. Requests that precede it and that it
+// lacks are added to it.
 func (s *Source) carry(doc *Document) {
-	s.Compacted, s.earlier = doc.Last, &atoms.Earlier{Last: doc.Last, Entries: doc.Entries}
-	quoted := map[int]string{}
-	for _, e := range doc.Entries {
-		if e.Speaker == atoms.User {
-			quoted[e.Seq] = e.Text
-		}
-	}
+	s.Compacted, s.earlier = doc.Last, doc.earlier()
 	for _, m := range s.fresh {
-		if m.Kind == transcript.Request && !matches(quoted[m.Seq], m.Text) {
-			request := atoms.Passage{Seq: m.Seq, Speaker: atoms.User, Text: m.Text}
-			s.earlier.Entries = append(s.earlier.Entries, atoms.Entry{Passage: request, Section: atoms.Intent})
+		isQuoted := slices.ContainsFunc(doc.Entries, func(e Entry) bool {
+			return e.Speaker == state.User && e.Seq == m.Seq && newPattern(e.Text, false).matches(text.Plain(m.Text))
+		})
+		if m.Kind == transcript.Request && !isQuoted {
+			request := state.Item{Seq: m.Seq, Speaker: state.User, Text: text.Plain(m.Text)}
+			s.earlier.Items = append(s.earlier.Items, state.CarriedItem{Item: request})
+			s.earlier.Lost.Requests = max(0, s.earlier.Lost.Requests-1)
 		}
 	}
 	s.fresh = nil
 }
 
-// Extract returns the atoms of the span. It fills in opts.Earlier.
-func (s *Source) Extract(opts atoms.Options) *atoms.Set {
-	opts.Earlier = s.earlier
-	return atoms.Extract(s.fresh, opts)
+// State returns what happened in the span.
+func (s *Source) State(tools state.Tools) *state.State {
+	return state.Build(s.fresh, state.Options{Earlier: s.earlier, Tools: tools})
 }
 
 // Last returns the number of the last message, or 0 if there is none.
@@ -137,59 +128,4 @@ func (s *Source) HasNews() bool {
 			return m.Seq > s.Compacted
 		}
 	})
-}
-
-// Digest identifies the content of the span, however its file was encoded.
-func (s *Source) Digest() string {
-	hash := sha256.New()
-	w := bufio.NewWriterSize(hash, 16<<10)
-	// Writing to a hash cannot fail.
-	for i := range s.Messages {
-		_, _ = w.Write(strconv.AppendBool(append(w.AvailableBuffer(), byte(s.Messages[i].Kind)), s.Messages[i].Failed))
-		for text := range texts(&s.Messages[i]) {
-			_, _ = w.Write(binary.AppendUvarint(w.AvailableBuffer(), uint64(len(text))))
-			_, _ = w.WriteString(text)
-		}
-	}
-	_ = w.Flush()
-	return hex.EncodeToString(hash.Sum(nil)[:8])
-}
-
-// Size returns the number of tokens in the span, system prompts aside. It stops
-// counting soon after enough.
-func (s *Source) Size(count tokens.Counter, enough float64) float64 {
-	size := 0.0
-	for i := 0; i < len(s.Messages) && size < enough; i++ {
-		if m := &s.Messages[i]; m.Kind != transcript.System {
-			size += MessageSize(m, count)
-		}
-	}
-	return size
-}
-
-// MessageSize returns the number of tokens in a message's text and calls.
-func MessageSize(m *transcript.Message, count tokens.Counter) float64 {
-	size := 0.0
-	for text := range texts(m) {
-		size += count(text)
-	}
-	return size
-}
-
-func texts(m *transcript.Message) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		if !yield(m.Text) {
-			return
-		}
-		for _, call := range m.Calls {
-			if !yield(call.Name) {
-				return
-			}
-			for _, arg := range call.Args {
-				if !yield(arg.Value) {
-					return
-				}
-			}
-		}
-	}
 }

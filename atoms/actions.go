@@ -1,0 +1,73 @@
+package atoms
+
+import (
+	"strings"
+
+	"github.com/structural-compression/continuum/atoms/layout"
+	"github.com/structural-compression/continuum/atoms/state"
+	"github.com/structural-compression/continuum/internal/text"
+)
+
+// actions finds the calls that changed something outside the files, such as a payment, a
+// message or a pull request. Each is a support with its arguments and its receipt or
+// failure, so that a successor does not do it twice. A tool that is used all the time
+// gives way to the others.
+func actions(s *state.State) []Atom {
+	const often = 12 // calls of one tool
+	var usual, frequent []Atom
+	uses := map[string]int{}
+	for i := len(s.Steps) - 1; i >= 0 && len(usual)+len(frequent) < mostBlocks; i-- {
+		step := &s.Steps[i]
+		if !step.Lasting {
+			continue
+		}
+		a := callAtom(s, i, layout.Actions, usualCall/2).pinned(PinAction)
+		a.Needs = receiptOf(s, step)
+		tool := s.Passages[step.Call].Tag
+		if uses[tool]++; uses[tool] > often {
+			frequent = append(frequent, a)
+		} else {
+			usual = append(usual, a)
+		}
+	}
+	return append(usual, frequent...)
+}
+
+// receiptOf returns what a result says of an action: its start, and a link or an id that
+// lies further in.
+func receiptOf(s *state.State, step *state.Step) []state.Span {
+	const head, reach, longestField = 160, 16 << 10, 120 // bytes
+	if step.Result == state.None || step.Output.Len() == 0 {
+		return nil
+	}
+	output := state.Span{Passage: step.Result, Range: step.Output}
+	source := s.Passages[step.Result].Text
+	spans := []state.Span{s.Clip(output, head)}
+	for _, opening := range []string{"https://", `"id"`, `"number"`, `_id"`, `"status"`} {
+		at := strings.Index(text.Head(s.Text(output), reach), opening)
+		if at < 0 {
+			continue
+		}
+		field := state.Span{Passage: step.Result, Range: text.Range{Start: output.Start + at, End: output.End}}
+		for text.InsideWord(source, field.Start) {
+			field.Start--
+		}
+		if end := strings.IndexAny(s.Text(field), ",}\n"); end >= 0 {
+			field.End = field.Start + end
+		}
+		field = s.Clip(field, longestField)
+		if step.Action == state.Run && opening == "https://" && output.Len() > head {
+			return []state.Span{lineAround(s, field)}
+		}
+		if !spans[0].Contains(field.Range) && step.Action != state.Run {
+			return append(spans, field)
+		}
+	}
+	return spans
+}
+
+// lineAround returns the start of the line in which a span lies.
+func lineAround(s *state.State, span state.Span) state.Span {
+	span.Start = strings.LastIndexByte(s.Passages[span.Passage].Text[:span.Start], '\n') + 1
+	return s.Clip(span, usualCall)
+}

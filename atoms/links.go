@@ -1,0 +1,73 @@
+package atoms
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// A Family is a kind of spring.
+type Family string
+
+// The families of springs.
+const (
+	Similar   Family = "similar"   // two atoms that share rare words
+	Neighbour Family = "neighbour" // consecutive blocks of one text
+)
+
+// Families lists every family of springs.
+func Families() []Family { return []Family{Similar, Neighbour} }
+
+// A Link relates two atoms, by their indices: once one is kept, the other is worth less.
+type Link struct {
+	Family Family
+	A, B   int
+	// Strength is from 0 to 1. For similar atoms it is the cosine between their words.
+	Strength float64
+}
+
+// findLinks joins each atom to those most like it among the ones before.
+func findLinks(set *Set, index *wordIndex) []Link {
+	const (
+		leastCosine = 0.2
+		mostLinks   = 8  // that an atom starts
+		lookBack    = 24 // uses of one word; this keeps the time linear
+	)
+	var links, own []Link
+	usedBy := make([][]int32, len(index.words))
+	room := make([]int32, index.uses)
+	for id, w := range index.words {
+		usedBy[id], room = room[:0:w.atoms], room[w.atoms:]
+	}
+	norms, dots := make([]float32, len(set.Atoms)), make([]float32, len(set.Atoms))
+	var touched []int32
+	for i, ids := range index.of {
+		for _, id := range ids {
+			weight := index.words[id].rarity * index.words[id].rarity
+			norms[i] += weight
+			for _, other := range usedBy[id][max(0, len(usedBy[id])-lookBack):] {
+				if dots[other] == 0 {
+					touched = append(touched, other)
+				}
+				dots[other] += weight
+			}
+			usedBy[id] = append(usedBy[id], int32(i))
+		}
+		own = own[:0]
+		for _, other := range touched {
+			if dot := dots[other]; dot*dot >= leastCosine*leastCosine*norms[i]*norms[other] && dot > 0 {
+				own = append(own, Link{Similar, int(other), i, min(1, float64(dot)/math.Sqrt(float64(norms[i]*norms[other])))})
+			}
+			dots[other] = 0
+		}
+		touched = touched[:0]
+		if len(own) > mostLinks {
+			slices.SortStableFunc(own, func(a, b Link) int { return cmp.Compare(b.Strength, a.Strength) })
+		}
+		links = append(links, own[:min(len(own), mostLinks)]...)
+		if i > 0 && len(ids) > 0 && len(index.of[i-1]) > 0 && set.PassageOf(i) == set.PassageOf(i-1) {
+			links = append(links, Link{Neighbour, i - 1, i, 1})
+		}
+	}
+	return links
+}

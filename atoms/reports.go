@@ -1,0 +1,62 @@
+package atoms
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/structural-compression/continuum/atoms/layout"
+	"github.com/structural-compression/continuum/atoms/state"
+	"github.com/structural-compression/continuum/transcript"
+)
+
+// reports finds prose from elsewhere: other agents' reports, the documents and commands
+// that the user pointed the agent to, and a host's summary of what came before.
+func reports(s *state.State) []Atom {
+	const head, tail, most = 4 << 10, 2 << 10, 12 // bytes, texts of each sort
+	var atoms []Atom
+	add := func(span state.Span, kind Kind) {
+		atoms = append(atoms, proseOf(s, span, kind, layout.Timeline(s, layout.Time(s, span.Passage)), head, tail)...)
+	}
+	if summary := lastOf(s, state.Summary); summary != state.None {
+		atoms = prose(s, summary, Reply, layout.Timeline(s, s.Passages[summary].Seq))
+	}
+	for _, notice := range slices.Backward(s.Notices[max(0, len(s.Notices)-2*most):]) {
+		if notice.Kind != transcript.Instructions {
+			add(notice.Span, Report)
+		} else if isInvoked(s, notice.Passage) {
+			add(notice.Span, Plan)
+		}
+	}
+	found := 0
+	for i := len(s.Steps) - 1; i >= 0 && found < most; i-- {
+		step := &s.Steps[i]
+		if step.Result != state.None && (step.Action == state.Delegate || isBriefing(s, step)) {
+			add(state.Span{Passage: step.Result, Range: step.Output}, Report)
+			found++
+		}
+	}
+	return atoms
+}
+
+// isInvoked reports whether a host's text is the body of a command or a skill that the
+// work at hand called up.
+func isInvoked(s *state.State, passage int) bool {
+	if passage == 0 || !s.IsLive(s.Passages[passage].Seq) {
+		return false
+	}
+	before := &s.Passages[passage-1]
+	if before.Step != state.None {
+		return strings.EqualFold(s.Passages[s.Steps[before.Step].Call].Tag, "skill")
+	}
+	return (before.Speaker == state.User || before.Speaker == state.Command) && strings.HasPrefix(before.Text, "/")
+}
+
+// isBriefing reports whether a step reads a document that the request of its turn names.
+func isBriefing(s *state.State, step *state.Step) bool {
+	turn := s.TurnAt(s.Passages[step.Call].Seq)
+	if step.Action != state.Read || turn == state.None || len(step.Paths) != 1 || !isDocument(step.Paths[0]) {
+		return false
+	}
+	return strings.Contains(s.Passages[s.Turns[turn].Request].Text, path.Base(step.Paths[0]))
+}

@@ -1,0 +1,206 @@
+package state
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/structural-compression/continuum/internal/text"
+	"github.com/structural-compression/continuum/transcript"
+)
+
+// Earlier is a checkpoint whose own messages are no longer at hand. Its items come back
+// under their first citations, and later messages update them.
+type Earlier struct {
+	// Last is the number of the last message that it covers.
+	Last int
+	// Live is the message at which its work at hand began.
+	Live int
+	// Items has each output directly after its call. Their paths and folders are whole, or
+	// relative if the checkpoint had no root.
+	Items []CarriedItem
+	Lost  Counts
+}
+
+// A CarriedItem is an item of an earlier checkpoint.
+type CarriedItem struct {
+	Item
+	// Rule reports that it stood as a rule, and Lasting as an action.
+	Rule, Lasting bool
+}
+
+// A seed is what an earlier checkpoint passes on to the tracking.
+type seed struct {
+	place          place
+	files, commits []Item
+	todos          []todo
+	live           int
+}
+
+// carry appends the passages and steps of an earlier checkpoint, and returns the rest of it.
+func (r *record) carry(earlier *Earlier) seed {
+	if earlier == nil {
+		return seed{}
+	}
+	r.Last, r.Lost = earlier.Last, earlier.Lost
+	s := seed{live: earlier.Live}
+	var groups [][]CarriedItem // a call with its output, or another item alone
+	for i, item := range earlier.Items {
+		switch {
+		case item.Speaker.IsFact() || item.Speaker == Todo:
+			s.add(item.Item)
+		case item.Speaker == Output && i > 0 && earlier.Items[i-1].Speaker == Call && earlier.Items[i-1].Seq <= item.Seq:
+			groups[len(groups)-1] = earlier.Items[i-1 : i+1]
+		default:
+			groups = append(groups, earlier.Items[i:i+1])
+		}
+	}
+	// Within a message, words come before calls, and a request before its rules.
+	slices.SortStableFunc(groups, func(a, b []CarriedItem) int { return carriedOrder(a[0]) - carriedOrder(b[0]) })
+	for _, group := range groups {
+		r.carryItem(group[0])
+		if len(group) > 1 {
+			r.carryOutput(group[1], len(r.Steps)-1)
+		}
+	}
+	for i := range r.Passages {
+		r.Passages[i].Carried = true
+	}
+	return s
+}
+
+func carriedOrder(item CarriedItem) int {
+	if item.Speaker == Call || item.Speaker == Plan || item.Rule {
+		return 2*item.Seq + 1
+	}
+	return 2 * item.Seq
+}
+
+func (s *seed) add(item Item) {
+	switch item.Speaker {
+	case File:
+		s.files = append(s.files, item)
+	case Commit:
+		s.commits = append(s.commits, item)
+	case Branch:
+		s.place.branch, s.place.branchDir = Item{Seq: item.Seq, Text: item.Text}, item.Facts.Dir
+	case Directory:
+		s.place.dir = Item{Seq: item.Seq, Text: item.Text}
+	case Todo:
+		at := slices.IndexFunc(s.todos, func(t todo) bool { return t.title.Tag == item.Tag })
+		if item.Facts.Progress != 0 {
+			s.todos = append(s.todos, todo{title: item, touched: item.Seq})
+		} else if at != None {
+			s.todos[at].details = item
+		}
+	default:
+	}
+	if item.Speaker == Root || item.Facts.IsRoot {
+		s.place.root = Item{Seq: item.Seq, Text: item.Text}
+	}
+}
+
+func (r *record) carryItem(item CarriedItem) {
+	switch item.Speaker {
+	case Call, Plan:
+		r.carryCall(item)
+	case Output:
+		if item.Facts.Typed { // an answer repeats its question
+			r.carryCall(CarriedItem{Item: Item{Seq: item.Seq, Speaker: Call, Tag: "question"}})
+			r.carryOutput(item, len(r.Steps)-1)
+		}
+	case Host:
+		passage := r.add(item.Item, None)
+		r.Notices = append(r.Notices, Notice{transcript.JobEnded, r.Whole(passage)})
+	default:
+		item.Facts.ReplyTo, item.Facts.Precedes = 0, false
+		if !item.Rule || !r.markRule(item.Item) {
+			r.markWhole(r.add(item.Item, None), item.Rule)
+		}
+	}
+}
+
+func (r *record) markWhole(passage int, isRule bool) {
+	if isRule {
+		r.Passages[passage].Ruled = []text.Range{r.Whole(passage).Range}
+	}
+}
+
+// markRule marks a rule within the request before it, if that repeats all of it.
+func (r *record) markRule(rule Item) bool {
+	last := len(r.Passages) - 1
+	if last < 0 || r.Passages[last].Seq != rule.Seq {
+		return false
+	}
+	var ruled []text.Range
+	for piece := range strings.SplitSeq(rule.Text, text.Cut) {
+		piece = strings.TrimSpace(piece)
+		at := strings.Index(r.Passages[last].Text, piece)
+		if at < 0 {
+			return false
+		}
+		ruled = append(ruled, text.Range{Start: at, End: at + len(piece)})
+	}
+	r.Passages[last].Ruled = ruled
+	return true
+}
+
+func (r *record) carryCall(item CarriedItem) {
+	call := callRecord{Call: transcript.Call{Name: item.Tag}, carried: true}
+	step := Step{Result: None, Lasting: item.Lasting, Dir: item.Facts.Dir, Parts: []text.Range{text.Whole(item.Text)}}
+	switch action, known := r.tools[foldName(item.Tag)]; {
+	case item.Speaker == Plan:
+		step.Action = Propose
+	case item.Facts.Outcome == Applied:
+		step.Action = Edit
+	case known:
+		step.Action = action
+	case item.Facts.Latest || item.Facts.Times > 0 || item.Facts.Outcome == Exited:
+		step.Action = Run
+	default:
+		step.Action = unknownAction(item.Tag)
+	}
+	item.Facts.Dir = "" // it is told again from the new root
+	if item.Facts.Job != "" {
+		r.jobs[item.Facts.Job] = len(r.Steps)
+	}
+	step.Call = r.add(item.Item, len(r.Steps))
+	r.Steps, r.calls = append(r.Steps, step), append(r.calls, call)
+}
+
+func (r *record) carryOutput(item CarriedItem, index int) {
+	step := &r.Steps[index]
+	step.Result, step.Output = r.add(item.Item, index), text.Whole(item.Text)
+	r.markWhole(step.Result, item.Rule)
+	if item.Facts.Typed {
+		step.Typed = step.Output
+	}
+}
+
+// restore puts the carried files and commits back. A committed file lies in the first
+// commit after its last change.
+func (r *record) restore(tree *workTree, s seed) {
+	slices.SortStableFunc(s.commits, func(a, b Item) int { return a.Seq - b.Seq })
+	for _, item := range s.commits {
+		made := &commit{Item: item, order: -1}
+		made.branch, _ = committedOn(item.Text)
+		for _, p := range r.Passages {
+			if p.Carried && p.Seq <= item.Seq {
+				made.order = p.Order + 1
+			}
+		}
+		tree.commits, tree.usesGit = append(tree.commits, made), true
+	}
+	for _, item := range s.files {
+		f := tree.touch(r.inRoot("", item.Text), item.Seq)
+		f.Facts, f.named = item.Facts, item.Facts.Saved == Staged
+		f.Facts.From = r.inRoot("", f.Facts.From)
+		tree.usesGit = tree.usesGit || f.Facts.Saved != 0
+		at := slices.IndexFunc(tree.commits, func(c *commit) bool { return c.Seq > item.Seq })
+		switch {
+		case at != None && (f.Facts.Saved == Committed || f.Facts.Saved == Pushed):
+			f.commit = tree.commits[at]
+		case !tree.usesGit && f.Facts.Fate != Reverted && (f.Facts.Edits > 0 || f.Facts.Fate != 0):
+			f.Facts.Saved = Uncommitted // it goes unsaid while no repository has been seen
+		}
+	}
+}

@@ -1,0 +1,74 @@
+package state
+
+import (
+	"strings"
+
+	"github.com/structural-compression/continuum/internal/text"
+)
+
+// A Severity says what a line of output tells about how a command went.
+type Severity uint8
+
+// The severities.
+const (
+	Neutral Severity = iota
+	Tally            // counts passes, or declares success
+	Trouble          // mentions trouble, as a passing test's name may
+	Fatal            // is how a compiler or a test runner reports failure
+)
+
+var (
+	fatalOpenings = []string{
+		"FAIL", "--- FAIL", "(fail)", "✗", "✘", "×", "not ok ", "E   ", "ERROR", "[ERROR]", "error:", "error[", "Error:",
+		"panic:", "fatal:", "npm ERR!", "npm error", "make: ***", "BUILD FAIL",
+	}
+	fatalPhrases   = []string{"error TS", ": error:", "Error: ", "Exception: ", "command not found", "...Failed", "panicked at"}
+	troublePhrases = []string{"error", "fail", "expected", "received", "undefined", "cannot ", "not found", "denied", "timed out", "错误", "失败", "錯誤", "失敗"}
+	passOpenings   = []string{"(pass)", "✓", "✔", "--- PASS", "=== RUN", "XFAIL"}
+	tallyPhrases   = []string{"all checks passed", "build success", "test result: ok", "no issues", "no errors", "all tests pass"}
+)
+
+// SeverityOf judges one line of a command's output.
+func SeverityOf(line string) Severity {
+	const reach = 300 // bytes
+	line = strings.TrimSpace(text.Head(line, reach))
+	if text.HasAnyPrefix(line, passOpenings...) || strings.Contains(line, " PASSED") || strings.HasSuffix(line, "... ok") {
+		return Neutral
+	}
+	lower := strings.ToLower(line)
+	failures, errors := countOf(lower, " fail"), countOf(lower, " error")
+	switch {
+	case strings.Trim(failures+errors, "0") != "":
+		return Fatal
+	case failures+errors+countOf(lower, " pass") != "", text.ContainsAny(lower, tallyPhrases...), text.HasAnyPrefix(line, "ok ", "ok\t", "PASS"):
+		return Tally
+	case text.HasAnyPrefix(line, fatalOpenings...), text.ContainsAny(line, fatalPhrases...):
+		return Fatal
+	case text.ContainsAny(lower, troublePhrases...):
+		return Trouble
+	}
+	return Neutral
+}
+
+// countOf returns the number that stands before a word in a tally such as "3 failed", or "".
+func countOf(line, word string) string {
+	before, _, found := strings.Cut(line, word)
+	rest := strings.TrimRight(before, "0123456789")
+	if !found || rest != "" && !strings.HasSuffix(rest, " ") {
+		return ""
+	}
+	return before[len(rest):]
+}
+
+// showsFailure reports whether the ends of an output hold a fatal line.
+func showsFailure(output string) bool {
+	const reach = 16 << 10 // bytes at each end
+	for _, end := range text.Ends(output, text.Whole(output), reach, reach) {
+		for line := range strings.Lines(end.Of(output)) {
+			if SeverityOf(line) == Fatal {
+				return true
+			}
+		}
+	}
+	return false
+}

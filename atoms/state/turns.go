@@ -1,0 +1,116 @@
+package state
+
+import (
+	"strings"
+
+	"github.com/structural-compression/continuum/internal/text"
+)
+
+// trackTurns divides the conversation at each request, and notes how the work at hand
+// stands. The carried turns before message live were over when they were stored.
+func (r *record) trackTurns(edits []int, live int) {
+	var repliedIn, edited []int // by turn
+	for i := range r.Passages {
+		p := &r.Passages[i]
+		last := len(r.Turns) - 1
+		switch {
+		case (p.Speaker == User || p.Speaker == Command) && (last < 0 || r.Passages[r.Turns[last].Request].Seq != p.Seq):
+			r.Turns = append(r.Turns, Turn{Request: i, Reply: None, Said: None, Calls: p.Facts.Calls})
+			repliedIn, edited = append(repliedIn, p.Facts.RepliedIn), append(edited, p.Facts.Edits)
+			p.Facts = Facts{Image: p.Facts.Image, MidTurn: p.Facts.MidTurn}
+		case last < 0:
+		case p.Speaker == Assistant:
+			r.Turns[last].Said, r.Turns[last].Reply = i, None
+			if r.givesTurnBack(i, live, repliedIn[last]) {
+				r.Turns[last].Reply, repliedIn[last] = i, max(repliedIn[last], p.Seq)
+			}
+		case p.Speaker == Call || p.Speaker == Plan:
+			if !p.Carried {
+				r.Turns[last].Calls++
+				edited[last] += edits[p.Step]
+			}
+			if !p.Carried || p.Seq >= live {
+				r.Turns[last].Reply = None
+			}
+		}
+	}
+	for _, turn := range r.Turns {
+		if turn.Reply != None {
+			r.Passages[turn.Reply].Facts.ReplyTo = r.Passages[turn.Request].Seq
+		}
+	}
+	r.findLive(live, repliedIn)
+	if r.Live > 0 && r.Turns[r.Live-1].Said != None {
+		r.Passages[r.Turns[r.Live-1].Said].Facts.Precedes = true
+	}
+	if latest := r.LatestRequest(); latest != None {
+		r.Passages[r.Turns[latest].Request].Facts.RepliedIn = repliedIn[latest]
+	}
+	if last := len(r.Turns) - 1; last >= 0 {
+		turn := r.Turns[last]
+		facts := &r.Passages[turn.Request].Facts
+		facts.RepliedIn = repliedIn[last]
+		if r.worksOn(turn, repliedIn[last]) {
+			facts.UnderWay, facts.Calls, facts.Edits = true, turn.Calls, edited[last]
+		}
+	}
+}
+
+// worksOn reports whether a turn has gone on since its last reply, or has had none.
+func (r *record) worksOn(turn Turn, repliedIn int) bool {
+	steps := len(r.Steps)
+	calledSince := steps > 0 && r.Passages[r.Steps[steps-1].Call].Seq > repliedIn
+	return repliedIn == 0 || calledSince || turn.Said != None && r.Passages[turn.Said].Seq > repliedIn
+}
+
+// findLive finds the first turn of the work at hand.
+func (r *record) findLive(carriedLive int, repliedIn []int) {
+	const longestRun = 6 // turns
+	r.Live = max(0, len(r.Turns)-1)
+	for r.Live > 0 && len(r.Turns)-r.Live < longestRun {
+		before, request := r.Turns[r.Live-1], &r.Passages[r.Turns[r.Live-1].Request]
+		wasOver := request.Carried && request.Seq < carriedLive
+		hasEnded := before.Reply != None || request.Carried && repliedIn[r.Live-1] > 0
+		if wasOver || hasEnded && !r.Passages[r.Turns[r.Live].Request].Facts.MidTurn {
+			return
+		}
+		r.Live--
+	}
+}
+
+// givesTurnBack reports whether the assistant stopped after a passage of its own, and not
+// only to announce what it does next.
+func (r *record) givesTurnBack(passage, live, repliedIn int) bool {
+	p := &r.Passages[passage]
+	if p.Carried {
+		return p.Seq < live || p.Seq == repliedIn
+	}
+	if next := passage + 1; next < len(r.Passages) && r.Passages[next].Seq >= p.Seq {
+		if speaker := r.Passages[next].Speaker; speaker == Call || speaker == Plan || speaker == Assistant {
+			return false
+		}
+	}
+	return !r.interim[passage] && !announces(p.Text)
+}
+
+// Announcements open a sentence that says what is about to be done.
+var Announcements = text.NewVocabulary(`let_me let's i'll i_will i'm now_i now_let now_let's now_i'll next_i next_i'll first_i
+	checking running looking reading starting 让我 讓我 我来 我來 我先 先看 接着 接著 接下`)
+
+// announces reports whether a message only says what is about to be done.
+func announces(message string) bool {
+	const longest = 240 // bytes
+	message = strings.TrimSpace(message)
+	if strings.HasSuffix(message, ":") || strings.HasSuffix(message, "：") {
+		return true
+	}
+	if len(message) > longest || strings.ContainsAny(message, "?？") || strings.Contains(strings.ToLower(message), "let me know") {
+		return false
+	}
+	lastSentence := message[strings.LastIndex(strings.TrimRight(message, "."), ". ")+1:]
+	return Announcements.Opens(lastSentence) && !Acknowledgements.Opens(message)
+}
+
+// Acknowledgements open a reply that takes note of an instruction.
+var Acknowledgements = text.NewVocabulary(`understood noted got_it will_do acknowledged agreed roger i_understand i_won't duly
+	明白 收到 了解 知道 记住 記住 承知 알겠 entendido compris verstanden понял`)

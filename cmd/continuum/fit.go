@@ -1,0 +1,65 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/structural-compression/continuum/experiments/fitting"
+	"github.com/structural-compression/continuum/experiments/retention"
+)
+
+func newFitCommand() *cobra.Command {
+	var opts fitting.Options
+	cmd := &cobra.Command{
+		Use:   "fit SET...",
+		Short: "Fit the loads and springs to labelled conversations",
+		Long: `Fit fits the weights that rank candidates to the probes of one or more labelled sets,
+and writes them for compact --weights. It reports each coefficient, and what the fit gains
+on projects that it held out: over the weights in use, and over loads without springs.
+
+A set is a folder with a cases.json, as for sweep.`,
+		Example: `  continuum fit labelled --out weights.json
+  continuum compact session.jsonl --weights weights.json`,
+		Args: cobra.MinimumNArgs(1),
+	}
+	config := addConfigFlags(cmd, "budget", "mode", "focus", "model-notes", "extractor-max-tokens", "max-retained-images", "retain-tokens")
+	cmd.Flags().StringP("out", "o", "", "write the weights to this `file`")
+	cmd.Flags().IntSliceVar(&opts.Budgets, "budgets", []int{2000, 3000, 6000}, "`tokens` at which to measure the gain")
+	cmd.Flags().IntVar(&opts.Folds, "folds", 5, "`parts` into which the projects are dealt; 1 skips the cross-validation")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		cfg, err := config.load(cmd)
+		if err != nil {
+			return err
+		}
+		if !cmd.Flags().Changed("out") || opts.Folds < 1 {
+			return usageError(errors.New("--out is required, and --folds must be at least 1"))
+		}
+		destination, err := newOutputFile(cmd, "out")
+		if err != nil {
+			return err
+		}
+		var sources []retention.Source
+		for _, folder := range args {
+			found, err := retention.Open(os.DirFS(folder), retention.DefaultCuts)
+			if err != nil {
+				return fmt.Errorf("%s: %w", folder, err)
+			}
+			sources = append(sources, found...)
+		}
+		opts.Base = &cfg
+		opts.Progress = func(done, total int) { fmt.Fprintf(cmd.ErrOrStderr(), "fit %d of %d\n", done, total) }
+		result, err := fitting.Fit(cmd.Context(), sources, opts)
+		if err != nil {
+			return pipelineError(err)
+		}
+		if err := destination.write(func(w io.Writer) error { return writeJSON(w, result.Weights) }); err != nil {
+			return err
+		}
+		return result.WriteReport(cmd.OutOrStdout())
+	}
+	return cmd
+}

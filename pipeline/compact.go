@@ -1,0 +1,81 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/structural-compression/continuum/kkt"
+	"github.com/structural-compression/continuum/transcript"
+)
+
+// Compact returns the checkpoint of a whole transcript. Where there can be none, the
+// error is a *[Refusal]; for a bad setting it is a *[ConfigError].
+func Compact(ctx context.Context, t *transcript.Transcript, cfg Config) (*Result, error) {
+	span, err := Prepare(ctx, t, cfg)
+	if err != nil {
+		return nil, err
+	}
+	return span.Compact(ctx, cfg)
+}
+
+// Compact returns the checkpoint of the span under cfg, as the function [Compact] does.
+// The mode, the tools, the focus and the extractors are those given to [Prepare].
+func (s *Span) Compact(ctx context.Context, cfg Config) (*Result, error) {
+	j, err := s.newJob(cfg)
+	if err != nil {
+		return nil, err
+	}
+	result, err := j.byMechanics(ctx)
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case err == nil:
+		return result, nil
+	case errors.Is(err, kkt.ErrTooLarge): // the caller chose that solver, and should hear of its limit
+		return nil, err
+	}
+	return j.plain(ctx, err)
+}
+
+// choose is the method: what must stay is reserved and pinned, the structure is solved, the
+// selector fills the index, and a few names are listed that no quote has.
+func (j *job) choose(ctx context.Context) (*choice, error) {
+	start := time.Now()
+	reserved, err := j.reserve(ctx, j.verbatim)
+	if err != nil {
+		return nil, err
+	}
+	start = j.cfg.stage("verbatim", start)
+	response, err := j.solve(ctx, reserved)
+	if err != nil {
+		return nil, err
+	}
+	start = j.cfg.stage("solve", start)
+	index, err := j.fillIndex(ctx, response, reserved)
+	if err != nil {
+		return nil, err
+	}
+	defer j.cfg.stage("select", start)
+	return j.listNames(ctx, index)
+}
+
+// byMechanics makes the checkpoint, and publishes it if every check passes.
+func (j *job) byMechanics(ctx context.Context) (*Result, error) {
+	chosen, err := j.choose(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer j.cfg.stage("certify", time.Now())
+	checks, err := chosen.certify(ctx)
+	if err != nil {
+		return nil, err
+	}
+	result, err := j.publish(chosen)
+	if err != nil {
+		return nil, err
+	}
+	stats := chosen.index.response.Stats
+	result.Audit.Solve, result.Audit.Certificate.StructureChecks = &stats, &checks
+	return result, nil
+}

@@ -1,0 +1,58 @@
+package pipeline
+
+import (
+	"slices"
+
+	"github.com/structural-compression/continuum/atoms"
+	"github.com/structural-compression/continuum/atoms/layout"
+	"github.com/structural-compression/continuum/pipeline/checkpoint"
+)
+
+// A draft is a checkpoint that has not been certified.
+type draft struct {
+	doc  checkpoint.Document
+	text string
+	// size is that of the text as a file.
+	size float64
+}
+
+// draft writes the checkpoint that shows the supports, the other atoms, and all that they require.
+func (j *job) draft(supports, others []int) draft {
+	doc := j.frame
+	j.writer.Compose(&doc, j.pieces(supports, others))
+	return j.measure(doc)
+}
+
+func (j *job) measure(doc checkpoint.Document) draft {
+	text := doc.String()
+	return draft{doc, text, float64(j.count.Whole(text + "\n"))}
+}
+
+func (j *job) pieces(supports, others []int) []layout.Piece {
+	var pieces []layout.Piece
+	isShown := make([]bool, len(j.set.Atoms))
+	show := func(atom int, pinned bool, note string) {
+		a := &j.set.Atoms[atom]
+		if isShown[atom] && note == "" {
+			return
+		}
+		isShown[atom] = true
+		for _, span := range a.Spans {
+			pieces = append(pieces, layout.Piece{Span: span, Section: a.Section, Pinned: pinned, Note: note})
+		}
+	}
+	for k, atom := range slices.Concat(supports, others) {
+		a := &j.set.Atoms[atom]
+		pinned := k < len(supports)
+		show(atom, pinned, a.Note)
+		for _, required := range j.set.Requires[atom] {
+			isMeant := len(a.Spans) == 0 && a.Kind != atoms.Story && j.set.PassageOf(required) == j.set.PassageOf(atom)
+			if isMeant {
+				show(required, pinned, a.Note)
+			} else {
+				show(required, false, "")
+			}
+		}
+	}
+	return pieces
+}

@@ -1,0 +1,107 @@
+package transcript
+
+import (
+	"strconv"
+	"strings"
+)
+
+// A Notice is what a message from the host means for the work.
+type Notice struct {
+	Kind NoticeKind
+	// Report is that of a job or an agent. Its Start and Stop bound the part of any
+	// notice that is worth reading.
+	Report
+}
+
+// A NoticeKind is a kind of message from the host.
+type NoticeKind uint8
+
+// The kinds of notice.
+const (
+	Boilerplate  NoticeKind = iota // context that the host will inject again
+	JobEnded                       // the end of a command or an agent in the background
+	AgentSaid                      // a message from another agent
+	SlashCommand                   // a command that the user invoked without words of their own
+	Instructions                   // other text, such as the body of a command or a skill
+)
+
+// ReadNotice classifies a message that is the host's. Text is as for [ReadReport].
+func ReadNotice(m *Message, text string) Notice {
+	n := Notice{Report: Report{Stop: len(text)}}
+	opening := strings.TrimLeft(text, whiteSpace)
+	for _, wrapper := range []string{"<" + hostTag + ">", "<system-reminder>"} {
+		opening = strings.TrimLeft(strings.TrimPrefix(opening, wrapper), whiteSpace)
+	}
+	switch tag := openingTag(opening); {
+	case tag == "task-notification":
+		n.readJobEnd(text)
+	case tag == "teammate-message" || tag == "subagent_notification":
+		n.Kind = AgentSaid
+	case tag == "command-name" || tag == "command-message":
+		if n.bound(text, "command-name") {
+			n.Kind = SlashCommand
+		}
+	case tag == "" && m.Kind == Injected && !hasAnyPrefix(opening, hostLines) && !hasAnyPrefix(opening, []string{"# AGENTS.md", "Current runtime context"}):
+		n.Kind = Instructions
+	}
+	if m.Outcome != nil && m.Outcome.End != Unreported {
+		n.Kind = JobEnded
+		n.overlay(*m.Outcome)
+	}
+	return n
+}
+
+func (n *Notice) readJobEnd(text string) {
+	head, _, _ := strings.Cut(text, "<result>")
+	n.Kind, n.Job = JobEnded, element(head, "task-id")
+	n.readLine("<status>" + element(head, "status"))
+	_, code, _ := strings.Cut(element(head, "summary"), "exit code ")
+	if exit, err := strconv.Atoi(leadingID(code)); err == nil {
+		n.End, n.Exit = Exited, exit
+	}
+	if !n.bound(text, "result") && !n.bound(text, "event") {
+		n.bound(text, "summary")
+	}
+}
+
+// bound narrows n to the inside of an element, and reports whether there is one.
+func (n *Notice) bound(text, name string) bool {
+	start, stop := indexAfter(text, "<"+name+">", strings.Index), strings.LastIndex(text, "</"+name+">")
+	if start < 0 || stop < start {
+		return false
+	}
+	n.Start, n.Stop = start, stop
+	return true
+}
+
+// ResetFolder returns the folder to which the host says, at the end of a command's
+// output, that it moved the shell back, or "".
+func ResetFolder(output string) string {
+	output = strings.TrimRight(output, whiteSpace)
+	folder, _ := strings.CutPrefix(output[strings.LastIndexByte(output, '\n')+1:], "Shell cwd was reset to ")
+	if !strings.HasSuffix(output, "reset to "+folder) {
+		return ""
+	}
+	return folder
+}
+
+// KeepsFolder reports whether a cd in one call of a tool holds for the next. That is so
+// in Claude Code, whose tools these are; other hosts start each command afresh.
+func KeepsFolder(tool string) bool { return tool == "Bash" || tool == "PowerShell" }
+
+// framePhrases are the sentences that hosts put before a summary.
+var framePhrases = []string{
+	"This is an automatically generated checkpoint condensing an earlier span of the conversation to free up context.",
+	"Treat the captured context as established background and build on it without restating it.",
+	"Continue the task directly from the messages that follow, without acknowledging this checkpoint.",
+	"The conversation history before this point was compacted into the following summary:",
+	"<compacted-summary>", "</compacted-summary>", "<summary>", "</summary>",
+}
+
+// IsFrame reports whether text is nothing but what a known host puts around a checkpoint.
+func IsFrame(text string) bool {
+	for _, phrase := range framePhrases {
+		text = strings.Replace(text, phrase, "", 1)
+	}
+	return strings.TrimSpace(text) == ""
+}
