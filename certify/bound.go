@@ -91,8 +91,8 @@ type Ceiling struct {
 	capacity float64
 	offers   offers
 	surveyed bool
-	picks    int // calls of Step
-	due      int // the next of them to survey
+	packed   int // the items in the last knapsack
+	skips    int // the calls of Step before the next survey
 	least    float64
 }
 
@@ -110,18 +110,18 @@ func NewCeiling(capacity float64, items int, cost func(i int) float64) *Ceiling 
 // Least returns the least bound so far.
 func (c *Ceiling) Least() float64 { return c.least }
 
-// Step is called before each pick. It surveys each of the first 64 prefixes, and
-// then one for every 6% of growth, so that a long selection is not quadratic.
+// Step is called before each pick. It surveys every prefix while a knapsack holds at most
+// 64 items. Past that it surveys about 16 in all, so that a long selection is not quadratic.
 func (c *Ceiling) Step(value float64, score func(i int) float64) {
-	const everyPrefix, growth = 64, 16
-	if c.picks == c.due {
-		c.Survey(value, score)
-		c.due++
-		if c.picks >= everyPrefix {
-			c.due += c.picks / growth
-		}
+	const fewItems, surveys = 64, 16
+	if c.skips > 0 {
+		c.skips--
+		return
 	}
-	c.picks++
+	c.Survey(value, score)
+	if c.packed > fewItems {
+		c.skips = c.packed / surveys
+	}
 }
 
 // Survey takes the bound of a set, given its value and each item's gain over it for
@@ -151,6 +151,7 @@ func (c *Ceiling) Survey(value float64, score func(i int) float64) {
 		value += top.score * min(top.cost, room)
 		room -= top.cost
 	}
+	c.packed = count - len(c.offers)
 	for len(c.offers) < count {
 		heap.Push(&c.offers, nil)
 	}

@@ -11,16 +11,12 @@ import (
 )
 
 // readJSON reads JSON Lines, or one JSON value, which may be an array of records.
-func readJSON(r io.Reader) (*Points, error) {
-	text, err := io.ReadAll(r)
-	if err != nil {
-		return nil, err
-	}
+func readJSON(text []byte) (*Points, error) {
 	p := new(Points)
 	d := jx.DecodeBytes(text)
 	if inner, isArray := bytes.CutPrefix(bytes.TrimSpace(text), []byte("[")); isArray && isRecord(jx.DecodeBytes(inner)) {
 		row := 0
-		err = d.Arr(func(d *jx.Decoder) error {
+		err := d.Arr(func(d *jx.Decoder) error {
 			row++
 			return p.addRecord(d, row)
 		})

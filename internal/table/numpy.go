@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"strings"
 
@@ -17,11 +16,7 @@ import (
 const npyMagic = "\x93NUMPY"
 
 // readNumPy reads a real array of one or two dimensions.
-func readNumPy(r io.Reader) (*Points, error) {
-	file, err := io.ReadAll(r)
-	if err != nil {
-		return nil, err
-	}
+func readNumPy(file []byte) (*Points, error) {
 	header, data, err := splitNumPy(file)
 	if err != nil {
 		return nil, err

@@ -64,10 +64,10 @@ func readPoints(f File, isList bool) (*Points, error) {
 	text := f.open()
 	start, _ := text.Peek(256) // a failure comes again with the rest
 	if bytes.HasPrefix(start, []byte(npyMagic)) {
-		return readNumPy(text)
+		return f.readWhole(text, readNumPy)
 	}
-	if start = bytes.TrimSpace(start); len(start) > 0 && (start[0] == '[' || start[0] == '{') {
-		return readJSON(text)
+	if bytes.IndexAny(bytes.TrimSpace(start), "[{") == 0 {
+		return f.readWhole(text, readJSON)
 	}
 	rows, err := newRecords(f, text)
 	if err != nil {
@@ -87,6 +87,14 @@ func readPoints(f File, isList bool) (*Points, error) {
 		return nil, fmt.Errorf("row %d looks like a total, not a point; remove it, or give it another id", rows.row)
 	}
 	return p, rows.finish()
+}
+
+func (f File) readWhole(r io.Reader, decode func([]byte) (*Points, error)) (*Points, error) {
+	whole := bytes.NewBuffer(make([]byte, 0, f.Size+bytes.MinRead))
+	if _, err := whole.ReadFrom(r); err != nil {
+		return nil, err
+	}
+	return decode(whole.Bytes())
 }
 
 // A role is what a column holds.

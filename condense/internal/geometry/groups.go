@@ -102,7 +102,7 @@ func (p *Points) divide(ctx context.Context, count int, weights Weights, urgency
 		if err != nil {
 			return nil, err
 		}
-		groups = slices.Concat(append(parts, groups[due:])...)
+		groups = append(slices.Concat(parts...), groups[due:]...)
 	}
 	return groups, nil
 }
