@@ -21,7 +21,7 @@ func (ampThread) Read(in *Input, b *Builder) error {
 	b.dialect = b.addAmpBlock
 	for _, record := range in.records {
 		o := record.object()
-		if o.text("role") != "info" {
+		if o.author("role") != "info" {
 			b.addAll("", b.decodeLogged(record, o))
 			continue
 		}

@@ -27,22 +27,22 @@ func (atifTrajectory) Read(in *Input, b *Builder) error {
 		b.record = record
 		step := record.object()
 		id, c := string(step.get("step_id")), b.content(step.get("message"))
-		switch source := step.text("source"); {
+		switch source := step.author("source"); {
 		case source == "agent":
 			b.decodeATIFResponse(c, step)
 		case source == "user" && handingOver:
 			b.addCompaction(Message{ID: id, Text: c.joined()})
 		case source == "user":
 			b.splitUserContent(c, false)
-		case !b.begun && source == "system":
+		case source != "system":
+			b.skipOn(unknownRole(source))
+		case !b.begun:
 			b.emit(Message{Kind: System, Text: c.joined()})
 		default:
 			b.emitHosts(c)
 		}
 		b.addAll(id, b.take())
-		if handingOver = false; step.text("source") == "system" {
-			handingOver = b.addATIFObservation(step)
-		}
+		handingOver = step.author("source") == "system" && b.addATIFObservation(step)
 	}
 	return nil
 }

@@ -26,8 +26,9 @@ type Builder struct {
 	// responses counts the messages of the model.
 	responses int
 
-	// decoded holds the messages of one record after another.
+	// Buffers for one record after another: its messages, and its content if that is a string.
 	decoded []Message
+	text    [1]string
 }
 
 func newBuilder(in *Input) *Builder {

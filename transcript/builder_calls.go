@@ -91,7 +91,7 @@ func (m *Message) report(end Ending) {
 
 // reportExit records the exit status of the call of result m, if status is a number.
 func (m *Message) reportExit(status string) {
-	if code, err := strconv.Atoi(status); err == nil {
+	if code, ok := wholeNumber(status); ok {
 		m.Outcome = &Outcome{End: Exited, Exit: code}
 	}
 }

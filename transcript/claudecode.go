@@ -70,7 +70,7 @@ func (c *claudeReader) readThread(sidechain bool) {
 	c.queue = claudeQueue{}
 	for _, line := range c.in.records {
 		o := line.object()
-		record := claudeRecord{kind: o.text("type"), uuid: o.text("uuid"), timestamp: o.text("timestamp")}
+		record := claudeRecord{kind: o.author("type"), uuid: o.text("uuid"), timestamp: o.text("timestamp")}
 		switch {
 		case sidechain != (o.get("isSidechain").isTrue() || o.get("parent_tool_use_id") != ""):
 		case record.kind == "queue-operation":
@@ -131,7 +131,7 @@ func (c *claudeReader) decodeRecord(record *claudeRecord, o object) {
 	case record.kind == "attachment":
 		record.messages = c.decodeAttachment(body, append(message, member{"isMeta", o.get("isMeta")}))
 	case body != "":
-		role := cmp.Or(message.text("role"), record.kind)
+		role := cmp.Or(message.author("role"), record.kind)
 		record.messages = c.decodeAs(role, body, message.get("content", "parts"), o)
 		if len(record.messages) == 1 && record.messages[0].Kind == Result {
 			record.messages[0].Outcome = claudeOutcome(o, record.messages[0].Failed)

@@ -2,7 +2,6 @@ package transcript
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
 )
 
@@ -46,11 +45,11 @@ func claudeOutcome(o object, failed bool) *Outcome {
 // jobOutcome returns the state of a job in the background. The exit status may be empty.
 func jobOutcome(job, status, exit string) *Outcome {
 	outcome := &Outcome{Job: job}
-	code, err := strconv.Atoi(exit)
+	code, exited := wholeNumber(exit)
 	switch {
 	case status == "killed" || status == "stopped":
 		outcome.End = Interrupted
-	case err == nil:
+	case exited:
 		outcome.End, outcome.Exit = Exited, code
 	case status == "completed":
 		outcome.End = Succeeded

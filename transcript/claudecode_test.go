@@ -2,6 +2,7 @@ package transcript_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/structural-compression/continuum/transcript"
@@ -76,7 +77,7 @@ func TestClaudeCodeTellsRewindsFromTheHostsBranches(t *testing.T) {
 	start := lines(ccUser("1", "", "Glaze it."), ccCall("2", "1", "t"), ccLine("progress", "p", "2", `"data":{}`),
 		ccResult("3", "2", "t", "null"), ccReply("4", "3", "Glazed."), ccUser("5", "4", "Fire it."), ccReply("6", "5", "Fired."))
 	first := []string{"request: Glaze it.", "assistant:  Bash[]", "result of Bash: ok", "assistant: Glazed."}
-	both := append(first[:4:4], "request: Fire it.", "assistant: Fired.", "request: Sell it.")
+	both := slices.Concat(first, []string{"request: Fire it.", "assistant: Fired.", "request: Sell it."})
 	checkReadings(t, transcript.ClaudeCode, []reading{
 		{name: "rewind", input: start + ccUser("7", "4", "Sell it."), want: append(first[:4:4], "request: Sell it.")},
 		{

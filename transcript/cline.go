@@ -34,7 +34,7 @@ func (clineHistory) Recognizes(in *Input) bool {
 		text := plainText(o.get("content"))
 		_, words, _ := cutClineWords(text)
 		_, isResult := cutClineResult(text)
-		return o.text("role") == "user" && (words != "" || isResult || isSummary(text))
+		return o.author("role") == "user" && (words != "" || isResult || isSummary(text))
 	})
 }
 
@@ -47,7 +47,7 @@ type clineReader struct {
 func (clineHistory) Read(in *Input, b *Builder) error {
 	c := clineReader{Builder: b}
 	return b.readList(plainText(in.top.get("system")), func(o object) error {
-		switch role := o.text("role"); {
+		switch role := o.author("role"); {
 		case o.get("isSummary").isTrue():
 			b.emit(Message{Kind: Summary, Text: plainText(o.get("content"))})
 		case o.get("isTruncationMarker").isTrue():

@@ -15,7 +15,7 @@ func (clineSession) Name() string { return ClineSDK }
 func (clineSession) Recognizes(in *Input) bool {
 	return in.top.get("updated_at") != "" && in.top.get("agent") != "" && in.list != "" || in.opensWith(func(o object) bool {
 		content := o.get("content")
-		return o.text("role") == "user" && strings.Contains(string(content[:min(len(content), 128)]), `<user_input mode=\"`)
+		return o.author("role") == "user" && strings.Contains(string(content[:min(len(content), 128)]), `<user_input mode=\"`)
 	})
 }
 
@@ -23,7 +23,7 @@ func (clineSession) Read(in *Input, b *Builder) error {
 	b.dialect = b.addClineBlock
 	return b.readList(in.top.text("system_prompt"), func(o object) error {
 		kind := o.get("metadata").get("kind").text()
-		if o.text("role") != "user" {
+		if o.author("role") != "user" {
 			return b.decodeItem(o)
 		}
 		c := b.content(o.get("content"))

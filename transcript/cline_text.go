@@ -13,8 +13,10 @@ func cutClineCalls(text string) (prose string, calls []Call) {
 		tag := openingTag(strings.TrimLeft(rest, " \t"))
 		if (tag == "thinking" || slices.Contains(clineTools, tag)) && !unclosed[tag] {
 			inside, after, closed := strings.Cut(rest, "</"+tag+">")
-			if unclosed[tag] = !closed; closed {
-				if _, inside, _ = strings.Cut(inside, ">"); tag != "thinking" {
+			unclosed[tag] = !closed
+			if closed {
+				_, inside, _ = strings.Cut(inside, ">")
+				if tag != "thinking" {
 					calls = append(calls, Call{Name: tag, Args: xmlArgs(inside, "")})
 				}
 				rest = after
@@ -105,7 +107,7 @@ func readClineResult(m *Message, tool string) (typed string) {
 		m.Text = body
 	}
 	opening, rest, _ := strings.Cut(m.Text, "\n")
-	verdict := object(nil)
+	var verdict object
 	if strings.HasPrefix(opening, `{"status":"`) {
 		verdict = embedded(opening).object()
 	}

@@ -100,7 +100,7 @@ func (c *codexReader) addRetained(history value) {
 		return
 	}
 	for item := range history.elements() {
-		if o := item.object(); o.text("role") == "user" && !isSummary(plainText(o.get("content"))) {
+		if o := item.object(); o.author("role") == "user" && !isSummary(plainText(o.get("content"))) {
 			c.addItem(o, true)
 		}
 	}
@@ -123,7 +123,7 @@ func (c *codexReader) addEvent(record codexRecord) {
 
 // addItem adds a response item. Confirmed reports that an event says it was typed.
 func (c *codexReader) addItem(o object, confirmed bool) {
-	role, kind := o.text("role"), o.text("type")
+	role, kind := o.author("role"), o.text("type")
 	labels := o.get("internal_chat_message_metadata_passthrough").get("content_item_kinds")
 	switch {
 	case role == "user":
@@ -134,7 +134,9 @@ func (c *codexReader) addItem(o object, confirmed bool) {
 	case kind == "function_call_output" && o.get("call_id") == "" && o.get("name") != "":
 		c.Add(Message{Kind: Injected, ID: o.text("id"), Text: plainText(o.get("output"))})
 	default:
-		_ = c.decodeItem(o) // unknown items are skipped
+		if err := c.decodeItem(o); role != "" { // other unknown items are skipped in silence
+			c.skipOn(err)
+		}
 		for _, m := range slices.Clone(c.take()) {
 			c.working = c.working || c.inTurn && m.Kind == Assistant
 			c.addWithActions(m, kind)

@@ -54,7 +54,7 @@ func TestCodexRequests(t *testing.T) {
 		{
 			name: "rolled back, with its compaction",
 			input: lines(codexStart, codexTyped("Fire it."), codexTyped("Smash it."), `{"type":"compacted","payload":{"message":"Smashed."}}`,
-				codexTyped("Sweep up."), codexEvent(`{"type":"thread_rolled_back","num_turns":2}`), codexTyped("Sell it.")),
+				codexTyped("Sweep up."), codexEvent(`{"type":"thread_rolled_back","num_turns":2.0}`), codexTyped("Sell it.")),
 			want: []string{"request: Fire it.", "request: Sell it."},
 		},
 		{

@@ -23,9 +23,6 @@ type content struct {
 
 // content decodes a string, a block or a list of blocks.
 func (b *Builder) content(v value) content {
-	if v.isString() {
-		return content{texts: []string{v.text()}}
-	}
 	var c content
 	b.addBlocks(&c, v)
 	return c
@@ -85,7 +82,7 @@ func (b *Builder) addBlock(c *content, block value) {
 }
 
 func isTextType(kind string) bool {
-	switch strings.ToLower(kind) {
+	switch strings.ToLower(strings.TrimSpace(kind)) {
 	case "", "text", "input_text", "output_text", "refusal":
 		return true
 	}

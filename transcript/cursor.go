@@ -22,7 +22,7 @@ func (cursorTranscript) Read(in *Input, b *Builder) error {
 		b.record = record
 		o := record.object()
 		c := b.content(o.get("message").get("content"))
-		switch role := cmp.Or(o.text("role"), "event"); role {
+		switch role := cmp.Or(o.author("role"), "event"); role {
 		case "event":
 		case "user":
 			b.decodeCursorUser(c)

@@ -20,10 +20,10 @@ func (geminiContents) Read(in *Input, b *Builder) error {
 	b.dialect = b.addGeminiPart
 	system := cmp.Or(in.top.get("systemInstruction", "system_instruction"), in.top.get("config").object().get("systemInstruction", "system_instruction"))
 	return b.readList(plainText(cmp.Or(system.get("parts"), system)), func(o object) error {
-		if !o.has("parts") && o.text("role") != "model" {
+		if !o.has("parts") && o.author("role") != "model" {
 			return unknownFormat(`expected a message with "parts"`)
 		}
-		return b.decodeGemini(cmp.Or(o.text("role"), "user"), o.get("parts"))
+		return b.decodeGemini(cmp.Or(o.author("role"), "user"), o.get("parts"))
 	})
 }
 

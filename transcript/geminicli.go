@@ -47,7 +47,8 @@ func (geminiSession) Read(in *Input, b *Builder) error {
 				delete(answered, call.ID)
 			}
 			answered[m.CallID] = true
-			if m.ID = o.text("id"); m.Kind == Summary {
+			m.ID = o.text("id")
+			if m.Kind == Summary {
 				b.addCompaction(m)
 			} else {
 				b.Add(m)
@@ -59,7 +60,8 @@ func (geminiSession) Read(in *Input, b *Builder) error {
 
 // decodeGeminiRecord passes over the notices, which the model is not shown.
 func (b *Builder) decodeGeminiRecord(o object) {
-	switch o.text("type") {
+	switch author := o.author("type"); author {
+	case "info", "warning", "error":
 	case "user":
 		b.skipOn(b.decodeGemini("user", o.get("displayContent", "content")))
 	case "gemini":
@@ -75,6 +77,8 @@ func (b *Builder) decodeGeminiRecord(o object) {
 			}
 		}
 		b.emitStep(&c)
+	default:
+		b.skipOn(unknownRole(author))
 	}
 }
 

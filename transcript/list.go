@@ -18,12 +18,10 @@ func (b *Builder) readList(system string, decode func(record object) error) erro
 		b.Add(Message{Kind: System, Text: system})
 		in.origin = append(in.origin, -1)
 	}
-	var members object
-	for i, record := range in.records {
-		b.record = record
-		members = record.appendMembers(members[:0])
-		if err := decode(members); err != nil {
-			return in.errorAt(record, err)
+	for i, o := range objects(in.records) {
+		b.record = in.records[i]
+		if err := decode(o); err != nil {
+			return in.errorAt(b.record, err)
 		}
 		for _, m := range b.take() {
 			b.Add(m)

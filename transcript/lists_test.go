@@ -151,6 +151,9 @@ func TestTextIsTheUsersOnlyOnEvidence(t *testing.T) {
 		},
 		{name: "ReAct", input: after(react, "Observation: vent"), want: reads(react+" read[{input a.md}]", "result of read: vent")},
 		{name: "tagged call", input: after(tagged, "<tool_response>vent</tool_response>"), want: reads(tagged+" read[{path a.md}]", "result of read: vent")},
+		{name: "bare JSON", input: after(tagged, `{"text":"vent"}`), want: reads(tagged+" read[{path a.md}]", `result of read: {"text":"vent"}`)},
+		{name: "code in a loop", input: after("Thought: look\nls()", "Observation: vent"), want: reads("Thought: look\nls()", "injected: Observation: vent")},
+		{name: "after a loop", input: after("Thought: ok\nFinal Answer: 6", "Observation: no"), want: reads("Thought: ok\nFinal Answer: 6", "request: Observation: no")},
 		{name: "a person's observation", input: after("Lit.", "Observation: it smokes"), want: reads("Lit.", "request: Observation: it smokes")},
 		{name: "a person's answer to a written call", input: after(react, "Stop."), want: reads(react, "request: Stop.")},
 		{

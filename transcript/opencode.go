@@ -31,10 +31,13 @@ func (openCodeExport) Read(in *Input, b *Builder) error {
 			parts = parts[:max(kept, 0)]
 		}
 		b.moveTo(Place{Dir: info.get("path").get("cwd").text()})
-		if info.text("role") == "user" {
+		switch role := info.author("role"); role {
+		case "user":
 			b.decodeOpenCodeUser(parts)
-		} else {
+		case "assistant":
 			b.emitSteps(parts, b.addOpenCodePart)
+		default:
+			b.skipOn(unknownRole(role))
 		}
 		switch messages := b.take(); {
 		case !info.get("summary").isTrue():

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -175,5 +176,36 @@ func TestOversizedInputIsRefusedInLittleMemory(t *testing.T) {
 		if allocated := after.TotalAlloc - before.TotalAlloc; !isLimit(err) || allocated > 64<<20 {
 			t.Errorf("%s: error %v after allocating %d bytes", name, err, allocated)
 		}
+	}
+}
+
+// lineCounter is a format that takes any JSON, and fails at its third record.
+type lineCounter struct{}
+
+var errThird = errors.New("a third record")
+
+func (lineCounter) Name() string { return "lines" }
+
+func (lineCounter) Recognizes(*transcript.Input) bool { return true }
+
+func (lineCounter) Read(in *transcript.Input, b *transcript.Builder) error {
+	records := slices.Collect(in.Records())
+	if len(records) > 2 {
+		return errThird
+	}
+	for _, record := range records {
+		b.Add(transcript.Message{Kind: transcript.Request, Text: record + "\xff"})
+	}
+	return nil
+}
+
+func TestACallersFormatComesFirst(t *testing.T) {
+	read, err := transcript.Parse([]byte(`{"messages":[{"role":"user"}]}`), "input", lineCounter{})
+	if err != nil || read.Format != "lines" || read.Messages[0].Text != `{"role":"user"}`+"\uFFFD" {
+		t.Errorf("read %+v, error %v", read, err)
+	}
+	_, err = transcript.Parse([]byte(`["one message","and another","and a third"]`), "input", lineCounter{})
+	if _, typed := errors.AsType[*transcript.Error](err); !typed || !errors.Is(err, errThird) {
+		t.Errorf("error %v", err)
 	}
 }

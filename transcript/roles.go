@@ -10,10 +10,14 @@ import (
 // decodeMessage emits the messages of a record with a role and content.
 func (b *Builder) decodeMessage(o object) error {
 	body := o.get("content")
-	if body != "" && !body.isString() && !body.isArray() && !body.isObject() {
+	if body.isString() {
+		b.text[0] = body.text()
+		return b.decodeRole(o.author("role"), content{texts: b.text[:]}, o)
+	}
+	if body != "" && !body.isArray() && !body.isObject() {
 		return errors.New(`"content" is neither text nor a list of parts`)
 	}
-	return b.decodeRole(o.text("role"), b.content(body), o)
+	return b.decodeRole(o.author("role"), b.content(body), o)
 }
 
 // decodeRole emits the content of the message o, which has that role.
@@ -39,7 +43,7 @@ func (b *Builder) decodeRole(role string, c content, o object) error {
 		b.emitHosts(c)
 	default:
 		if !b.decodePiRole(role, c, o) {
-			return unknownFormat(fmt.Sprintf("unknown role %.40q", role))
+			return unknownRole(role)
 		}
 	}
 	id := o.text("id")
@@ -144,3 +148,8 @@ func (b *Builder) emitSteps(parts []value, add func(*content, value)) {
 	}
 	b.emitStep(&c)
 }
+
+// author returns the role, or the like under another key, in lower case.
+func (o object) author(key string) string { return strings.ToLower(strings.TrimSpace(o.text(key))) }
+
+func unknownRole(role string) error { return unknownFormat(fmt.Sprintf("unknown role %.40q", role)) }

@@ -31,8 +31,14 @@ func (v value) isNull() bool   { return v == "" || v == "null" }
 func (v value) isTrue() bool   { return v == "true" }
 
 func (v value) int() int {
-	n, _ := strconv.Atoi(string(v))
+	n, _ := wholeNumber(string(v))
 	return n
+}
+
+// wholeNumber parses an integer, also as exporters write one: 2.0 or "2".
+func wholeNumber(text string) (n int, ok bool) {
+	n, err := strconv.Atoi(strings.TrimSuffix(strings.Trim(text, `"`), ".0"))
+	return n, err == nil
 }
 
 // text decodes a string. Lone surrogates become U+FFFD.
@@ -55,9 +61,29 @@ func (v value) appendMembers(o object) object {
 	if !v.isObject() {
 		return o
 	}
-	d := v.decoder()
-	members, _ := d.ObjIter() // v is valid
-	for members.Next() {
+	return appendMembers(o, v.decoder())
+}
+
+// objects yields each of values as an object, which is valid until the next. Without
+// this reuse, a list of short messages takes half as much memory again.
+func objects(values []value) iter.Seq2[int, object] {
+	return func(yield func(int, object) bool) {
+		var d jx.Decoder
+		var o object
+		for i, v := range values {
+			d.ResetBytes(v.bytes())
+			o = appendMembers(o[:0], &d)
+			if !yield(i, o) {
+				return
+			}
+		}
+	}
+}
+
+// appendMembers appends those of the valid value that d is at, if it is an object.
+func appendMembers(o object, d *jx.Decoder) object {
+	members, err := d.ObjIter()
+	for err == nil && members.Next() {
 		o = append(o, member{asString(members.Key()), nextValue(d)})
 	}
 	return o

@@ -21,7 +21,7 @@ func (vercelUIMessages) Recognizes(in *Input) bool {
 func (vercelUIMessages) Read(in *Input, b *Builder) error {
 	b.dialect = b.addVercelUIPart
 	return b.readList(plainText(in.top.get("system", "instructions")), func(o object) error {
-		parts, role := o.get("parts"), o.text("role")
+		parts, role := o.get("parts"), o.author("role")
 		switch {
 		case role == "data":
 			return nil

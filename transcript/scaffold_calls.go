@@ -6,25 +6,39 @@ import (
 	"strings"
 )
 
-// answersWrittenCall emits c as a result if the model has just written a call in its
-// text, as in a ReAct loop, and c has the frame of output. Neither alone is evidence.
+// answersWrittenCall emits c as output if it has the frame of that, and the model has
+// just acted, as in a ReAct loop. Neither alone is evidence.
 func (b *Builder) answersWrittenCall(c content) bool {
 	last := b.last()
-	if last == nil || last.Kind != Assistant || len(last.Calls) > 0 || len(c.texts) == 0 {
+	if last == nil || last.Kind != Assistant || len(c.texts) == 0 || len(c.results) > 0 {
 		return false
 	}
 	output, framed := cutOutputFrame(c.joined())
-	if !framed {
+	if !framed && !embedded(c.texts[0]).isObject() {
 		return false
 	}
-	call, written := writtenCall(last.Text)
-	if !written {
+	if len(last.Calls) == 0 {
+		if call, written := writtenCall(last.Text); written {
+			last.Calls = []Call{call}
+			b.open(last.Calls)
+		}
+	}
+	switch {
+	case len(last.Calls) > 0:
+		b.emit(Message{Kind: Result, Text: output, Images: c.images})
+	case framed && b.isInLoop(last.Text):
+		b.emit(Message{Kind: Injected, Text: c.joined(), Images: c.images})
+	default:
 		return false
 	}
-	last.Calls = []Call{call}
-	b.open(last.Calls)
-	b.emit(Message{Kind: Result, Text: output, Images: c.images})
 	return true
+}
+
+// isInLoop reports whether a response that makes no known kind of call awaits output.
+func (b *Builder) isInLoop(response string) bool {
+	prompted := b.messages[0].Kind == System && strings.Contains(b.messages[0].Text, "Observation")
+	acts := strings.Contains("\n"+response, "\nThought:") || embedded(response).isObject()
+	return (prompted || acts) && !strings.Contains(strings.ToLower(response), "final answer")
 }
 
 // cutOutputFrame returns text without the frame that says it is a tool's output.
@@ -33,10 +47,15 @@ func cutOutputFrame(text string) (output string, framed bool) {
 	if tag := openingTag(text); slices.Contains(resultTags, tag) && strings.HasSuffix(text, "</"+tag+">") {
 		return insideElement(text), true
 	}
-	label, output, found := strings.Cut(text, ":")
-	label = strings.ToLower(strings.Trim(label[:min(len(label), 80)], "*# "))
-	labels := []string{"observation", "tool result", "tool output", "tool response", "action result", "function result", "execution result of ["}
-	return strings.TrimSpace(output), found && hasAnyPrefix(label, labels)
+	const longest = 80 // bytes of a label
+	label, _, found := strings.Cut(text[:min(len(text), longest)], ":")
+	labels := []string{
+		"observation", "tool result", "tool output", "tool response", "action result", "function result", "execution result of [", "call id",
+	}
+	if !found || !hasAnyPrefix(strings.ToLower(strings.TrimLeft(label, "*#[ ")), labels) {
+		return text, false
+	}
+	return strings.TrimSpace(text[len(label)+1:]), true
 }
 
 // writtenCall returns a call that a response makes in its text.
