@@ -72,25 +72,15 @@ func compress(name string, m mat.Matrix) (csr.Matrix, error) {
 			return csr.Matrix{}, err
 		}
 		return t.Transpose(rows), nil
-	case mat.NonZeroDoer:
-		return gather(name, m, rows, cols)
 	}
-	a := csr.Matrix{Ptr: make([]int, rows+1)}
-	for i := range rows {
-		for j := range cols {
-			if v := m.At(i, j); v != 0 {
-				a.Ind, a.Val = append(a.Ind, j), append(a.Val, v)
-			}
-		}
-		a.Ptr[i+1] = len(a.Ind)
-	}
-	return canonical(name, a, rows, cols)
+	return gather(name, m, rows, cols)
 }
 
 // gather compresses a matrix that lists its entries in any order.
-func gather(name string, m mat.NonZeroDoer, rows, cols int) (csr.Matrix, error) {
+func gather(name string, m mat.Matrix, rows, cols int) (csr.Matrix, error) {
 	var err error
-	m.DoNonZero(func(i, _ int, _ float64) {
+	each := func(visit func(i, j int, v float64)) { csr.EachEntry(m, visit) }
+	each(func(i, _ int, _ float64) {
 		if i < 0 || i >= rows {
 			err = fmt.Errorf("%w: %s has %d rows and an entry in row %d", ErrShape, name, rows, i)
 		}
@@ -98,7 +88,7 @@ func gather(name string, m mat.NonZeroDoer, rows, cols int) (csr.Matrix, error) 
 	if err != nil {
 		return csr.Matrix{}, err
 	}
-	return canonical(name, csr.Gather(rows, m.DoNonZero), rows, cols)
+	return canonical(name, csr.Gather(rows, each), rows, cols)
 }
 
 // canonical checks the storage and the values of a. If a row is unsorted or

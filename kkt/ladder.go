@@ -158,3 +158,15 @@ func (l *ladder) direct(ctx context.Context) (*sparseFactor, error) {
 	}
 	return l.top.factor.get(ctx)
 }
+
+// worthFactoring reports whether the top takes less time than that many solves below it,
+// supposing that they go well.
+func (l *ladder) worthFactoring(ctx context.Context, solves int) bool {
+	const steps = 30
+	method, err := l.rungs[0].method.get(ctx)
+	if err != nil || l.top == nil {
+		return false
+	}
+	time := steps * method.Cost() * float64(solves)
+	return l.top.within(ctx, outlook{spent: time, left: time}, 1)
+}

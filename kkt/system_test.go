@@ -171,29 +171,6 @@ func TestCGStopsAtItsLimit(t *testing.T) {
 	}
 }
 
-func TestAutoAvoidsACostlyFactor(t *testing.T) {
-	for _, ground := range []float64{1, 1e-4} {
-		got, err := kkt.Solve(t.Context(), expander(3000, ground), nil)
-		if err != nil || got.Stats.Solver != "cg" {
-			t.Errorf("ground %g: error %v", ground, err)
-		}
-	}
-}
-
-func TestAutoFactorsWhenCGIsSlow(t *testing.T) {
-	// The expander makes the matrix look firm, and hides a long soft chain.
-	const firm, n = 1000, 6000
-	k := sparse.NewCOO(n, n, nil, nil, nil)
-	expander(firm, 8).K.(*sparse.COO).DoNonZero(k.Set)
-	for i := firm; i < n; i++ {
-		addSpring(k, i-1, i, 1)
-	}
-	got, err := kkt.Solve(t.Context(), kkt.Problem{K: k, F: slices.Repeat([]float64{1}, n)}, nil)
-	if err != nil || got.Stats.Solver != "sparse" {
-		t.Errorf("error %v", err)
-	}
-}
-
 // countdown is a context that is cancelled after it has been asked a few times.
 type countdown struct {
 	context.Context

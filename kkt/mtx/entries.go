@@ -1,6 +1,11 @@
 package mtx
 
-import "fmt"
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/structural-compression/continuum/kkt/internal/mem"
+)
 
 type entry struct {
 	i, j int32 // from 0
@@ -10,16 +15,19 @@ type entry struct {
 // readEntries reads the rest of the file. It leaves out the zeros.
 func readEntries(l *lines, h header) ([]entry, error) {
 	// The size line is not trusted with more memory than this.
-	list := make([]entry, 0, min(h.entries, 1<<20))
+	list := mem.Make[entry](min(h.entries, 1<<20))[:0]
 	next := entry{i: int32(h.firstRow(0))} // position in an array
 	var lower, upper bool
 	for count := range h.entries {
-		if !l.nextData() {
-			return nil, l.missing(fmt.Sprintf("%d of its %d entries", h.entries-count, h.entries))
-		}
-		e, err := readEntry(l, h, next)
-		if err != nil {
-			return nil, err
+		e, ok := readPlainEntry(l, &h, next)
+		if !ok {
+			if !l.nextData() {
+				return nil, l.missing(fmt.Sprintf("%d of its %d entries", h.entries-count, h.entries))
+			}
+			var err error
+			if e, err = readEntry(l, h, next); err != nil {
+				return nil, err
+			}
 		}
 		if next.i++; int(next.i) == h.rows {
 			next.j++
@@ -35,12 +43,52 @@ func readEntries(l *lines, h header) ([]entry, error) {
 		case h.mirror < 0 && e.i == e.j:
 			return nil, l.errorf("a skew-symmetric matrix has nothing on its diagonal")
 		}
-		list = append(list, e)
+		list = append(mem.Grow(list, 1), e)
 	}
 	if l.nextData() {
 		return nil, l.errorf("more entries than the %d that the size line gives", h.entries)
 	}
 	return list, l.err()
+}
+
+// readPlainEntry is a short cut for a next line that is as programs write it. It leaves any
+// other to readEntry, which also explains what is wrong.
+func readPlainEntry(l *lines, h *header, e entry) (_ entry, ok bool) {
+	if h.pattern || !l.more() {
+		return e, false
+	}
+	text := l.rest
+	if !h.array {
+		e.i, text = cutIndex(text, h.rows)
+		e.j, text = cutIndex(text, h.cols)
+	}
+	const longest = 40
+	end := bytes.IndexByte(text[:min(len(text), longest)], '\n')
+	if end < 0 {
+		return e, false
+	}
+	if e.v, ok = parseFloat(bytes.TrimSuffix(text[:end], []byte("\r"))); ok {
+		l.rest = text[end+1:]
+		l.number++
+	}
+	return e, ok
+}
+
+// cutIndex parses a number from 1 to limit and the spaces after it, and returns it less one.
+// The rest is nil if text does not start so.
+func cutIndex(text []byte, limit int) (index int32, rest []byte) {
+	var v, p int
+	for ; p < len(text) && text[p]-'0' <= 9 && v <= limit; p++ {
+		v = 10*v + int(text[p]-'0')
+	}
+	digits := p
+	for p < len(text) && text[p] == ' ' {
+		p++
+	}
+	if p == digits || v < 1 || v > limit {
+		return 0, nil
+	}
+	return int32(v - 1), text[p:]
 }
 
 // readEntry parses the current line. An array's entry takes the position of e.
@@ -69,7 +117,17 @@ func readEntry(l *lines, h header, e entry) (_ entry, err error) {
 	}
 	e.v = 1
 	if !h.pattern {
-		e.v, err = l.float(len(l.fields) - 1)
+		e.v, err = l.float(l.fields[len(l.fields)-1])
 	}
 	return e, err
+}
+
+// each visits the entries of a list, and their mirror images.
+func (h *header) each(list []entry, visit func(i, j int, v float64)) {
+	for _, e := range list {
+		visit(int(e.i), int(e.j), e.v)
+		if h.mirror != 0 && e.i != e.j {
+			visit(int(e.j), int(e.i), h.mirror*e.v)
+		}
+	}
 }

@@ -24,7 +24,7 @@ func (l *lines) isBanner() bool {
 func readHeader(l *lines) (header, error) {
 	const example = `a banner such as "%%MatrixMarket matrix coordinate real symmetric"`
 	if !l.isBanner() || len(l.fields) != 5 {
-		return header{}, l.errorf("expected %s, found %.60q", example, l.scanner.Bytes())
+		return header{}, l.errorf("expected %s, found %s", example, show(l.line))
 	}
 	var words [4]string
 	for k, allowed := range [][]string{
@@ -35,7 +35,7 @@ func readHeader(l *lines) (header, error) {
 	} {
 		words[k] = strings.ToLower(string(l.fields[k+1]))
 		if !slices.Contains(allowed, words[k]) {
-			return header{}, l.errorf("%.40q is not supported: expected %s", words[k], strings.Join(allowed, " or "))
+			return header{}, l.errorf("%s is not supported: expected %s", show([]byte(words[k])), strings.Join(allowed, " or "))
 		}
 	}
 	h := header{array: words[1] == "array", pattern: words[2] == "pattern"}

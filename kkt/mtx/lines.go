@@ -7,57 +7,94 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"math"
+	"slices"
 	"strconv"
 
+	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
-const maxLine = 16 << 20
+const (
+	maxLine = 16 << 20
+	// maxFields is more than any line needs, but one of plain numbers.
+	maxFields = 6
+)
 
 // lines reads a text file as lines of fields.
 type lines struct {
 	name    string
 	source  *io.LimitedReader
-	scanner *bufio.Scanner
+	scanner *bufio.Scanner // of runs of whole lines
+	rest    []byte         // of the current run
 	number  int
-	fields  [][]byte // of the current line
+	line    []byte
+	fields  [][]byte // the first few of the line
 }
 
-func newLines(r io.Reader, name string) *lines {
-	source := &io.LimitedReader{R: r, N: MaxBytes + 1}
+func newLines(r io.Reader, name string) (*lines, error) {
+	source := &io.LimitedReader{N: MaxBytes + 1}
 	if file, ok := r.(fs.File); ok {
 		if info, err := file.Stat(); err == nil && info.Size() > MaxBytes {
 			source.N = 0 // as if all that is allowed had been read
 		}
 	}
+	buffered := bufio.NewReaderSize(r, 64<<10)
+	source.R = buffered
+	magic, err := buffered.Peek(2)
+	if string(magic) == "\x1f\x8b" {
+		source.R, err = gzip.NewReader(buffered)
+	} else if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
 	scanner := bufio.NewScanner(transform.NewReader(source, unicode.BOMOverride(transform.Nop)))
 	scanner.Buffer(make([]byte, 64<<10), maxLine)
-	scanner.Split(splitLines)
-	return &lines{name: name, source: source, scanner: scanner}
+	l := &lines{name: name, source: source, scanner: scanner}
+	scanner.Split(l.split)
+	return l, nil
 }
 
-// splitLines is bufio.ScanLines, but a carriage return alone also ends a line.
-func splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	for i, c := range data {
-		if c == '\n' {
-			break
-		}
-		if c == '\r' && i+1 < len(data) && data[i+1] != '\n' {
-			return i + 1, data[:i], nil
-		}
+// split takes all the whole lines in data. One that a failed read has cut short is not whole.
+func (l *lines) split(data []byte, atEOF bool) (advance int, run []byte, err error) {
+	end := bytes.LastIndexByte(data, '\n') + 1
+	if end == 0 && len(data) > 0 {
+		end = bytes.LastIndexByte(data[:len(data)-1], '\r') + 1 // the last may be half of a pair
 	}
-	return bufio.ScanLines(data, atEOF)
+	if atEOF && l.scanner.Err() == nil {
+		end = len(data)
+	}
+	if end == 0 {
+		return 0, nil, nil
+	}
+	return end, data[:end], nil
 }
 
-// next moves to the next line that is not blank, and reports whether there is one.
+// more reports whether rest holds a line, and reads on if need be.
+func (l *lines) more() bool {
+	if len(l.rest) == 0 && l.scanner.Scan() && l.source.N > 0 {
+		l.rest = l.scanner.Bytes()
+	}
+	return len(l.rest) > 0
+}
+
+// next moves to the next line that is not blank, and reports whether there is one. A line
+// ends with a line feed, a carriage return, or both.
 func (l *lines) next() bool {
-	for l.scanner.Scan() && l.source.N > 0 {
+	for l.more() {
+		end := slices.IndexFunc(l.rest, func(c byte) bool { return c == '\n' || c == '\r' })
+		if end < 0 {
+			end = len(l.rest)
+		}
+		l.line, l.fields = l.rest[:end], l.fields[:0]
+		l.rest = bytes.TrimPrefix(bytes.TrimPrefix(l.rest[end:], []byte("\r")), []byte("\n"))
 		l.number++
-		l.fields = l.fields[:0]
-		for field := range bytes.FieldsSeq(l.scanner.Bytes()) {
-			l.fields = append(l.fields, field)
+		for field := range bytes.FieldsSeq(l.line) {
+			if l.fields = append(l.fields, field); len(l.fields) == maxFields {
+				break
+			}
 		}
 		if len(l.fields) > 0 {
 			return true
@@ -103,10 +140,20 @@ func (l *lines) errorf(format string, args ...any) error {
 	return &SyntaxError{l.name, max(l.number, 1), fmt.Sprintf(format, args...)}
 }
 
+// show quotes a piece of the file for a message, if it is short or numeric. Anything else
+// could be a secret, in a file that was given by mistake.
+func show(text []byte) string {
+	const short, numeric = 14, 60
+	if len(text) <= short || len(text) <= numeric && len(bytes.Trim(text, "0123456789+-.,;eE \t")) == 0 {
+		return strconv.Quote(string(text))
+	}
+	return fmt.Sprintf("a text of %d bytes", len(text))
+}
+
 // expect checks that the line has the given number of fields, which are described.
 func (l *lines) expect(count int, description string) error {
 	if len(l.fields) != count {
-		return l.errorf("expected %s, found %.60q", description, l.scanner.Bytes())
+		return l.errorf("expected %s, found %s", description, show(l.line))
 	}
 	return nil
 }
@@ -115,15 +162,21 @@ func (l *lines) expect(count int, description string) error {
 func (l *lines) integer(field int, what string, low, high int) (int, error) {
 	v, err := strconv.Atoi(string(l.fields[field]))
 	if err != nil || v < low || v > high {
-		return 0, l.errorf("%s is %.40q, not a whole number from %d to %d", what, l.fields[field], low, high)
+		return 0, l.errorf("%s is %s, not a whole number from %d to %d", what, show(l.fields[field]), low, high)
 	}
 	return v, nil
 }
 
-func (l *lines) float(field int) (float64, error) {
-	v, err := strconv.ParseFloat(string(l.fields[field]), 64)
-	if err != nil || math.IsNaN(v) || math.IsInf(v, 0) {
-		return 0, l.errorf("%.40q is not a finite number such as -1.5e3", l.fields[field])
+func (l *lines) float(field []byte) (float64, error) {
+	v, ok := parseFloat(field)
+	if !ok {
+		return 0, l.errorf("%s is not a finite number such as -1.5e3", show(field))
 	}
 	return v, nil
+}
+
+// parseFloat refuses the underscores that Go allows between digits.
+func parseFloat(field []byte) (v float64, ok bool) {
+	v, err := strconv.ParseFloat(string(field), 64)
+	return v, err == nil && v-v == 0 && bytes.IndexByte(field, '_') < 0
 }

@@ -94,7 +94,7 @@ func (s *Analysis) Factor(ctx context.Context, a *sym.Matrix, pivoting Pivoting)
 
 // Schur lists what eliminating the other rows adds to the block of the kept ones: a
 // dense block for each connected region. A block's rows are rows of A, and only its
-// lower triangle, by columns, is meaningful.
+// lower triangle, by columns, is meaningful. The pivoting must have been Definite.
 func (f *Factor) Schur(visit func(rows []int32, block []float64)) {
 	for _, p := range f.panels {
 		if len(p.update) == 0 {
@@ -104,16 +104,6 @@ func (f *Factor) Schur(visit func(rows []int32, block []float64)) {
 		for k, i := range p.rows[p.width:] {
 			rows[k] = f.order[i]
 		}
-		block := p.update
-		if f.scale != nil {
-			block = mem.Make[float64](len(block))
-			for c, j := range rows {
-				for r, i := range rows[c:] {
-					at := c*len(rows) + c + r
-					block[at] = p.update[at] / f.scale[i] / f.scale[j]
-				}
-			}
-		}
-		visit(rows, block)
+		visit(rows, p.update)
 	}
 }

@@ -123,12 +123,12 @@ func TestLargeFactorsHaveTheSameBitsOnAnyNumberOfThreads(t *testing.T) {
 func TestKeptRowsGetTheSchurComplement(t *testing.T) {
 	for seed := range uint64(40) {
 		n := 6 + 3*int(seed)
-		a, pivoting := symtest.Springs(seed, n, n*int(1+seed%4)/2), []ldl.Pivoting{ldl.Definite, ldl.Strict}[seed%2]
+		a := symtest.Springs(seed, n, n*int(1+seed%4)/2)
 		var kept []int32
 		for _, i := range rand.New(rand.NewPCG(seed, 1)).Perm(n)[:n/3] {
 			kept = append(kept, int32(i))
 		}
-		_, f := factor(t, a, kept, pivoting)
+		_, f := factor(t, a, kept, ldl.Definite)
 		sum := symtest.Dense(a)
 		var inverse, product mat.Dense
 		if err := inverse.Inverse(sum); err != nil {

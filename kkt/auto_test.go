@@ -1,0 +1,100 @@
+package kkt_test
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/james-bowman/sparse"
+
+	"github.com/structural-compression/continuum/kkt"
+)
+
+// floatingGrid joins the nodes of a grid by springs that span the given decades.
+func floatingGrid(decades float64, sides ...int) *sparse.COO {
+	n := 1
+	for _, side := range sides {
+		n *= side
+	}
+	k, random, stride := sparse.NewCOO(n, n, nil, nil, nil), rand.New(rand.NewPCG(1, 1)), 1
+	for _, side := range sides {
+		for i := range n {
+			if i/stride%side > 0 {
+				addSpring(k, i-stride, i, math.Pow(10, decades*random.Float64()))
+			}
+		}
+		stride *= side
+	}
+	return k
+}
+
+// grid is floatingGrid with its first node on the ground.
+func grid(decades float64, sides ...int) *sparse.COO {
+	k := floatingGrid(decades, sides...)
+	k.Set(0, 0, 1)
+	return k
+}
+
+// flipped changes the sign of every third unknown, so that k is no spring network.
+func flipped(k *sparse.COO) *sparse.COO {
+	n, _ := k.Dims()
+	sign := func(i int) float64 { return float64(min(i%3, 1)*2 - 1) }
+	other := sparse.NewCOO(n, n, nil, nil, nil)
+	k.DoNonZero(func(i, j int, v float64) { other.Set(i, j, sign(i)*v*sign(j)) })
+	return other
+}
+
+func TestAutoEndsOnTheMethodThatSuits(t *testing.T) {
+	for _, test := range []struct {
+		name   string
+		k      *sparse.COO
+		solves int
+		want   string
+	}{
+		{"chain", grid(0, 5000), 1, "given"},
+		{"expander", expander(5000, 1e-4).K.(*sparse.COO), 1, "gauss-seidel"},
+		{"expander, often", expander(5000, 1e-4).K.(*sparse.COO), 50, "gauss-seidel"},
+		{"smooth sheet", grid(0, 150, 150), 1, "multigrid"},
+		{"smooth sheet, often", grid(0, 150, 150), 50, "amd"},
+		{"rough sheet", grid(6, 150, 150), 1, "amd"},
+		{"rough block", grid(6, 36, 36, 36), 1, "approximate-cholesky"},
+		{"sheet that is no network", flipped(grid(0, 150, 150)), 1, "amd"},
+	} {
+		n, _ := test.k.Dims()
+		p := kkt.Problem{K: test.k, F: normals(rand.New(rand.NewPCG(1, 1)), n)}
+		got, err := kkt.Solve(t.Context(), p, kkt.Auto{Solves: test.solves})
+		if err != nil {
+			t.Fatalf("%s: %v", test.name, err)
+		}
+		if cmp.Or(got.Stats.Preconditioner, got.Stats.Ordering) != test.want || got.Stats.Iterations > 120 {
+			t.Errorf("%s: %+v, want %s", test.name, got.Stats, test.want)
+		}
+	}
+}
+
+// Conjugate gradients converge on such a system, to one of its many solutions.
+func TestABalancedLoadDoesNotHideAFloatingBody(t *testing.T) {
+	for _, k := range []*sparse.COO{expander(2000, 0).K.(*sparse.COO), flipped(floatingGrid(0, 12, 12, 12))} {
+		n, _ := k.Dims()
+		f := make([]float64, n)
+		f[1], f[2] = 1, -1
+		for _, solver := range []kkt.Solver{kkt.Auto{}, kkt.CG{}} {
+			if _, err := kkt.Solve(t.Context(), kkt.Problem{K: k, F: f}, solver); !errors.Is(err, kkt.ErrSingular) {
+				t.Errorf("%T: error %v", solver, err)
+			}
+		}
+	}
+}
+
+func TestASolveDoesNotDependOnEarlierOnes(t *testing.T) {
+	k, random := grid(3, 60, 60), rand.New(rand.NewPCG(1, 1))
+	f, system := normals(random, 3600), factor(t, k, nil, nil)
+	first, err := system.Solve(t.Context(), f, nil)
+	_, manyErr := system.SolveMany(t.Context(), [][]float64{f, f, f, f}, nil)
+	again, againErr := system.Solve(t.Context(), f, nil)
+	if errors.Join(err, manyErr, againErr) != nil || first.Stats != again.Stats || first.U[99] != again.U[99] {
+		t.Errorf("%+v, and then %+v", first, again)
+	}
+}
