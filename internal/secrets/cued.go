@@ -7,7 +7,7 @@ import (
 
 // A cue is text that announces a credential.
 type cue struct {
-	// text is in lower case.
+	// text is found in any case of its ASCII letters.
 	text string
 	// find returns the credential announced by the cue that starts at text[i].
 	find func(text string, i int) span
@@ -25,7 +25,12 @@ var cues = []cue{
 	{"://", inURL},
 	{"-u", afterUserFlag},
 	{" -p", afterPasswordFlag},
+	{"@tcp(", inDataSource},
 	{"d by", afterIdentifiedBy},
+	{"contrase", afterForeignName},
+	{"senha", afterForeignName},
+	{"пароль", afterForeignName},
+	{"Пароль", afterForeignName},
 	{"密", afterCJKName},
 	{"令", afterCJKName},
 	{"パス", afterCJKName},
@@ -82,6 +87,12 @@ func inURL(text string, i int) span {
 
 func mayBePassword(port string) bool {
 	return !strings.ContainsAny(port, "]$<{") && !strings.EqualFold(port, "port") && (port == "" || has(port, isLetter))
+}
+
+// inDataSource finds the password of user:password@tcp(host), as Go's MySQL driver takes it.
+func inDataSource(text string, i int) span {
+	from := max(0, i-window)
+	return passwordOfPair(text, from+skipBack(text[from:], i-from, isBare), i)
 }
 
 // afterPasswordFlag finds the value of -p for the commands where that is a password.

@@ -6,20 +6,24 @@ import "strings"
 // caches, so the word before decides.
 func afterKey(text string, i int) span {
 	end := i + len("key")
-	switch before := qualifier(text, i); {
+	before := qualifier(text, i)
+	switch isPublic := endsFolded(before, "public", "pub", "publishable", "cache", "idempotency", "host", "websocket"); {
 	case endsFolded(before, "private") && after(text, end, "-----", " BLOCK") > end:
 		return pemBlock(text, i)
 	case endsFolded(before, "api", "secret", "access", "private", "auth", "signing", "encryption",
 		"master", "license", "account", "subscription", "app", "admin", "service", "client", "consumer"):
 		return assigned(text, i, end, value.isKey)
-	case at(text, i-1) == '_' && isUpper(text[i]) && !endsFolded(before, "public", "publishable", "cache"),
+	case at(text, i-1) == '_' && isUpper(text[i]) && !isPublic,
 		at(text, i-1) == '?', at(text, i-1) == '&':
 		return assigned(text, i, end, value.isOpaque)
-	case endsFolded(text[:i], "my ", "the ", "this ", "our ", "new "):
-		// Hashes and UUIDs, which have one letter case, are keys of the other sort.
-		return assigned(text, i, end, func(v value) bool { return v.isOpaque() && has(v.text, isUpper) && has(v.text, isLower) })
+	case isPublic:
+		return span{}
 	}
-	return span{}
+	// Hashes and UUIDs, which have one letter case, are keys of the other sort.
+	spoken := endsFolded(text[:i], "my ", "the ", "this ", "our ", "new ")
+	return assigned(text, i, end, func(v value) bool {
+		return (spoken && v.isOpaque() || v.link != unlinked && v.isGenerated()) && has(v.text, isUpper) && has(v.text, isLower)
+	})
 }
 
 // afterToken handles names that end in "token", which may also be a lexer's.
@@ -42,16 +46,26 @@ func afterSecret(text string, i int) span {
 }
 
 func afterPass(text string, i int) span {
-	if end := after(text, i, "password", "passwd", "passphrase", "passcode", "pwd"); end > i {
+	if end := after(text, i, "password", "passwd", "passphrase", "passcode", "passwort", "pwd"); end > i {
 		return assigned(text, i, end, value.isPassword)
 	}
-	if at(text, i-1) != '_' { // DB_PASS, but neither bypass nor a test's PASS
-		return span{}
+	if endsFolded(text[:i], "mot de ") {
+		return assigned(text, i, after(text, i, "passe"), value.isPassword)
+	}
+	if at(text, i-1) != '_' { // DB_PASS is surer than bypass, or a test's PASS
+		return assigned(text, i, i+len("pass"), func(v value) bool { return !isUpper(text[i+1]) && v.isGenerated() && !has(v.text, isSeparator) })
 	}
 	return assigned(text, i, i+len("pass"), func(v value) bool {
 		return v.isPassword() && (v.isMixed() || v.link == exported)
 	})
 }
+
+// afterForeignName handles the Spanish, Portuguese and Russian words for password.
+func afterForeignName(text string, i int) span {
+	return assigned(text, i, after(text, i, "contraseña", "senha", "пароль", "Пароль"), value.isPassword)
+}
+
+func isSeparator(c byte) bool { return !isAlnum(c) }
 
 // afterCJKName handles the Chinese, Japanese and Korean words for password, key and token.
 func afterCJKName(text string, i int) span {
@@ -80,7 +94,7 @@ const (
 	equated              // name = value, as in code
 	labelled             // name: value, or name=value
 	exported             // NAME=value, or --name value
-	listed               // ("name", "value")
+	listed               // ("name", "value"), or name("value")
 	told                 // the name is value
 )
 
@@ -96,17 +110,17 @@ func assigned(text string, i, end int, secret func(value) bool) span {
 		end = number + 1
 	}
 	start, link := skipLink(text, end)
-	if link == unlinked && at(text, end) != ' ' {
-		return afterLongerName(text, end)
+	if link == unlinked && !isBlank(at(text, end)) {
+		return afterLongerName(text, end, secret)
 	}
-	if below := skip(text, start, func(c byte) bool { return c == '|' || c == '>' || c == '-' || c == '\r' }); link != unlinked && at(text, below) == '\n' {
+	if below := skip(text, start, continuesBelow); link != unlinked && at(text, below) == '\n' {
 		return onNextLine(text, below+1, secret)
 	}
 	before := text[max(0, i-window):i]
 	isFlag := strings.HasPrefix(before[skipBack(before, len(before), isWord):], "--")
 	switch {
-	case link == unlinked && at(text, end+1) == '|': // a row of a table
-		return valueAt(text, skip(text, end+2, isBlank), value.isGenerated)
+	case link == unlinked && (text[end] == '\t' || isBlank(at(text, end+1)) || at(text, end+1) == '|'): // a row of a table
+		return valueAt(text, skip(text, end, func(c byte) bool { return isBlank(c) || c == '|' }), func(v value) bool { return v.isGenerated() && secret(v) })
 	case link == listed:
 		link = unlinked
 	case link == unlinked && isFlag:
@@ -126,7 +140,7 @@ func assigned(text string, i, end int, secret func(value) bool) span {
 
 // afterLongerName finds the value of a name that goes on at text[i] after its
 // telling word, as client-key-data and API_KEY_STAGING do.
-func afterLongerName(text string, i int) span {
+func afterLongerName(text string, i int, secret func(value) bool) span {
 	const longest = 24
 	end := skip(text[:min(len(text), i+longest)], i, isWord)
 	if end == i || isLower(text[i]) || endsFolded(text[i:end], "id", "ids", "hash", "sha", "sha256", "digest", "fingerprint",
@@ -134,18 +148,32 @@ func afterLongerName(text string, i int) span {
 		return span{}
 	}
 	if start, link := skipLink(text, end); link == labelled || link == equated {
-		return valueAt(text, start, value.isGenerated)
+		return valueAt(text, start, func(v value) bool { return v.isGenerated() && secret(v) })
 	}
 	return span{}
 }
 
+// continuesBelow reports whether c, at the end of a line, says that a value follows on the next.
+func continuesBelow(c byte) bool { return strings.IndexByte("|>-\\[(\r", c) >= 0 }
+
+// skipMargin returns where the line at text[i] starts after a line number, a diff's
+// sign and indentation.
+func skipMargin(text string, i int) int {
+	number := skip(text, skip(text, i, isBlank), isDigit)
+	if end := after(text, number, "→", "\t", ": ", "| "); end > number && isDigit(at(text, number-1)) {
+		i = end
+	}
+	return skip(text, after(text, i, "+ ", "- "), isBlank)
+}
+
 // onNextLine finds a value that has the line at text[i] to itself, below its name.
 func onNextLine(text string, i int, secret func(value) bool) span {
-	return valueAt(text, skip(text, skip(text, i, func(c byte) bool { return c == '\n' || c == '\r' }), isBlank), func(v value) bool {
+	start := skipMargin(text, skip(text, i, func(c byte) bool { return c == '\n' || c == '\r' }))
+	return valueAt(text, start, func(v value) bool {
 		v.link = labelled
 		alone := at(strings.TrimLeft(v.rest, `"',;`+"`"), 0) < ' ' || len(v.text) == window
 		return alone && v.isMixed() && !strings.ContainsAny(strings.TrimRight(v.text, "="), "=:") && secret(v) &&
-			(isBlank(text[i]) || isRandom(v.text))
+			(isBlank(text[start-1]) || isRandom(v.text))
 	})
 }
 
@@ -184,6 +212,9 @@ func skipLink(text string, i int) (int, link) {
 	}
 	if k := skip(text, closed+1, isBlank); closed > i && at(text, closed) == ',' && at(text, skipBack(text, i, isWord)-2) == '(' && isQuote(at(text, k)) {
 		return k, listed
+	}
+	if at(text, i) == '(' && isQuote(at(text, i+1)) {
+		return i + 1, listed
 	}
 	if k := after(text, j, ":=", "=>", "===", "=="); k > j {
 		return skip(text, k, isBlank), equated

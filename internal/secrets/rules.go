@@ -22,6 +22,10 @@ type rule struct {
 // ownRules are contexts that only count for a value that looks generated.
 var ownRules = []rule{
 	{"cookie", []string{"cookie"}, `(?i)cookie\b.*?(?:sess|sid|auth|login|remember)[\w.-]*=([\w%+/.:~-]{16,}=*)`, 3},
+	{"name-then-value", []string{"value"}, `(?i)(?:password|secret|api[_-]?key|[_/-]token)["']?,[^{}]{0,40}?value["']?\s?[:=]\s?["']?([\w+/~-]{16,}=*)(?:["',\s]|$)`, 3},
+	{"docker-config", []string{"dockerconfig"}, `\.dockerconfigjson"?: "?([\w+/]{16,}=*)`, 3},
+	{"basic-auth-pair", []string{"auth=(", "basicauth("}, `(?i)auth=?\(["'][^"']*["'], ?["']([^"'\s]{16,})["']`, 3},
+	{"redis-password", []string{"redis-cli"}, `redis-cli\b.*? -a ["']?([^"'\s]{16,})`, 3},
 	{"signed-url", []string{"sig=", "signature="}, `(?i)[?&;](?:[a-z-]*signature|sig)=([\w%+/~-]{16,}=*)`, 3},
 	{"discord-webhook", []string{"/api/webhooks/"}, `/api/webhooks/\d+/([\w-]{60,})`, 3},
 	{"telegram-bot", []string{":aa"}, `\d{8,10}:AA[\w-]{33}`, 3},

@@ -22,6 +22,7 @@ func isBare(c byte) bool { return ' ' < c && c < 0x7F && !isQuote(c) && c != '\\
 
 // valueAt finds the value that starts at text[i], if it is secret.
 func valueAt(text string, i int, secret func(value) bool) span {
+	i = skipColour(text, i)
 	open := after(text, i, `"`, `'`, "`", `\"`, "“", "「")
 	closing := text[i:open]
 	switch closing {
@@ -42,6 +43,16 @@ func valueAt(text string, i int, secret func(value) bool) span {
 		n = bareLength(text[open:])
 	}
 	return span{open, open + n}
+}
+
+// skipColour returns the end of the terminal colour codes and blanks at text[i], or i
+// if no code is there.
+func skipColour(text string, i int) int {
+	for after(text, i, "\x1b[") > i {
+		end := skip(text, i+2, func(c byte) bool { return isDigit(c) || c == ';' })
+		i = skip(text, min(end+1, len(text)), isBlank)
+	}
+	return i
 }
 
 // bareLength returns the length of the value without quotes that starts s. It
@@ -150,7 +161,7 @@ func isVariable(s string) bool {
 
 // isPlaceholder reports whether s stands in for a value.
 func isPlaceholder(s string) bool {
-	if strings.IndexByte("<{[(*&", s[0]) >= 0 || strings.IndexByte("$%+", s[0]) >= 0 && !isRandom(s) {
+	if strings.IndexByte("<{[]()*&", s[0]) >= 0 || strings.IndexByte("$%+", s[0]) >= 0 && !isRandom(s) {
 		return true
 	}
 	s = strings.ToLower(s)
@@ -170,6 +181,6 @@ func isCommonWord(s string) bool {
 
 var commonWords = []string{
 	"string", "bytes", "text", "bool", "boolean", "number", "true", "false", "null", "none", "undefined",
-	"pass", "password", "secret", "token", "test", "value", "required", "optional", "empty", "missing",
+	"pass", "passwd", "password", "secret", "token", "test", "value", "required", "optional", "empty", "missing",
 	"wrong", "correct", "incorrect", "valid", "invalid", "expired", "hidden", "unknown", "unset", "weak",
 }

@@ -41,6 +41,7 @@ func kindsOfText() map[string]string {
 func TestEstimateFollowsTheKindOfText(t *testing.T) {
 	for kind, text := range kindsOfText() {
 		exact := o200k(text)
+		t.Logf("%s: estimate %.2f, floor %.2f", kind, Estimate(text)/exact, Floor(text)/exact)
 		if got := Estimate(text); got < 0.95*exact || got > max(1.08*exact, Floor(text)) {
 			t.Errorf("%s: estimated %.0f tokens of %.0f", kind, got, exact)
 		}

@@ -131,6 +131,7 @@ func TestReadNamesTheLineAndTheCause(t *testing.T) {
 		`[{"id": 1, "text": "a"}]`:     "line 1: expected one",
 		"\n" + `{"id": 1, "text": "a`:  "line 2: not one JSON object",
 		`{"id": 1, "text": 2}`:         `line 1: "text"`,
+		"{}\r{}":                       "line 1: its lines end in a bare carriage return",
 		`{"id": 1}`:                    `line 1: "text"`,
 		`{"text": "a"}`:                `line 1: "id"`,
 		`{"id": "a\nb", "text": "a"}`:  `line 1: "id"`,

@@ -79,6 +79,9 @@ func parseLine(line []byte) (id, text string, err error) {
 	if !utf8.Valid(line) {
 		return "", "", errors.New("not UTF-8: save the file in that encoding")
 	}
+	if bytes.Contains(line, []byte("}\r{")) {
+		return "", "", errors.New("its lines end in a bare carriage return: save the file with LF or CRLF line ends")
+	}
 	if line[0] != '{' {
 		return "", "", errors.New(`expected one {"id": …, "text": …} object on each line`)
 	}

@@ -56,11 +56,11 @@ type Weights [weightCount]float64
 // DefaultWeights returns the weights that benchmarks/questions fits and prints.
 func DefaultWeights() Weights {
 	return Weights{
-		loadPower: 2.31, responseGain: 1.88, responseFloor: -6.46,
-		springWithin: -0.15, springBetween: 0.32, springOpenings: -0.09, springDialogue: 0.96, springLead: -0.84, springSimilar: 0.29,
-		byUser: 3.21, byReply: 3.79, byCommentary: 2.70, byHost: -1.57,
-		ofAge: -0.68, ofLength: 0.94, ofSize: -0.25, ofEdge: -0.58, ofCopies: -1.17, ofShare: 3.95,
-		userAsked: 4.58, callAsked: 3.06, whyAsked: 1.94, ageIfAsked: -0.65,
+		loadPower: 1.97, responseGain: 1.96, responseFloor: -5.39,
+		springWithin: -0.06, springBetween: 0.31, springOpenings: -0.15, springDialogue: 0.85, springLead: -1.24, springSimilar: 0.08,
+		byUser: 3.06, byReply: 3.67, byCommentary: 2.52, byHost: -1.54,
+		ofAge: -0.62, ofLength: 0.99, ofSize: -0.31, ofEdge: -0.56, ofCopies: -0.95, ofShare: 7.20,
+		userAsked: 4.67, callAsked: 2.93, whyAsked: 1.67, ageIfAsked: -0.66,
 	}
 }
 
