@@ -66,6 +66,15 @@ func longestRun(s string, in func(byte) bool) int {
 	return longest
 }
 
+func count(s string, in func(byte) bool) (n int) {
+	for i := range len(s) {
+		if in(s[i]) {
+			n++
+		}
+	}
+	return n
+}
+
 func has(s string, in func(byte) bool) bool { return longestRun(s, in) > 0 }
 
 // at returns s[i], or 0 outside s.

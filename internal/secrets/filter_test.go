@@ -18,6 +18,7 @@ func TestAValueIsHiddenWhereItRecurs(t *testing.T) {
 		{"password: p@ss/w0rd!", "?q=%s", "p%40ss%2Fw0rd%21"},
 		{"postgres://app:p%40ssw0rd@db", "type %s", "p@ssw0rd"},
 		{"token: " + hex, "https://api.example/%s/items", hex},
+		{"https://" + hex + ":x-oauth-basic@git.example", "use %s", hex},
 		{"token: " + noise, "x%sy", noise},
 		{begin + "\n" + noise + "\n" + end, "line 2 is %s", noise},
 	} {

@@ -24,6 +24,12 @@ func formsOf(hidden string) iter.Seq[string] {
 		if isOrdinary(hidden) {
 			return
 		}
+		// A range may hold more than the value, as user:password and name=value do.
+		for part := range strings.FieldsFuncSeq(hidden, func(r rune) bool { return r == ':' || r == '=' }) {
+			if len(part) >= minShaped && isRandom(part) && !yield(part) {
+				return
+			}
+		}
 		unescaped, err := url.PathUnescape(hidden)
 		if yield(hidden) && yield(url.QueryEscape(hidden)) && err == nil && !isOrdinary(unescaped) {
 			yield(unescaped)
@@ -44,6 +50,9 @@ func isOrdinary(value string) bool {
 	})
 }
 
+// unmistakable is the length from which a value is hidden even inside a longer word.
+const unmistakable = 12
+
 // occurrences yields the places of values in text. A short value must not be part
 // of a longer word.
 func occurrences(values *dictionary, text string) iter.Seq[span] {
@@ -51,7 +60,7 @@ func occurrences(values *dictionary, text string) iter.Seq[span] {
 		for i := values.next(text, 0); i < len(text); i = values.next(text, i+1) {
 			for value := range values.prefixesOf(text[i:]) {
 				end := i + len(value)
-				if len(value) < minShaped && !standsAlone(text, i, end) {
+				if len(value) < unmistakable && !standsAlone(text, i, end) {
 					continue
 				}
 				if !yield(span{i, end}) {

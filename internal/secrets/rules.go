@@ -1,7 +1,6 @@
 package secrets
 
 import (
-	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -144,32 +143,4 @@ func credentialOf(groups []int) span {
 		}
 	}
 	return best
-}
-
-// isName reports whether s is spelled as names in code are: with no digit, and
-// either few capitals or nothing but capitals and underscores.
-func isName(s string) bool {
-	capitals := 0
-	for i := range len(s) {
-		if isUpper(s[i]) {
-			capitals++
-		}
-	}
-	return !has(s, isDigit) && capitals*4 <= len(s) && longestRun(s, isLower) < minShaped || isVariable(s)
-}
-
-// entropy returns the Shannon entropy of the bytes of s, in bits.
-func entropy(s string) float64 {
-	var counts [256]int
-	for i := range len(s) {
-		counts[s[i]]++
-	}
-	bits := 0.0
-	for _, count := range counts {
-		if count > 0 {
-			share := float64(count) / float64(len(s))
-			bits -= share * math.Log2(share)
-		}
-	}
-	return bits
 }

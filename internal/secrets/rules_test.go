@@ -78,3 +78,23 @@ func TestRandomMatchesOfEachRuleAreHidden(t *testing.T) {
 		}
 	}
 }
+
+func TestRandomValuesAreHiddenInContextsThatJudgeThem(t *testing.T) {
+	const alphabet = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+	rng := rand.New(rand.NewPCG(5, 5))
+	for before, length := range map[string]int{"password:\n  ": 14, "token: ": 20, `Set("X-Api-Key", "`: 32, "client-key-data: ": 120, `"auth": "`: 40, "key=": 32} {
+		missed := 0
+		for range 300 {
+			value := make([]byte, length)
+			for i := range value {
+				value[i] = alphabet[rng.IntN(len(alphabet))]
+			}
+			if len(Find(before+string(value))) == 0 {
+				missed++
+			}
+		}
+		if missed > 3 {
+			t.Errorf("%q: %d of 300 are missed", before, missed)
+		}
+	}
+}

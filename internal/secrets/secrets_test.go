@@ -98,6 +98,7 @@ var planted = []struct{ frame, secret string }{
 	{"12→password:\n13→  %s", "hunter2"},
 	{"API_KEY\t%s", noise},
 	{`{"Name": "/prod/db/password", "Type": "SecureString", "Value": "%s"}`, noise},
+	{"password:\n  %s", "qZtLmXvRbKcWnY"},
 	{"Пароль: %s", "hunter2"},
 	{"mot de passe : %s", "hunter2"},
 	{"数据库密码是%s，不要外传", "Abc12345"},

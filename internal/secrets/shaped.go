@@ -55,19 +55,6 @@ func appendShaped(found []span, text string) []span {
 	return found
 }
 
-// mayBeGenerated reports whether s has more digits and capitals inside its words
-// than most names and paths do. Hardly any random string fails it.
-func mayBeGenerated(s string) bool {
-	const enough = 4
-	odd, previous := 0, kind(0)
-	for i := range len(s) {
-		this := kinds[s[i]]
-		odd += int(min(this&(digit|capital), 1) & min(previous&(digit|capital|small), 1))
-		previous = this
-	}
-	return odd >= enough
-}
-
 // longRun returns the first run in text[from:] of at least minShaped bytes of a
 // kind, or an empty one.
 func longRun(text string, from int, of kind) (start, end int) {

@@ -93,7 +93,7 @@ func (v value) isPassword() bool {
 		return false
 	case v.link == exported:
 		return !strings.Contains(s, "(")
-	case v.link == unlinked && (len(s) < 6 || !has(s, isDigit) || strings.ContainsAny(s, " =/") && !v.isOpaque()):
+	case v.link == unlinked && (len(s) < 6 || !has(s, isDigit) && !isScrambled(s) || strings.ContainsAny(s, " =/") && !v.isOpaque()):
 		return false
 	case v.isMixed():
 		return !v.isCode() && strings.Count(s, " ") < 2
@@ -109,9 +109,9 @@ func (v value) isPassword() bool {
 	return v.link == labelled && !v.isCode() && (at(rest, 0) < ' ' || strings.HasPrefix(rest, `\n`))
 }
 
-// isMixed reports whether the value has letters, and also digits or symbols.
+// isMixed reports whether the value has letters, and also digits, symbols or scrambled case.
 func (v value) isMixed() bool {
-	return has(v.text, isLetter) && (has(v.text, isDigit) || strings.ContainsAny(v.text[1:], "!@#$%^&*+"))
+	return has(v.text, isLetter) && (has(v.text, isDigit) || strings.ContainsAny(v.text[1:], "!@#$%^&*+") || isScrambled(v.text))
 }
 
 // isCode reports whether the value reads as an expression.
@@ -132,22 +132,6 @@ func (v value) isCode() bool {
 	return v.link == equated && !strings.ContainsAny(s, "!@#$%^&*+-") && !isDigit(s[len(s)-1]) ||
 		strings.ContainsAny(s, ".|") && !strings.ContainsAny(s, "@#$%^&*+") ||
 		!v.isMixed() && (strings.Contains(s, "_") || has(s, isUpper))
-}
-
-// isRandom reports whether s changes between digits, small letters and capitals
-// more often than names do, or has more digits.
-func isRandom(s string) bool {
-	changes, digits := 0, 0
-	for i := 1; i < len(s); i++ {
-		a, b := s[i-1], s[i]
-		if isDigit(b) {
-			digits++
-		}
-		if isAlnum(a) && isAlnum(b) && (isDigit(a) != isDigit(b) || isLower(a) && isUpper(b)) {
-			changes++
-		}
-	}
-	return digits > 0 && changes >= 3 && changes*5 >= len(s) || digits >= 4 && digits*6 >= len(s)
 }
 
 func isPath(s string) bool {

@@ -27,7 +27,7 @@ type Model struct {
 }
 
 // DefaultModel returns the weights measured by benchmarks/qmsum.
-func DefaultModel() Model { return Model{Reach: 0.4, Lead: 0.5, Direct: 14} }
+func DefaultModel() Model { return Model{Reach: 0.4, Lead: 0.5, Direct: 12} }
 
 // Validate reports a weight that is out of range.
 func (m Model) Validate() error {
