@@ -19,3 +19,10 @@ func TestUnknownFlagIsAUsageError(t *testing.T) {
 		t.Errorf("status %d, stderr %q", status, stderr)
 	}
 }
+
+func TestErrorsHideCredentials(t *testing.T) {
+	const token = "ghp" + "_q7Zt2LmX9vRb4KcW8nYd3HsF6jPa1GeU5oTi"
+	if _, stderr, _ := execute(t, "", "compact", "-", "--budget", token); !strings.Contains(stderr, "⟦secret⟧") || strings.Contains(stderr, token) {
+		t.Errorf("stderr %q", stderr)
+	}
+}

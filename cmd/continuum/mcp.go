@@ -10,13 +10,14 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
+	"github.com/structural-compression/continuum/internal/secrets"
 	"github.com/structural-compression/continuum/pipeline/checkpoint"
 	"github.com/structural-compression/continuum/pipeline/recall"
-	"github.com/structural-compression/continuum/transcript"
 )
 
 func newMCPCommand() *cobra.Command {
-	return &cobra.Command{
+	var options recall.Options
+	cmd := &cobra.Command{
 		Use:   "mcp FILE",
 		Short: "Offer recall of a conversation as an MCP tool on standard input and output",
 		Long: `Mcp serves the tool context_recall over the Model Context Protocol until its
@@ -28,8 +29,8 @@ log of a running agent.`,
 			if args[0] == "-" {
 				return usageError(errors.New("standard input carries the protocol, so the conversation must be a file"))
 			}
-			log := &liveLog{cmd: cmd, path: args[0]}
-			if _, err := log.messages(); err != nil {
+			log := &liveLog{cmd: cmd, path: args[0], options: options}
+			if _, err := log.archive(); err != nil {
 				return err
 			}
 			server := mcp.NewServer(&mcp.Implementation{Name: "continuum", Version: cmd.Root().Version}, nil)
@@ -42,19 +43,22 @@ log of a running agent.`,
 			return server.Run(cmd.Context(), newStdioTransport(cmd.InOrStdin(), cmd.OutOrStdout()))
 		},
 	}
+	addShowSecretsFlag(cmd, &options)
+	return cmd
 }
 
 // liveLog is a conversation that its agent may still be writing.
 type liveLog struct {
-	cmd  *cobra.Command
-	path string
+	cmd     *cobra.Command
+	path    string
+	options recall.Options
 
 	mutex  sync.Mutex
 	readAt os.FileInfo
-	read   []transcript.Message
+	read   *recall.Archive
 }
 
-func (l *liveLog) messages() ([]transcript.Message, error) {
+func (l *liveLog) archive() (*recall.Archive, error) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	now, err := os.Stat(l.path)
@@ -66,21 +70,21 @@ func (l *liveLog) messages() ([]transcript.Message, error) {
 		if err != nil {
 			return nil, err
 		}
-		l.readAt, l.read = now, checkpoint.Numbered(t.Messages)
+		l.readAt, l.read = now, recall.NewArchive(checkpoint.Numbered(t.Messages), l.options)
 	}
 	return l.read, nil
 }
 
 // recall answers a call of the tool. Failures go in the result, where the model
 // can read them.
-func (l *liveLog) recall(_ context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+func (l *liveLog) recall(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	var answer string
-	messages, err := l.messages()
+	archive, err := l.archive()
 	if err == nil {
-		answer, err = recall.CallTool(messages, request.Params.Arguments)
+		answer, err = archive.CallTool(ctx, request.Params.Arguments)
 	}
 	if err != nil {
-		answer = err.Error()
+		answer = secrets.Redact(err.Error())
 	}
 	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: answer}}, IsError: err != nil}, nil
 }

@@ -1,12 +1,14 @@
 package main
 
 import (
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/structural-compression/continuum/pipeline/recall"
@@ -89,4 +91,25 @@ func TestMCPReadsOnAfterBadLines(t *testing.T) {
 	if status != 0 || !strings.Contains(stdout, "The timer overflows.") || strings.Count(stdout, "-32700") != 1 || strings.Count(stdout, "-32600") != 3 {
 		t.Errorf("status %d, stdout %q, stderr %q", status, stdout, stderr)
 	}
+}
+
+func FuzzMCPTransport(f *testing.F) {
+	f.Add("{oops\n[]\n" + `{"jsonrpc":"2.0","method":"a"}`)
+	f.Fuzz(func(t *testing.T, noise string) {
+		const last = "\n" + `{"jsonrpc":"2.0","method":"last"}`
+		connection, err := newStdioTransport(strings.NewReader(noise+last), io.Discard).Connect(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer connection.Close()
+		for {
+			message, err := connection.Read(t.Context())
+			if err != nil {
+				t.Fatalf("the last line was never read: %v", err)
+			}
+			if request, ok := message.(*jsonrpc.Request); ok && request.Method == "last" {
+				return
+			}
+		}
+	})
 }

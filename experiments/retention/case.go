@@ -21,6 +21,7 @@ type Case struct {
 // Probe is a fact that a successor must know. It is kept if any span of its
 // evidence is quoted.
 type Probe struct {
+	Question string   `json:"question"`
 	Evidence []string `json:"evidence"`
 }
 

@@ -74,7 +74,7 @@ func TestScore(t *testing.T) {
 			say(transcript.Injected, "Keep"),
 		}},
 		Identifiers: []string{"max_retries", "parseHeader"},
-		Probes:      []Probe{{[]string{"absent", "exit 1"}}, {[]string{"absent"}}, {[]string{"--"}}},
+		Probes:      []Probe{{Evidence: []string{"absent", "exit 1"}}, {Evidence: []string{"absent"}}, {Evidence: []string{"--"}}},
 	})
 	want := Score{Identifiers: Count{1, 2}, Requests: Count{1, 2}, Probes: Count{1, 3}, Tokens: 18, SpanTokens: 12}
 	if diff := cmp.Diff(want, scorer.Score(`"Keep the\nAPI 好吗" and add… exit=1 parseHeader max-retries (cut)`)); diff != "" {

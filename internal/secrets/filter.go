@@ -2,10 +2,9 @@ package secrets
 
 import (
 	"maps"
-	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
+
+	"github.com/structural-compression/continuum/internal/parallel"
 )
 
 // A Filter hides the credentials of one conversation, also where they recur with
@@ -21,39 +20,22 @@ type Filter struct {
 // NewFilter learns the credentials in texts, on all processors.
 func NewFilter(texts []string) *Filter {
 	f := &Filter{direct: make(map[string][]span, len(texts))}
-	evidence := map[string]bool{}
-	for i, found := range findInEach(texts) {
+	byText := make([][]span, len(texts))
+	parallel.For(len(texts), func(i int) { byText[i] = Find(texts[i]) })
+	values := map[string]bool{}
+	for i, found := range byText {
 		f.direct[texts[i]] = found
 		for _, s := range found {
 			for value := range formsOf(texts[i][s[0]:s[1]]) {
-				evidence[value] = true
+				values[value] = true
 			}
 		}
 	}
-	f.dropNames(evidence)
-	if len(evidence) > 0 {
-		f.values = newDictionary(slices.Collect(maps.Keys(evidence)))
+	f.dropNames(values)
+	if len(values) > 0 {
+		f.values = newDictionary(slices.Collect(maps.Keys(values)))
 	}
 	return f
-}
-
-func findInEach(texts []string) [][]span {
-	const batch = 16
-	found := make([][]span, len(texts))
-	var taken atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), (len(texts)+batch-1)/batch) {
-		workers.Go(func() {
-			for end := 0; end < len(texts); {
-				end = int(taken.Add(batch))
-				for i := end - batch; i < min(end, len(texts)); i++ {
-					found[i] = Find(texts[i])
-				}
-			}
-		})
-	}
-	workers.Wait()
-	return found
 }
 
 // Find is like the function [Find], and adds the recurrences of what f has learnt.

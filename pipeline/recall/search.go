@@ -17,25 +17,26 @@ const (
 )
 
 type search struct {
-	needle string
+	archive *Archive
+	needle  string
 	// exhaustive lifts maxPassages when the query is about one message.
 	exhaustive bool
 }
 
-func newSearch(q Query) search {
-	return search{lower(strings.ToValidUTF8(q.Text, "\uFFFD")), q.From != 0 && q.From == q.To}
+func newSearch(a *Archive, q Query) search {
+	return search{a, lower(strings.ToValidUTF8(q.Text, "\uFFFD")), q.From != 0 && q.From == q.To}
 }
 
 // writeMatches writes the passages of m that hold the needle, and reports
 // whether there are any. A passage that is not all of m is headed by the offset
 // at which it starts in the answer to a query for m alone.
-func (s search) writeMatches(page *pager, m *transcript.Message, tools map[string]string) bool {
-	text := strings.ToValidUTF8(body(m), "\uFFFD") // or lower would move offsets
+func (s search) writeMatches(page *pager, m *transcript.Message) bool {
+	text := strings.ToValidUTF8(s.archive.searchable(m).text, "\uFFFD") // or lower would move offsets
 	haystack := lower(text)
 	if !strings.Contains(haystack, s.needle) {
 		return false
 	}
-	offset := utf8.RuneCountInString(heading(m, tools, ""))
+	offset := utf8.RuneCountInString(s.archive.heading(m, ""))
 	total := offset + utf8.RuneCountInString(text)
 	// Matches from searched on are still to show; offset counts up to counted.
 	for passages, searched, counted := 0, 0, 0; !page.overflowed; passages++ {
@@ -54,7 +55,7 @@ func (s search) writeMatches(page *pager, m *transcript.Message, tools map[strin
 		if end-start < len(text) {
 			note = fmt.Sprintf(", excerpt at offset %d of %d", offset, total)
 		}
-		page.write(heading(m, tools, note), text[start:end], "\n\n")
+		page.write(s.archive.heading(m, note), text[start:end], "\n\n")
 		searched = end - len(s.needle) + 1 // the first match that this passage cannot hold whole
 	}
 	return true
