@@ -11,13 +11,13 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/james-bowman/sparse"
 	"github.com/spf13/cobra"
 
 	"github.com/structural-compression/continuum/certify"
 	"github.com/structural-compression/continuum/condense"
 	"github.com/structural-compression/continuum/condense/problem"
 	"github.com/structural-compression/continuum/experiments/selection"
+	"github.com/structural-compression/continuum/kkt/mtx"
 	"github.com/structural-compression/continuum/plots"
 )
 
@@ -95,7 +95,7 @@ func (o condenseOutputs) prepareReduced(ctx context.Context, p *namedProblem, re
 		if err != nil {
 			return err
 		}
-		if err := writeSymmetric(o.stiffness, stiffness); err != nil {
+		if err := mtx.Write(o.stiffness, stiffness); err != nil {
 			return err
 		}
 	}
@@ -163,17 +163,4 @@ func newCondenseReport(p *namedProblem, result *problem.Result) condenseReport {
 		report.MeanSquaredDistance = &result.Distances[len(result.Distances)-1]
 	}
 	return report
-}
-
-// writeSymmetric writes the lower triangle of a as a Matrix Market file.
-func writeSymmetric(w io.Writer, a *sparse.CSR) error {
-	var lines []string
-	a.DoNonZero(func(i, j int, v float64) {
-		if j <= i {
-			lines = append(lines, fmt.Sprintln(i+1, j+1, v))
-		}
-	})
-	n, _ := a.Dims()
-	_, err := fmt.Fprintf(w, "%%%%MatrixMarket matrix coordinate real symmetric\n%d %d %d\n%s", n, n, len(lines), strings.Join(lines, ""))
-	return err
 }
