@@ -48,7 +48,7 @@ func Prepare(ctx context.Context, t *transcript.Transcript, cfg Config) (*Span, 
 		return nil, &ConfigError{"mode", `"extract" needs a model or a saved reply`}
 	}
 	start := time.Now()
-	s := &Span{source: checkpoint.NewSource(t.Messages)}
+	s := &Span{source: checkpoint.NewSource(t.Settled().Messages)}
 	if !s.source.HasNews() {
 		return nil, &Refusal{NothingToDo, "the conversation holds no message that a checkpoint does not cover already"}
 	}

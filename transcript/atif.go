@@ -33,7 +33,7 @@ func (atifTrajectory) Read(in *Input, b *Builder) error {
 		case source == "user" && handingOver:
 			b.addCompaction(Message{ID: id, Text: c.joined()})
 		case source == "user":
-			b.splitUserContent(c, false)
+			b.decodeATIFUser(c)
 		case source != "system":
 			b.skipOn(unknownRole(source))
 		case !b.begun:
@@ -45,6 +45,16 @@ func (atifTrajectory) Read(in *Input, b *Builder) error {
 		handingOver = step.author("source") == "system" && b.addATIFObservation(step)
 	}
 	return nil
+}
+
+// decodeATIFUser parts the task from the prompt and screen that Terminus puts around it.
+func (b *Builder) decodeATIFUser(c content) {
+	prompt, rest, _ := strings.Cut(c.joined(), "\nTask Description:\n")
+	if end := strings.LastIndex(rest, "\nCurrent terminal state:\n"); end >= 0 && !b.begun {
+		b.emit(Message{Kind: System, Text: prompt})
+		c = content{texts: []string{strings.TrimSpace(rest[:end]), asHosts(strings.TrimSpace(rest[end:]))}, images: c.images}
+	}
+	b.splitUserContent(c, false)
 }
 
 // addATIFObservation adds what a system step found. It reports whether the step is

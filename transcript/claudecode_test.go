@@ -132,3 +132,15 @@ func TestClaudeCodeOutcomes(t *testing.T) {
 		want: []string{"assistant:  Bash[]", "result of Bash: ok +running job j", "injected of Bash: " + notice + " +exit 3 job j"},
 	}))
 }
+
+func TestSettledMessagesStayWhenTheLogGrows(t *testing.T) {
+	log := lines(ccUser("1", "", "Glaze it."), ccReply("2", "1", "Glazed."), ccUser("3", "2", "<command-name>/context</command-name>"))
+	if settled := parse(t, log).Settled().Messages; len(settled) != 3 {
+		t.Errorf("a command that may be for the model leaves %q", briefs(settled))
+	}
+	log += lines(ccUser("4", "3", "<local-command-stdout>9k</local-command-stdout>"))
+	settled, grown := briefs(parse(t, log).Settled().Messages), briefs(parse(t, log+ccUser("5", "2", "Fire it.")).Messages)
+	if !slices.Equal(settled, grown[:2]) {
+		t.Errorf("%q grew into %q", settled, grown)
+	}
+}

@@ -2,7 +2,6 @@ package transcript
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 	"strings"
 )
@@ -55,27 +54,18 @@ func (c *codexReader) endScript(script codexScript, result Message) {
 	}
 	call := &script.call.Calls[0]
 	code := value(call.JSON).text()
-	uses := strings.Count(code, "tools.")
 	switch {
-	case status == "Script completed" && script.actions >= max(uses, 1):
+	case status == "Script completed" && script.actions >= max(strings.Count(code, "tools."), 1):
 		return
 	case status == "Script failed":
 		result.report(Errored)
-		if patch := quotedPatch(code); patch != "" && uses == 1 && script.actions == 0 {
-			*call = newCall(call.ID, "apply_patch", patch) // a patch that does not fit has no event
-		}
+	}
+	if script.actions > 0 {
+		// In this form [Call.Unwrap] does not find the same actions again.
+		*call = newCall(call.ID, call.Name, value(marshal(map[string]string{"code": code})))
 	}
 	c.extend(script.call)
 	c.Add(result)
-}
-
-// quotedPatch returns the first patch that code has in a plain string, or "".
-func quotedPatch(code string) value {
-	var patch json.RawMessage
-	if at := strings.Index(code, `"*** Begin Patch`); at < 0 || json.NewDecoder(strings.NewReader(code[at:])).Decode(&patch) != nil {
-		return ""
-	}
-	return value(patch)
 }
 
 // abandonScripts adds the scripts that have neither an output nor an action.

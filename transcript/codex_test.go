@@ -90,7 +90,7 @@ func TestCodexActions(t *testing.T) {
 		{
 			name:  "a command and more",
 			input: codexScript("tools.exec_command(c); tools.update_plan(p)", completed, command),
-			want:  append(made[:2:2], "assistant:  exec[{input tools.exec_command(c); tools.update_plan(p)}]", "result of exec: {}"),
+			want:  append(made[:2:2], "assistant:  exec[{code tools.exec_command(c); tools.update_plan(p)}]", "result of exec: {}"),
 		},
 		{
 			name: "a patch",
@@ -103,8 +103,8 @@ func TestCodexActions(t *testing.T) {
 		},
 		{
 			name:  "a patch that does not fit",
-			input: codexScript(`tools.apply_patch("*** Begin Patch\n*** End Patch")`, "Script failed\nOutput:\nno such line"),
-			want:  []string{"assistant:  apply_patch[{input *** Begin Patch\n*** End Patch}]", "result of apply_patch: no such line +failed +errored"},
+			input: codexScript("tools.apply_patch(p)", "Script failed\nOutput:\nno such line"),
+			want:  []string{"assistant:  exec[{input tools.apply_patch(p)}]", "result of exec: no such line +failed +errored"},
 		},
 		{
 			name: "outside a script",

@@ -123,6 +123,10 @@ func TestATIF(t *testing.T) {
 			"system: Be brief.", "request: Fire it.", "assistant:  heat[] vent[]", "result of vent: lit", "assistant: Hmm.", "injected: Give a command.",
 			"injected: Performed context summarization and handoff.", "summary: Always vent.", "request: Sell it.",
 		},
+	}, {
+		name:  "Terminus",
+		input: `{"steps":[{"source":"user","message":"Be brief.\nTask Description:\nFire it.\n\nCurrent terminal state:\n$"}]}`,
+		want:  []string{"system: Be brief.", "injected: <host-message>\nCurrent terminal state:\n$\n</host-message>", "request: Fire it."},
 	}})
 }
 

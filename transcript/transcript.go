@@ -1,6 +1,9 @@
 package transcript
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Transcript is one conversation, whatever format it was read from. One built
 // from Messages alone is valid too.
@@ -57,6 +60,24 @@ func (t *Transcript) Prefix(n int) *Transcript {
 	prefix := *t
 	prefix.Messages = slices.Clip(t.Messages[:max(0, min(n, len(t.Messages)))])
 	return &prefix
+}
+
+// Settled returns the conversation without the commands, such as /context, that end a
+// Claude Code log. The host may yet leave those off its branch, so a checkpoint that
+// covered them would not verify later.
+func (t *Transcript) Settled() *Transcript {
+	n := len(t.Messages)
+	for t.Format == ClaudeCode && n > 1 && isLocalCommand(&t.Messages[n-1], n == len(t.Messages)) {
+		n--
+	}
+	return t.Prefix(n)
+}
+
+// isLocalCommand reports whether m is part of a command that the host runs without the
+// model. Only its output, which comes last, shows that.
+func isLocalCommand(m *Message, last bool) bool {
+	tag := openingTag(m.Text)
+	return m.Kind == Injected && (strings.HasPrefix(tag, "local-command-") || !last && strings.HasPrefix(tag, "command-"))
 }
 
 // Through returns the prefix that ends with the message that the host calls id,
