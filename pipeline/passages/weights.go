@@ -56,11 +56,11 @@ type Weights [weightCount]float64
 // DefaultWeights returns the weights that benchmarks/questions fits and prints.
 func DefaultWeights() Weights {
 	return Weights{
-		loadPower: 1.97, responseGain: 1.96, responseFloor: -5.39,
-		springWithin: -0.06, springBetween: 0.31, springOpenings: -0.15, springDialogue: 0.85, springLead: -1.24, springSimilar: 0.08,
-		byUser: 3.06, byReply: 3.67, byCommentary: 2.52, byHost: -1.54,
-		ofAge: -0.62, ofLength: 0.99, ofSize: -0.31, ofEdge: -0.56, ofCopies: -0.95, ofShare: 7.20,
-		userAsked: 4.67, callAsked: 2.93, whyAsked: 1.67, ageIfAsked: -0.66,
+		loadPower: 1.97, responseGain: 1.96, responseFloor: -5.38,
+		springWithin: -0.06, springBetween: 0.30, springOpenings: -0.15, springDialogue: 0.85, springLead: -1.24, springSimilar: 0.08,
+		byUser: 3.06, byReply: 3.68, byCommentary: 2.53, byHost: -1.54,
+		ofAge: -0.62, ofLength: 0.98, ofSize: -0.31, ofEdge: -0.56, ofCopies: -0.95, ofShare: 7.20,
+		userAsked: 4.67, callAsked: 2.94, whyAsked: 1.67, ageIfAsked: -0.66,
 	}
 }
 

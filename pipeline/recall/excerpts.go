@@ -76,7 +76,8 @@ func (r *ranking) byWorth(chances []float64) []int {
 // withLeads returns a block and those leading into it that are not yet taken, and the
 // most characters that they add. An item of "Not done:" would mislead on its own.
 func (r *ranking) withLeads(block int, taken []bool) (blocks []int, chars int) {
-	for !taken[block] {
+	const most = 4 // or the end of a long text would need all of it
+	for !taken[block] && len(blocks) < most {
 		blocks = append(blocks, block)
 		gap, _ := r.gapBefore(block)
 		chars += utf8.RuneCountInString(r.blocks[block].Text) + max(len(gap), utf8.RuneCountInString(cutBetween))

@@ -137,3 +137,14 @@ func FuzzCallTool(f *testing.F) {
 		}
 	})
 }
+
+func TestTheEndOfAnUnbrokenTextCanBeFound(t *testing.T) {
+	var request strings.Builder
+	for i := range 3000 {
+		fmt.Fprintf(&request, "pot%d ", i)
+	}
+	messages := []transcript.Message{{Seq: 1, Kind: transcript.Request, Text: request.String() + "celadon"}}
+	if page, err := recall.Find(messages, recall.Query{Question: "celadon"}); err != nil || !strings.Contains(page.Text, "celadon") {
+		t.Errorf("got %q, %v", page.Text, err)
+	}
+}
