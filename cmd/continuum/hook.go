@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/structural-compression/continuum/integrations/adapter"
+	"github.com/structural-compression/continuum/internal/secrets"
 	"github.com/structural-compression/continuum/pipeline"
 )
 
@@ -47,7 +48,7 @@ func runHook(cmd *cobra.Command, config *configFlags) error {
 		// The host's own summary stands, and it would show any status but 0 as an error.
 		warn(cmd, err.Error())
 		if refusal.Reason != pipeline.Off {
-			text = adapter.ClaudeCodeNotice("no checkpoint was added to the summary: " + err.Error())
+			text = adapter.ClaudeCodeNotice("no checkpoint was added to the summary: " + secrets.Redact(err.Error()))
 		}
 	} else if err != nil {
 		return err

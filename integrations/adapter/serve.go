@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/structural-compression/continuum/internal/secrets"
 	"github.com/structural-compression/continuum/pipeline"
 	"github.com/structural-compression/continuum/pipeline/checkpoint"
 	"github.com/structural-compression/continuum/pipeline/recall"
@@ -74,7 +75,7 @@ func Serve(ctx context.Context, r io.Reader, w io.Writer, version string) error 
 	}
 	result, err := req.answer(ctx, conn, version)
 	if err != nil {
-		return conn.out.Encode(response{Error: &failure{kindOf(err), err.Error()}})
+		return conn.out.Encode(response{Error: &failure{kindOf(err), secrets.Redact(err.Error())}})
 	}
 	return conn.out.Encode(response{Result: result})
 }

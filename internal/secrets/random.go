@@ -40,7 +40,7 @@ func isScrambled(s string) bool {
 			humps++
 		}
 	}
-	return len(s) >= 12 && humps >= 2 && humps*8 >= len(s) && count(s, isUpper)*10 >= 3*len(s) && skip(s, 0, isAlnum) == len(s)
+	return len(s) >= 12 && humps >= 2 && humps*8 >= len(s) && count(s, isUpper)*4 > len(s) && skip(s, 0, isAlnum) == len(s)
 }
 
 // isName reports whether s is spelled as names in code are: with no digit, and

@@ -81,8 +81,8 @@ func TestRandomMatchesOfEachRuleAreHidden(t *testing.T) {
 
 func TestRandomValuesAreHiddenInContextsThatJudgeThem(t *testing.T) {
 	const alphabet = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
-	rng := rand.New(rand.NewPCG(5, 5))
 	for before, length := range map[string]int{"password:\n  ": 14, "token: ": 20, `Set("X-Api-Key", "`: 32, "client-key-data: ": 120, `"auth": "`: 40, "key=": 32} {
+		rng := rand.New(rand.NewPCG(5, 5))
 		missed := 0
 		for range 300 {
 			value := make([]byte, length)
