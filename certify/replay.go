@@ -89,10 +89,7 @@ func (r *replay) takeTier(t int, picks []Pick) []Pick {
 	tier, open := &r.tiers[t], t == len(r.Caps)
 	tier.Consistent = true
 	if open {
-		tier.CutOff = r.Threshold * r.firstScore()
-		if r.Rule.isReported() && r.CutOff > tier.CutOff {
-			tier.CutOff = r.CutOff
-		}
+		tier.CutOff = r.cutOff(picks)
 	}
 	for ; len(picks) > 0 && picks[0].Tier == t; picks = picks[1:] {
 		i := picks[0].Item
@@ -150,6 +147,18 @@ func (r *replay) belowMinKeep() bool {
 		count += r.supports
 	}
 	return count < r.MinKeep
+}
+
+// cutOff returns that of the open tier, which takes the picks. One that is reported
+// must at least fit the first pick's score.
+func (r *replay) cutOff(picks []Pick) float64 {
+	switch {
+	case !r.Rule.isReported() || r.CutOff == nil:
+		return r.Threshold * r.firstScore()
+	case len(picks) > 0:
+		return max(*r.CutOff, r.Threshold*r.Scores[picks[0].Item])
+	}
+	return min(*r.CutOff, r.Threshold*r.firstScore())
 }
 
 // firstScore returns the best score as the open tier starts.

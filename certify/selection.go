@@ -86,8 +86,9 @@ type Selection struct {
 	Scores []float64
 	// Gains has, for those rules, what each pick added. Nil means score × cost.
 	Gains []float64
-	// CutOff is, for those rules, that of the open tier. The scores may show only a lower one.
-	CutOff float64
+	// CutOff is, for those rules, that of the open tier. Nil means that the scores
+	// show it, as they do if they only fall and the best item was taken first.
+	CutOff *float64
 	// Ceiling is, for those rules, the selector's own [Ceiling], or 0 for none.
 	Ceiling float64
 	// Similarity is the evidence for [Facility]: a row for each node.
@@ -184,6 +185,8 @@ func (s Selection) validateEvidence(nodes int) error {
 		return malformed("%d gains for %d picks", len(s.Gains), len(s.Picks))
 	case slices.ContainsFunc(s.Trial, func(i int) bool { return i < 0 || i >= len(s.Items) }):
 		return malformed("the trial is not among the %d items", len(s.Items))
+	case s.CutOff != nil && !isAmount(*s.CutOff):
+		return malformed("the cut-off is %v", *s.CutOff)
 	case s.Rule == Novelty:
 		return s.Field.validate(nodes, len(s.Picks))
 	case s.Rule == Facility && (s.Similarity == nil || s.Similarity.RawMatrix().I != nodes):

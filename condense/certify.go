@@ -58,7 +58,7 @@ func (r *Response) claim(s *Selection) (certify.Selection, error) {
 		claim.Rule = certify.Reported // estimated scores bound nothing
 	}
 	claim.Items, claim.Scores = make([]certify.Item, len(s.Items)), make([]float64, len(s.Items))
-	claim.Trial, claim.Ceiling, claim.CutOff = s.trial, s.ceiling, s.CutOff
+	claim.Trial, claim.Ceiling, claim.CutOff = s.trial, s.ceiling, &s.CutOff
 	claim.Budget, claim.Caps = o.Budget, o.Caps
 	claim.Threshold, claim.MinKeep, claim.CountSupports = o.Threshold, o.MinKeep, o.CountSupports
 	if len(s.Gains) == len(s.Kept) {

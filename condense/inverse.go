@@ -172,7 +172,7 @@ func (g *inverse) commit(p *piece, u update) {
 	}
 }
 
-// apply returns G f within a piece.
+// apply returns G f within a piece, for a load on few nodes.
 func (g *inverse) apply(ctx context.Context, p *piece, f []float64) ([]float64, error) {
 	if p.factored == nil || len(p.updates) == maxUpdates {
 		if err := g.factor(ctx, p); err != nil {
@@ -183,8 +183,13 @@ func (g *inverse) apply(ctx context.Context, p *piece, f []float64) ([]float64, 
 	if err != nil {
 		return nil, err
 	}
+	loaded, _ := floats.Find(nil, func(force float64) bool { return force != 0 }, f, -1)
 	for _, u := range p.updates {
-		floats.AddScaled(solution.U, -floats.Dot(u.column, f)/u.pivot, u.column)
+		work := 0.0
+		for _, q := range loaded {
+			work += u.column[q] * f[q]
+		}
+		floats.AddScaled(solution.U, -work/u.pivot, u.column)
 	}
 	for q, a := range p.nodes {
 		if g.pinned[a] {

@@ -2,6 +2,7 @@ package problem_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"math"
 	"math/rand/v2"
@@ -190,5 +191,52 @@ func TestBadProblemsAreRefused(t *testing.T) {
 	cancel()
 	if _, err := (problem.Problem{Points: points}).Select(ctx, condense.Options{Budget: 1}); !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelled: %v", err)
+	}
+}
+
+// awkwardProblem has few items, and many ties, zeros and negative scores.
+func awkwardProblem(rng *rand.Rand) problem.Problem {
+	n := 1 + rng.IntN(12)
+	few := func(count int, least float64) (values []float64) {
+		for range count {
+			values = append(values, least+float64(rng.IntN(4)))
+		}
+		return values
+	}
+	var p problem.Problem
+	if rng.IntN(2) == 0 {
+		p.Points = mat.NewDense(n, 2, few(2*n, 0))
+	} else {
+		p.Nodes = n
+		for _, weight := range few(1+rng.IntN(2*n), 0) {
+			p.Edges = append(p.Edges, problem.Edge{From: rng.IntN(n), To: rng.IntN(n), Weight: weight})
+		}
+	}
+	if rng.IntN(2) == 0 {
+		p.Scores = few(n, -2)
+	}
+	if rng.IntN(2) == 0 {
+		p.Costs = few(n, 0.5)
+	}
+	p.Keep = rng.Perm(n)[:rng.IntN(2)]
+	return p
+}
+
+func TestAwkwardProblemsAreCertifiedAndKeepToTheBudget(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 5))
+	for trial := range 2000 {
+		p := awkwardProblem(rng)
+		selector, _ := condense.ByName(condense.Names()[trial%len(condense.Names())])
+		opts := condense.Options{Selector: selector, Budget: float64(4 + rng.IntN(8)), Threshold: float64(rng.IntN(3)) / 4, MinKeep: rng.IntN(4)}
+		result, err := p.Select(t.Context(), opts)
+		if errors.Is(err, condense.ErrTied) && p.Scores == nil {
+			continue
+		}
+		if err != nil {
+			t.Fatalf("trial %d, %T: %v", trial, selector, err)
+		}
+		if _, err := json.Marshal(result.Certificate); err != nil || result.Cost > opts.Budget || math.IsNaN(result.Objective) || !slices.Equal(result.Kept[:len(p.Keep)], p.Keep) {
+			t.Fatalf("trial %d, %T: %+v, %v", trial, selector, result, err)
+		}
 	}
 }
