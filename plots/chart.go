@@ -17,12 +17,14 @@ type Style uint8
 
 // The styles of a series.
 const (
-	Solid     Style = iota // markers joined by a line, with intervals as a band
-	Dashed                 // markers joined by a dashed line, with intervals as bars
-	Cloud                  // small grey dots behind the other series
-	Highlight              // a large ring around each point
-	Guide                  // a thin dotted line with no markers
-	Dots                   // markers alone, with intervals as bars
+	Solid       Style = iota // markers joined by a line, with intervals as a band
+	Dashed                   // markers joined by a dashed line, with intervals as bars
+	Cloud                    // small grey dots behind the other series
+	Highlight                // a large ring around each point
+	Guide                    // a thin dotted line with no markers
+	Dots                     // markers alone, with intervals as bars
+	Steps                    // a staircase that rises at each point
+	DashedSteps              // the same, dashed
 )
 
 // Series is a named sequence of points.
@@ -84,7 +86,7 @@ func (ch Chart) draw(c draw.Canvas) error {
 			return fmt.Errorf("series %q: %w", s.Name, err)
 		}
 		glyph := marker(coloured)
-		if s.Style == Solid || s.Style == Dashed || s.Style == Dots {
+		if s.Style == Solid || s.Style == Dashed || s.Style >= Dots {
 			coloured++
 		}
 		if len(s.X) == 0 {
@@ -142,6 +144,12 @@ func (s Series) layers(glyph draw.GlyphStyle) []layer {
 	switch s.Style {
 	case Dashed:
 		line.Width, line.Dashes = 1, []vg.Length{4, 2.5}
+	case Steps, DashedSteps:
+		line.StepStyle = plotter.PostStep
+		if s.Style == DashedSteps {
+			line.Dashes = []vg.Length{4, 2.5}
+		}
+		return []layer{line}
 	case Dots:
 		return []layer{marks}
 	case Cloud:

@@ -6,16 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"runtime"
 	"runtime/debug"
-	"slices"
 	"time"
 
 	"github.com/james-bowman/sparse"
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
+	"github.com/structural-compression/continuum/certify"
 	"github.com/structural-compression/continuum/kkt"
 )
 
@@ -30,103 +27,73 @@ func WallClock() Clock {
 
 // Result is the cost of one solve.
 type Result struct {
-	// Backend is the time to order, factor and solve.
-	Backend time.Duration
-	// Call is the time of the whole kkt.Solve, which also checks the input,
-	// eliminates the supports and checks the answer.
-	Call time.Duration
-	// Bytes is all that a back-end in Go allocates, which bounds its peak, or the
-	// peak that a foreign one reports.
+	// Time is that of the whole kkt.Solve, which also checks the input, eliminates the
+	// supports and checks the answer. For a Foreign solver it is what that reports.
+	Time time.Duration
+	// Bytes is all that the call allocates, which bounds its peak, or the peak that a
+	// Foreign solver reports.
 	Bytes uint64
-	// Residual is the backward error on the whole problem, computed here.
+	// Residual is the backward error on the whole problem, computed apart from package kkt.
 	Residual float64
 	Stats    kkt.Stats
 }
 
-// foreign is a factorization that lives outside Go and does its own accounting.
-type foreign interface {
-	io.Closer
-	Cost() (time.Duration, uint64)
+// Foreign is a factorization that does its own accounting, so that the driver's work does
+// not count against it. If it is also an io.Closer, it is closed after use.
+type Foreign interface {
+	Cost() (elapsed time.Duration, peakBytes uint64)
 }
 
-// Once solves p from a cold heap, and fails if the backward error is above
-// kkt.MaxResidual. The matrices of p must be sparse.
+// Once solves p from a cold heap, and fails if the backward error is above kkt.MaxResidual.
 func Once(ctx context.Context, p kkt.Problem, solver kkt.Solver, now Clock) (Result, error) {
+	watched := &watcher{Solver: solver}
+	switch solver.(type) {
+	case kkt.Auto, kkt.Sparse, kkt.CG, kkt.Dense: // wrapping one would cost it a copy of the matrix
+	default:
+		solver = watched
+	}
+	runtime.GC() // a pool of scratch vectors outlives one collection
 	debug.FreeOSMemory()
-	m := &meter{solver: solver, now: now}
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
 	start := now()
-	solution, err := kkt.Solve(ctx, p, m)
-	result := Result{Call: now() - start - m.overhead, Backend: m.elapsed, Bytes: m.bytes}
-	if f, ok := m.factors.(foreign); ok {
-		result.Backend, result.Bytes = f.Cost()
+	solution, err := kkt.Solve(ctx, p, solver)
+	result := Result{Time: now() - start}
+	runtime.ReadMemStats(&after)
+	result.Bytes = after.TotalAlloc - before.TotalAlloc
+	if f, ok := watched.factors.(Foreign); ok {
+		result.Time, result.Bytes = f.Cost()
+	}
+	if f, ok := watched.factors.(io.Closer); ok {
 		err = errors.Join(err, f.Close())
 	}
 	if err != nil {
 		return Result{}, err
 	}
-	result.Stats, result.Residual = solution.Stats, backwardError(p, solution)
-	if !(result.Residual <= kkt.MaxResidual) {
-		return Result{}, fmt.Errorf("backward error %.1e", result.Residual)
+	claim := certify.Equilibrium{K: p.K, F: p.F, U: solution.U}
+	if len(solution.Lambda) > 0 {
+		claim.C, claim.D, claim.Lambda = p.C, p.D, solution.Lambda
 	}
-	return result, nil
+	result.Stats = solution.Stats
+	if result.Residual, err = claim.Residual(); err == nil && result.Residual > kkt.MaxResidual {
+		err = fmt.Errorf("backward error %.1e", result.Residual)
+	}
+	return result, err
 }
 
-// Best merges two runs: it keeps the shorter times and the larger error.
+// Best merges two runs: it keeps the shorter time and the larger error.
 func Best(a, b Result) Result {
-	a.Backend, a.Call, a.Residual = min(a.Backend, b.Backend), min(a.Call, b.Call), max(a.Residual, b.Residual)
+	a.Time, a.Residual = min(a.Time, b.Time), max(a.Residual, b.Residual)
 	return a
 }
 
-// meter is a solver that adds up the cost of another.
-type meter struct {
-	solver            kkt.Solver
-	factors           kkt.Factorization
-	now               Clock
-	elapsed, overhead time.Duration
-	bytes             uint64
+// watcher keeps the factorization of a solver.
+type watcher struct {
+	kkt.Solver
+	factors kkt.Factorization
 }
 
-func (m *meter) Factor(ctx context.Context, a *sparse.CSR) (_ kkt.Factorization, err error) {
-	m.charge(func() { m.factors, err = m.solver.Factor(ctx, a) })
-	return m, err
-}
-
-func (m *meter) SolveTo(ctx context.Context, x, b []float64) (stats kkt.Stats, err error) {
-	m.charge(func() { stats, err = m.factors.SolveTo(ctx, x, b) })
-	return stats, err
-}
-
-func (m *meter) charge(work func()) {
-	var before, after runtime.MemStats
-	entered := m.now()
-	runtime.ReadMemStats(&before)
-	start := m.now()
-	work()
-	elapsed := m.now() - start
-	runtime.ReadMemStats(&after)
-	m.elapsed += elapsed
-	m.overhead += m.now() - entered - elapsed
-	m.bytes += after.TotalAlloc - before.TotalAlloc
-}
-
-// backwardError returns ‖b − A x‖ / (‖A‖ ‖x‖ + ‖b‖) for the bordered system.
-func backwardError(p kkt.Problem, s *kkt.Solution) float64 {
-	n, x, b := len(s.U), slices.Concat(s.U, s.Lambda), slices.Concat(p.F, p.D)
-	r, sums := slices.Clone(b), make([]float64, len(b))
-	add := func(i, j int, v float64) {
-		r[i] -= v * x[j]
-		sums[i] += math.Abs(v)
-	}
-	p.K.(mat.NonZeroDoer).DoNonZero(add)
-	if c, ok := p.C.(mat.NonZeroDoer); ok {
-		c.DoNonZero(func(i, j int, v float64) {
-			add(n+i, j, v)
-			add(j, n+i, v)
-		})
-	}
-	norm := func(v []float64) float64 { return floats.Norm(v, math.Inf(1)) }
-	if norm(r) == 0 {
-		return 0
-	}
-	return norm(r) / (norm(sums)*norm(x) + norm(b))
+func (w *watcher) Factor(ctx context.Context, a *sparse.CSR) (_ kkt.Factorization, err error) {
+	w.factors, err = w.Solver.Factor(ctx, a)
+	return w.factors, err
 }

@@ -1,6 +1,6 @@
 // Package peers plugs other libraries' solvers into package kkt, for comparison.
 //
-// CHOLMOD needs cgo, SuiteSparse (Debian's libsuitesparse-dev) and the build tag
+// The peers in C need cgo, SuiteSparse (Debian's libsuitesparse-dev) and the build tag
 // cholmod.
 package peers
 

@@ -43,9 +43,13 @@ import (
 	"github.com/structural-compression/continuum/kkt"
 )
 
-// Cholmod is SuiteSparse's CHOLMOD at its default settings, with 32-bit indices.
+// Cholmod is SuiteSparse's CHOLMOD, with 32-bit indices.
 // Its factorizations hold C memory until their Close method is called.
 type Cholmod struct {
+	// Ordering is given, amd or metis. Empty leaves the choice to CHOLMOD.
+	Ordering string
+	// MaxFlops, unless it is zero, refuses a factorization of more operations.
+	MaxFlops float64
 	// Now is the clock for the factorizations' Cost. Nil leaves the time at zero.
 	Now func() time.Duration
 }
@@ -58,18 +62,34 @@ func (c Cholmod) Factor(ctx context.Context, a *sparse.CSR) (kkt.Factorization, 
 	if a.NNZ() > math.MaxInt32 {
 		return nil, fmt.Errorf("%w for 32-bit indices", kkt.ErrTooLarge)
 	}
-	f := &cholmodFactor{now: c.Now, common: C.start_quietly()}
+	f := &cholmodFactor{account: account{now: c.Now}, ordering: c.Ordering, common: C.start_quietly()}
 	if f.common == nil {
 		return nil, errors.New("CHOLMOD could not start")
 	}
+	if c.Ordering != "" {
+		f.common.nmethods = 1
+		f.common.method[0].ordering = map[string]C.int{"given": C.CHOLMOD_NATURAL, "amd": C.CHOLMOD_AMD, "metis": C.CHOLMOD_METIS}[c.Ordering]
+	}
+	if c.Ordering == "given" {
+		f.common.postorder = 0
+	}
+	for i := range a.RawMatrix().I {
+		if a.At(i, i) <= 0 {
+			f.common.supernodal = C.CHOLMOD_SIMPLICIAL // only that takes a quasi-definite matrix
+		}
+	}
 	if upper := f.copyUpper(a); upper != nil {
 		f.inputBytes = uint64(f.common.memory_inuse)
-		f.timed(func() {
-			if f.factor = C.cholmod_analyze(upper, f.common); f.factor != nil {
-				C.cholmod_factorize(upper, f.factor, f.common)
-			}
-		})
+		f.charge(func() { f.factor = C.cholmod_analyze(upper, f.common) })
+		flops := float64(f.common.fl)
+		tooLarge := c.MaxFlops > 0 && flops > c.MaxFlops
+		if f.factor != nil && !tooLarge {
+			f.charge(func() { C.cholmod_factorize(upper, f.factor, f.common) })
+		}
 		C.free_sparse(upper, f.common)
+		if tooLarge {
+			return nil, errors.Join(fmt.Errorf("%w: %.0e operations", ErrUnsuited, flops), f.Close())
+		}
 	}
 	if err := f.status(); err != nil {
 		return nil, errors.Join(err, f.Close())
@@ -78,11 +98,11 @@ func (c Cholmod) Factor(ctx context.Context, a *sparse.CSR) (kkt.Factorization, 
 }
 
 type cholmodFactor struct {
+	account
 	mutex      sync.Mutex // common is a workspace
 	common     *C.cholmod_common
 	factor     *C.cholmod_factor
-	now        func() time.Duration
-	elapsed    time.Duration
+	ordering   string
 	inputBytes uint64
 }
 
@@ -109,16 +129,6 @@ func (f *cholmodFactor) copyUpper(a *sparse.CSR) *C.cholmod_sparse {
 	return upper
 }
 
-func (f *cholmodFactor) timed(work func()) {
-	if f.now == nil {
-		work()
-		return
-	}
-	start := f.now()
-	work()
-	f.elapsed += f.now() - start
-}
-
 func (f *cholmodFactor) status() error {
 	switch status := f.common.status; status {
 	case C.CHOLMOD_OK:
@@ -141,19 +151,14 @@ func (f *cholmodFactor) SolveTo(_ context.Context, x, b []float64) (kkt.Stats, e
 	defer C.free_dense(rhs, f.common)
 	copy(unsafe.Slice((*float64)(rhs.x), len(b)), b)
 	var solution *C.cholmod_dense
-	f.timed(func() { solution = C.cholmod_solve(C.CHOLMOD_A, f.factor, rhs, f.common) })
+	f.chargeSolve(func() { solution = C.cholmod_solve(C.CHOLMOD_A, f.factor, rhs, f.common) })
 	if solution == nil {
 		return kkt.Stats{}, f.status()
 	}
 	defer C.free_dense(solution, f.common)
 	copy(x, unsafe.Slice((*float64)(solution.x), len(x)))
-	return kkt.Stats{Solver: "cholmod", Fill: int(f.common.lnz)}, nil
-}
-
-// Cost returns the time spent inside CHOLMOD and the most memory that it has held.
-// Both leave out the copy of the matrix into its format.
-func (f *cholmodFactor) Cost() (time.Duration, uint64) {
-	return f.elapsed, uint64(f.common.memory_usage) - f.inputBytes
+	f.bytes = uint64(f.common.memory_usage) - f.inputBytes
+	return kkt.Stats{Solver: "cholmod", Ordering: f.ordering, Fill: int(f.common.lnz)}, nil
 }
 
 // Close returns the factorization's memory to the operating system.

@@ -27,7 +27,8 @@ func Matrix(path string) (kkt.Problem, error) {
 	if err != nil {
 		return kkt.Problem{}, err
 	}
-	rhs, err := os.Open(strings.TrimSuffix(path, filepath.Ext(path)) + ".rhs")
+	stem := strings.TrimSuffix(path, ".gz")
+	rhs, err := os.Open(strings.TrimSuffix(stem, filepath.Ext(stem)) + ".rhs")
 	if errors.Is(err, fs.ErrNotExist) {
 		n, _ := k.Dims()
 		return kkt.Problem{K: k, F: slices.Repeat([]float64{1}, n)}, nil

@@ -24,6 +24,7 @@ func newRootCommand() *cobra.Command {
 		newSelectCommand(),
 		newCondenseCommand(),
 		newSolveCommand(),
+		newExportCommand(),
 		newSweepCommand(), newFitCommand(),
 		newExplainCommand(),
 	)
