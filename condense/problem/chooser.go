@@ -6,6 +6,7 @@ import (
 
 	"github.com/structural-compression/continuum/condense"
 	"github.com/structural-compression/continuum/condense/internal/geometry"
+	"github.com/structural-compression/continuum/fem"
 	"github.com/structural-compression/continuum/kkt"
 )
 
@@ -72,18 +73,20 @@ func (in *input) chooser(ctx context.Context, selector condense.Selector) (choos
 		return nil, err
 	}
 	in.stage("solving")
-	response, err := condense.Solve(ctx, sys, in.solver())
+	response, err := condense.Solve(ctx, sys, in.solver(sys))
 	if err != nil {
 		return nil, err
 	}
 	return &direct{in, response, selector, geometry.Rows(in.n)}, nil
 }
 
-// solver returns the given one, or else conjugate gradients for a large graph. Its ground
-// springs bound their iterations, while a factor could fill in without limit.
-func (in *input) solver() kkt.Solver {
-	const largeGraph = 20_000
-	if in.Solver == nil && in.Matrix == nil && in.Ground == 0 && in.n > largeGraph {
+// solver returns the given one, or else conjugate gradients for a large graph with more
+// springs than a flat mesh has. Its ground springs bound their iterations, and to find out
+// that a factor would fill in takes as long as the selection.
+func (in *input) solver(sys *fem.System) kkt.Solver {
+	const largeGraph, meshRow = 20_000, 10
+	isLargeGraph := in.Matrix == nil && in.n > largeGraph && sys.K.NNZ() > meshRow*in.n
+	if in.Solver == nil && in.Ground == 0 && isLargeGraph {
 		return kkt.CG{}
 	}
 	return in.Solver

@@ -48,7 +48,7 @@ type Problem struct {
 	// degree (25% for Novelty), and none for a stiffness that has some already.
 	Ground float64
 	// Solver solves a System. Nil means [kkt.Auto], or [kkt.CG] for a graph of over
-	// 20,000 nodes on the default ground.
+	// 20,000 nodes, with over nine springs each, on the default ground.
 	Solver kkt.Solver
 	// OnStage, unless nil, hears the name of each stage of the work as it starts.
 	OnStage func(name string)
