@@ -57,6 +57,9 @@ func (g Grid) Settings(base pipeline.Config) ([]pipeline.Config, error) {
 	if g.budgets()[0] < 1 {
 		return nil, &pipeline.ConfigError{Key: "budget", Cause: "a sweep's budgets must be at least 1"}
 	}
+	if base.Parts.Structure != nil && len(g.Structures) > 0 || base.Parts.Selector != nil && len(g.Selectors) > 0 {
+		return nil, &pipeline.ConfigError{Key: "grid", Cause: "a structure or selector of your own would replace every one that is listed"}
+	}
 	type config = pipeline.Config
 	settings := []config{base}
 	settings = vary(settings, fixed(g.Structures, base.Structure), func(c *config, v string) { c.Structure = v })

@@ -18,7 +18,7 @@ const (
 	Baseline              // another way to shorten a conversation, at such a budget
 	Control               // the whole foundation structure, filling its budget
 	Ablation              // the control with one part removed or reweighted
-	Default               // the base configuration with every key that a grid varies at its default
+	Default               // the default configuration, with none of the caller's parts
 )
 
 func (r Role) String() string {
@@ -51,7 +51,7 @@ func (s Sweep) settings() ([]Setting, error) {
 	for _, cfg := range grid {
 		settings = append(settings, Setting{Role: Candidate, Method: ownMethod, Config: cfg})
 	}
-	settings = append(settings, Setting{Role: Default, Method: "default", Config: untuned(s.Base)})
+	settings = append(settings, Setting{Role: Default, Method: "default", Config: defaults(s.Base)})
 	for _, budget := range s.Grid.budgets() {
 		settings = append(settings, comparisons(s.Base, budget)...)
 	}
@@ -64,10 +64,10 @@ func (s Sweep) settings() ([]Setting, error) {
 	return settings, nil
 }
 
-func untuned(cfg pipeline.Config) pipeline.Config {
-	d := pipeline.DefaultConfig()
-	cfg.Budget, cfg.SelectionThreshold, cfg.MinKeep = d.Budget, d.SelectionThreshold, d.MinKeep
-	cfg.Structure, cfg.Selector, cfg.TermWeight = d.Structure, d.Selector, d.TermWeight
+// defaults returns the default configuration, reading tools and counting tokens as base does.
+func defaults(base pipeline.Config) pipeline.Config {
+	cfg := pipeline.DefaultConfig()
+	cfg.Tools, cfg.Tokenizer = base.Tools, base.Tokenizer
 	return cfg
 }
 
@@ -75,6 +75,7 @@ func comparisons(base pipeline.Config, budget int) []Setting {
 	base.Budget = budget
 	reference := base
 	reference.Structure, reference.Selector, reference.SelectionThreshold = pipeline.Reference, "", nil
+	reference.Parts.Structure, reference.Parts.Selector = nil, nil
 	outside := pipeline.Config{Budget: budget}
 	return []Setting{
 		{Current, ownMethod, base, nil},
@@ -98,11 +99,13 @@ func ablations(base pipeline.Config, budget int) []Setting {
 			settings = append(settings, Setting{Role: Ablation, Method: method, Config: cfg})
 		}
 	}
-	add("loads alone, no solve", pipeline.Ablation{NoSolve: true}, 1)
-	for _, family := range atoms.Families() {
-		add("no "+string(family)+" springs", pipeline.Ablation{Without: []atoms.Family{family}}, 1)
+	if base.Parts.Structure == nil { // a caller's structure has its own springs
+		add("loads alone, no solve", pipeline.Ablation{NoSolve: true}, 1)
+		for _, family := range atoms.Families() {
+			add("no "+string(family)+" springs", pipeline.Ablation{Without: []atoms.Family{family}}, 1)
+		}
 	}
-	add("term load halved", pipeline.Ablation{}, 0.5)
-	add("term load doubled", pipeline.Ablation{}, 2)
+	add("termWeight halved", pipeline.Ablation{}, 0.5)
+	add("termWeight doubled", pipeline.Ablation{}, 2)
 	return settings
 }

@@ -17,8 +17,9 @@ var ErrNoTranscripts = errors.New("no transcript could be measured")
 
 // Sweep describes an experiment.
 type Sweep struct {
-	// Base gives the keys that the grid does not vary. Whatever its mode, a sweep
-	// never calls a model.
+	// Base gives the keys that the grid does not vary, and any [pipeline.Parts] of the
+	// caller's own, which are called from several goroutines at once. Whatever its mode,
+	// a sweep never calls a model.
 	Base pipeline.Config
 	Grid Grid
 	// Measures are taken besides the built-in ones.
@@ -35,6 +36,7 @@ type Sweep struct {
 // only a few transcripts at a time, and its result does not depend on the order
 // in which they finish. A bad grid gives a *[pipeline.ConfigError].
 func (s Sweep) Run(ctx context.Context, sources []retention.Source) (*Result, error) {
+	s.Base = s.Base.WithDefaults()
 	settings, err := s.settings()
 	if err != nil {
 		return nil, err

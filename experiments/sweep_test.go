@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/structural-compression/continuum/atoms"
 	"github.com/structural-compression/continuum/experiments"
 	"github.com/structural-compression/continuum/experiments/retention"
 	"github.com/structural-compression/continuum/internal/sample"
@@ -81,6 +82,22 @@ func TestRowsMatchSeparateCompactions(t *testing.T) {
 	}
 	if loose, tight := result.Rows[0], result.Rows[1]; tight.Mean(experiments.Kept) >= loose.Mean(experiments.Kept) {
 		t.Error("a higher threshold kept as many items")
+	}
+}
+
+func TestComparisonsLeaveOutACallersParts(t *testing.T) {
+	rowsWith := func(parts pipeline.Parts) []*experiments.Row {
+		sweep := smallSweep(1500)
+		sweep.Base.Parts, sweep.SkipAblations = parts, true
+		result, err := sweep.Run(t.Context(), bundled(t)[3:])
+		if err != nil {
+			t.Fatal(err)
+		}
+		return result.Select(experiments.Default, experiments.Current)
+	}
+	own, usual := rowsWith(pipeline.Parts{Selector: shortest{}, Extractors: []atoms.Extractor{alarms}}), rowsWith(pipeline.Parts{})
+	if own[0].Mean(experiments.Tokens) != usual[0].Mean(experiments.Tokens) || own[1].Mean(experiments.Kept) == usual[1].Mean(experiments.Kept) {
+		t.Errorf("with the parts %v and %v, without them %v and %v", own[0].Estimates, own[1].Estimates, usual[0].Estimates, usual[1].Estimates)
 	}
 }
 

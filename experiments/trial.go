@@ -21,11 +21,17 @@ type Trial struct {
 	Err error
 }
 
-// runTrials compacts one cut under every setting. The span keeps its solves, so
-// there is one for each structure and set of supports.
+// runTrials compacts one cut under every setting, from candidates that are found once.
 func (s Sweep) runTrials(ctx context.Context, c retention.Case, settings []Setting) []Trial {
-	s.Base.Mode = pipeline.ModeDeterministic
-	span, unprepared := pipeline.Prepare(ctx, c.Past, s.Base)
+	prepare := func(cfg pipeline.Config) func() (*pipeline.Span, error) {
+		cfg.Mode = pipeline.ModeDeterministic
+		return sync.OnceValues(func() (*pipeline.Span, error) { return pipeline.Prepare(ctx, c.Past, cfg) })
+	}
+	own := prepare(s.Base)
+	usual := own
+	if len(s.Base.Parts.Extractors) > 0 || s.Base.Focus != "" {
+		usual = prepare(defaults(s.Base))
+	}
 	plain := sync.OnceValue(func() *baseline.Span { return baseline.Prepare(c.Past) })
 	scorer := retention.NewScorer(c)
 	trials := make([]Trial, len(settings))
@@ -35,14 +41,10 @@ func (s Sweep) runTrials(ctx context.Context, c retention.Case, settings []Setti
 		switch {
 		case !setting.UsesPipeline():
 			text, t.Err = setting.outside(ctx, plain(), setting.Config.Budget)
-		case unprepared != nil:
-			t.Err = unprepared
+		case setting.Role == Default:
+			text, t.Err = t.compact(ctx, usual, setting.Config)
 		default:
-			var result *pipeline.Result
-			if result, t.Err = span.Compact(ctx, setting.Config); t.Err == nil {
-				text, t.SteppedDown = result.Text, len(result.Audit.StepsDown) > 0
-				t.Tallies[Kept].Observe(float64(result.Audit.Kept))
-			}
+			text, t.Err = t.compact(ctx, own, setting.Config)
 		}
 		t.observe(scorer.Score(text))
 		for m, measure := range s.Measures {
@@ -53,6 +55,20 @@ func (s Sweep) runTrials(ctx context.Context, c retention.Case, settings []Setti
 		trials[i] = t
 	}
 	return trials
+}
+
+func (t *Trial) compact(ctx context.Context, prepared func() (*pipeline.Span, error), cfg pipeline.Config) (string, error) {
+	span, err := prepared()
+	if err != nil {
+		return "", err
+	}
+	result, err := span.Compact(ctx, cfg)
+	if err != nil {
+		return "", err
+	}
+	t.SteppedDown = len(result.Audit.StepsDown) > 0
+	t.Tallies[Kept].Observe(float64(result.Audit.Kept))
+	return result.Text, nil
 }
 
 func (t *Trial) observe(score retention.Score) {

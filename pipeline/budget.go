@@ -29,7 +29,7 @@ func (s *Span) newJob(cfg Config) (*job, error) {
 	if err := cfg.Validate(); err != nil {
 		return nil, err
 	}
-	cfg = cfg.withDefaults()
+	cfg = cfg.WithDefaults()
 	count, err := tokens.ByName(cfg.Tokenizer)
 	if err != nil {
 		return nil, err

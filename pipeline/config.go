@@ -231,8 +231,8 @@ func (c *Config) RequireSet() error {
 	)
 }
 
-// withDefaults returns c with the default of each setting that is unset.
-func (c Config) withDefaults() Config {
+// WithDefaults returns c with the default of each setting that is unset.
+func (c Config) WithDefaults() Config {
 	d := DefaultConfig()
 	c.Mode, c.Structure = cmp.Or(c.Mode, d.Mode), cmp.Or(c.Structure, d.Structure)
 	c.Solver, c.Tokenizer = cmp.Or(c.Solver, d.Solver), cmp.Or(c.Tokenizer, d.Tokenizer)
@@ -252,7 +252,7 @@ func (c *Config) weights() atoms.Weights {
 // Validate returns a *[ConfigError] for the first setting that is out of range.
 func (c *Config) Validate() error {
 	const most = math.MaxInt32
-	c = new(c.withDefaults())
+	c = new(c.WithDefaults())
 	var tools, weights, selector error
 	if err := c.Tools.Validate(); err != nil {
 		tools = &ConfigError{"tools", err.Error()}
@@ -336,7 +336,8 @@ var selectors = []string{"novelty", "coverage", "threshold", "energy"}
 // ownPart is the name under which the audit records one of [Config.Parts].
 const ownPart = "custom"
 
-func (c *Config) structureName() string {
+// StructureName returns the name of the structure in force.
+func (c *Config) StructureName() string {
 	if c.Parts.Structure != nil {
 		return ownPart
 	}

@@ -43,7 +43,7 @@ func (j *job) publish(c *choice) (*Result, error) {
 	result := &Result{Text: c.text, Images: j.images(j.cfg.MaxRetainedImages), Audit: j.audit}
 	audit := &result.Audit
 	audit.StepsDown = slices.Clone(audit.StepsDown)
-	audit.Structure, audit.Selector = j.cfg.structureName(), j.cfg.SelectorName()
+	audit.Structure, audit.Selector = j.cfg.StructureName(), j.cfg.SelectorName()
 	audit.SelectionThreshold, audit.MinKeep = j.cfg.Threshold(), j.cfg.MinKeep
 	audit.Tokens, audit.Budget = j.count.Whole(c.text), j.frame.Budget
 	audit.Images, audit.Certificate.TextChecks = len(result.Images), checks

@@ -80,7 +80,7 @@ func counterOf(t *transcript.Transcript, cfg Config) (tokens.Counter, error) {
 	if t == nil {
 		return nil, ErrNoMessages
 	}
-	return tokens.ByName(cfg.withDefaults().Tokenizer)
+	return tokens.ByName(cfg.WithDefaults().Tokenizer)
 }
 
 func bodyTokens(b *transcript.Body, count tokens.Counter) int { return int(math.Ceil(b.Tokens(count))) }

@@ -16,7 +16,6 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/structural-compression/continuum/condense"
 	"github.com/structural-compression/continuum/experiments"
 	"github.com/structural-compression/continuum/experiments/report"
 	"github.com/structural-compression/continuum/experiments/retention"
@@ -63,9 +62,9 @@ FROM:TO:xFACTOR multiplies.`,
 	flags.Func("selection-threshold", "`list` of thresholds (default nine that suit the selector)", listInto(&grid.Thresholds))
 	flags.Func("min-keep", "`list` of least item counts (default 8,64,256)", listInto(&grid.MinKeeps))
 	flags.Func("budget", "`list` of total budgets (default 1000,2000,4000,6000,12000,26000)", listInto(&o.budgets))
-	flags.Func("term-weight", "`list` of factors on the load of identifiers (default the configuration's)", listInto(&grid.TermWeights))
+	flags.Func("term-weight", "`list` of factors on the room for bare names (default the configuration's)", listInto(&grid.TermWeights))
 	flags.StringSliceVar(&grid.Structures, "structure", nil, "`list` of foundation, reference (default the configuration's)")
-	flags.StringSliceVar(&grid.Selectors, "selector", nil, "`list` of "+strings.Join(condense.Names(), ", ")+" (default the structure's own)")
+	flags.StringSliceVar(&grid.Selectors, "selector", nil, "`list` of novelty, coverage, threshold, energy, or for a problem one of condense's (default the structure's own)")
 	flags.BoolVar(&o.sweep.SkipAblations, "no-ablations", false, "leave out the ablations")
 	flags.StringVar(&o.target.Measure, "measure", "", "what to retain: identifiers, requests or probes (default probes if there are labels)")
 	flags.Float64Var(&o.target.Retention, "target-retention", 0, "recommend the smallest checkpoints that reach this `share` of the measure")

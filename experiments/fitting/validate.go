@@ -212,4 +212,3 @@ func (v *validation) rows() (rows []Row, solveGain stats.Estimate) {
 	}
 	return rows, gain(loadsAlone, -1)
 }
-

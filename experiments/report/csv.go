@@ -108,7 +108,7 @@ func settingColumns() []column {
 	}
 	return []column{
 		{"method", func(w *row) string { return w.Method }},
-		ofPipeline("structure", func(w *row) string { return w.Config.Structure }),
+		ofPipeline("structure", func(w *row) string { return w.Config.StructureName() }),
 		ofPipeline("selector", func(w *row) string { return w.Config.SelectorName() }),
 		ofPipeline("termWeight", func(w *row) string { return exact(w.Config.TermWeight) }),
 		{"budget", func(w *row) string { return strconv.Itoa(w.Config.Budget) }},

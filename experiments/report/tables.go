@@ -122,7 +122,7 @@ func mean(w *row, m experiments.Measure) string   { return format(m, w.Mean(m)) 
 func coarse(w *row, m experiments.Measure) string { return fmt.Sprintf("%.2f", w.Mean(m)) }
 
 func family(w *row) string {
-	return fmt.Sprintf("%s, %s, termWeight %v", w.Config.Structure, w.Config.SelectorName(), w.Config.TermWeight)
+	return fmt.Sprintf("%s, %s, termWeight %v", w.Config.StructureName(), w.Config.SelectorName(), w.Config.TermWeight)
 }
 
 // variesFamily reports whether the grid has several structures, selectors or term weights.
