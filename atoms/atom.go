@@ -12,7 +12,7 @@ type Extractor func(s *state.State) []Atom
 type Atom struct {
 	Kind Kind
 	// Section is where it is shown. A passage is shown in one section, which the first
-	// atom on it decides; only a rule may stand apart from its request.
+	// atom on it decides; only a request, or a long reply, may be parted.
 	Section layout.Section
 	// Spans are what it shows. They may be empty if it only stands for its Needs.
 	Spans []state.Span
@@ -71,6 +71,7 @@ type Tier uint8
 // The tiers. The open one takes whatever the others leave.
 const (
 	TierOpen Tier = iota
+	TierNow
 	TierStory
 	TierFiles
 	TierCommands
@@ -78,7 +79,9 @@ const (
 )
 
 // String returns the name of t.
-func (t Tier) String() string { return [NumTiers]string{"open", "story", "files", "commands"}[t] }
+func (t Tier) String() string {
+	return [NumTiers]string{"open", "now", "story", "files", "commands"}[t]
+}
 
 // A Pin asks for an atom to be a support, which is kept whatever its load. When supports
 // exceed their share of the budget, those with the lowest pin give way first.
@@ -87,7 +90,7 @@ type Pin uint8
 // The pins, from none to the one that never gives way.
 const (
 	Unpinned    Pin = iota
-	PinDoubtful     // a rule inside a long message, which may be a paste
+	PinIfRoom       // what is kept if there is room, such as a rule inside a paste
 	PinContext      // what makes the latest words understood
 	PinAction       // something that must not be done twice
 	PinOpenLoop     // an open to-do, a failure with no later pass, or a running command

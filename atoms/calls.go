@@ -46,7 +46,7 @@ func callSpans(s *state.State, index, size int) []state.Span {
 	spans := make([]state.Span, len(parts))
 	for i, part := range parts {
 		span := state.Span{Passage: step.Call, Range: part}
-		if step.Action == state.Run {
+		if step.Action == state.Run && (step.Dir == s.Root || step.Dir == "") {
 			span = withoutMoveToRoot(s, span)
 		}
 		spans[i] = s.Clip(span, size)

@@ -17,9 +17,15 @@ func checks(s *state.State) []Atom {
 		a := callAtom(s, check.Step, layout.Workspace, usualCall)
 		a.Features[isVerdict] = 1
 		a.Needs = verdictOf(s, check.Step, check.Failing)
+		seq := s.Passages[s.Steps[check.Step].Call].Seq
 		switch {
+		case !check.Failing && s.Facts(check.Step).Switched:
+			a.Section, a.Needs = layout.Commands, nil
+		case check.Failing && !check.Overtaken && failures < mostFailures && s.TurnAt(seq) < s.Live-1: // the work has moved on
+			a.Section, a.Pin = layout.History, PinIfRoom
+			failures++
 		case check.Failing && check.Overtaken, check.Failing && failures == mostFailures:
-			a.Section = layout.Timeline(s, s.Passages[s.Steps[check.Step].Call].Seq)
+			a.Section = layout.Timeline(s, seq)
 		case check.Failing:
 			a.Pin = PinOpenLoop
 			failures++

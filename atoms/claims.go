@@ -97,9 +97,11 @@ func CheckClaims(s *state.State, claims []llm.Claim, notes bool) (*Claims, error
 func (c *Claims) add(f finder, claim llm.Claim, span state.Span, pin Pin) {
 	p := &f.Passages[span.Passage]
 	if claim.Kind == llm.Released {
-		// Only the user withdraws the user's words, so the model must say where.
+		// Only the user withdraws a rule, so the model must say where.
 		by, found := f.find(claim.By, []state.Speaker{state.User})
-		if p.Speaker != state.User && !p.Facts.Typed || found && f.Passages[by.Passage].Seq > p.Seq || !laysDownRule(p.Text, false) && len(p.Ruled) == 0 && !wasAcknowledged(f.State, span.Passage) {
+		_, isUsers := userWords(f.State, span.Passage)
+		isRule := isUsers && (laysDownRule(p.Text, noDoubt) || len(p.Ruled) > 0 || wasAcknowledged(f.State, span.Passage))
+		if !isRule || found && f.Passages[by.Passage].Seq > p.Seq {
 			c.Released = append(c.Released, span)
 		}
 		return

@@ -13,8 +13,8 @@ import (
 
 // builtIn lists the extractors in their order of precedence.
 var builtIn = []Extractor{
-	rules, requests, answers, latestWords, replies, todos, plan, workspace, checks, runningJobs,
-	changedFiles, actions, habits, steps, reports, story, verbatim,
+	rules, requests, answers, latestWords, replies, todos, plan, planning, workspace, runningJobs, actions, lastSteps,
+	checks, changedFiles, habits, steps, reports, strays, story, verbatim,
 }
 
 // A Set is everything that a checkpoint of one span can be made of. It is read-only.
@@ -118,7 +118,7 @@ func newCollector(s *state.State, found [][]Atom) *collector {
 		count += len(atoms)
 		for i := range atoms {
 			if a := &atoms[i]; a.Pin == PinNextStep { // its place is settled before any other
-				c.home(a.Spans[0].Passage, layout.NextStep)
+				c.home(a.Spans[0].Passage, a.Kind, layout.NextStep)
 			}
 		}
 	}
@@ -138,7 +138,7 @@ func (c *collector) add(a Atom) int {
 		return owner
 	}
 	if len(a.Spans) > 0 {
-		a.Section = c.home(a.Spans[0].Passage, a.Section)
+		a.Section = c.home(a.Spans[0].Passage, a.Kind, a.Section)
 	}
 	if a.Kind == Verbatim { // it brings what its parts need
 		a.Needs = a.Spans
@@ -176,11 +176,13 @@ func (c *collector) owner(a *Atom) int {
 
 // home returns the section in which a passage is shown, which is the wanted one if no
 // atom has asked before and the section admits it.
-func (c *collector) home(passage int, wanted layout.Section) layout.Section {
+func (c *collector) home(passage int, kind Kind, wanted layout.Section) layout.Section {
 	if !wanted.Admits(c.State, passage) {
 		wanted = layout.Timeline(c.State, layout.Time(c.State, passage))
 	}
-	if wanted == layout.Rules {
+	// A rule stands apart from its request, and the gist of a long text in Next Step from its rest.
+	isRest := c.homes[passage] == layout.NextStep && (kind == Request || kind == Reply) && len(c.Passages[passage].Text) > longestNextStep
+	if wanted == layout.Rules || isRest {
 		return wanted
 	}
 	if step := c.Passages[passage].Step; step != state.None {

@@ -36,6 +36,7 @@ const (
 	isFailure                  // a failed call, or a line that reports one
 	isVerdict                  // a check, or a line that counts passes
 	isRule                     // it lays down how to work
+	isFinished                 // it lies in a part of a plan that is done
 	isNarration                // it announces the next action
 	saysWhy                    // cue words for a cause
 	saysChoice                 // … a decision
@@ -49,7 +50,7 @@ const (
 var featureNames = [numFeatures]string{
 	"size", "age", "turnsSince", "saidSince", "live", "previousTurn", "firstTurn", "work", "position", "siblings", "last",
 	"heading", "item", "row", "code", "question", "bold", "number", "names", "symbols", "rarity", "fresh", "echoed", "asked", "topical",
-	"repeats", "failure", "verdict", "rule", "narration", "why", "choice", "open", "done", "negation", "doubt",
+	"repeats", "failure", "verdict", "rule", "finished", "narration", "why", "choice", "open", "done", "negation", "doubt",
 }
 
 func (f *Features) flag(which feature, on bool) {

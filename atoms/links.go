@@ -11,12 +11,11 @@ type Family string
 
 // The families of springs.
 const (
-	Similar   Family = "similar"   // two atoms that share rare words
-	Neighbour Family = "neighbour" // consecutive blocks of one text
+	Similar Family = "similar" // two atoms that share rare words
 )
 
 // Families lists every family of springs.
-func Families() []Family { return []Family{Similar, Neighbour} }
+func Families() []Family { return []Family{Similar} }
 
 // A Link relates two atoms, by their indices: once one is kept, the other is worth less.
 type Link struct {
@@ -29,7 +28,7 @@ type Link struct {
 // findLinks joins each atom to those most like it among the ones before.
 func findLinks(set *Set, index *wordIndex) []Link {
 	const (
-		leastCosine = 0.2
+		leastCosine = 0.25
 		mostLinks   = 8  // that an atom starts
 		lookBack    = 24 // uses of one word; this keeps the time linear
 	)
@@ -65,9 +64,6 @@ func findLinks(set *Set, index *wordIndex) []Link {
 			slices.SortStableFunc(own, func(a, b Link) int { return cmp.Compare(b.Strength, a.Strength) })
 		}
 		links = append(links, own[:min(len(own), mostLinks)]...)
-		if i > 0 && len(ids) > 0 && len(index.of[i-1]) > 0 && set.PassageOf(i) == set.PassageOf(i-1) {
-			links = append(links, Link{Neighbour, i - 1, i, 1})
-		}
 	}
 	return links
 }

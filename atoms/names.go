@@ -3,6 +3,7 @@ package atoms
 import (
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/structural-compression/continuum/atoms/state"
 	"github.com/structural-compression/continuum/internal/text"
@@ -27,6 +28,8 @@ const (
 	ownAge // messages since the assistant last wrote it
 	neverOwn
 	isPath
+	isDeclared // some passage declares it
+	isMember   // every mention calls it on something else
 	nameLength
 	nameItself
 	numNameFeatures
@@ -35,7 +38,7 @@ const (
 // NameFeatures lists the coefficients of a name's load, in the order that [Name.Terms]
 // numbers them.
 func NameFeatures() []string {
-	return []string{"dialogue", "calls", "edits", "outputs", "age", "ownAge", "neverOwn", "path", "length", "name"}
+	return []string{"dialogue", "calls", "edits", "outputs", "age", "ownAge", "neverOwn", "path", "declared", "member", "length", "name"}
 }
 
 // Terms is [Atom.Terms] for a name.
@@ -64,12 +67,19 @@ func findNames(s *state.State) []Name {
 			continue
 		}
 		left -= len(content)
-		for found := range text.Names(content) {
+		for at, found := range text.Names(content) {
+			before := content[max(0, at-len("interface ")):at]
 			found = text.ShortPath(found)
 			k, known := index[found]
 			if !known {
 				k = len(names)
 				index[found], names, lastSeen = k, append(names, newName(found, passage, s.Last-p.Seq)), append(lastSeen, state.None)
+			}
+			if !strings.HasSuffix(before, ".") || !strings.HasPrefix(content[min(len(content), at+len(found)):], "(") {
+				names[k].features[isMember] = 0
+			}
+			if strings.HasSuffix(before, " ") && declares(before[strings.LastIndexAny(before[:len(before)-1], " \n\t")+1:]+found) {
+				names[k].features[isDeclared] = 1
 			}
 			if lastSeen[k] != passage {
 				lastSeen[k] = passage
@@ -77,6 +87,8 @@ func findNames(s *state.State) []Name {
 			}
 		}
 	}
+	// A name that is only ever called on something else is a library's, and known without telling.
+	names = slices.DeleteFunc(names, func(n Name) bool { return n.features[isMember] == 1 && n.features[isPath] == 0 })
 	for k := range names {
 		for source := range nameAge {
 			names[k].features[source] = logCount(int(names[k].features[source]))
@@ -88,6 +100,7 @@ func findNames(s *state.State) []Name {
 func newName(name string, passage, age int) Name {
 	n := Name{Text: name, Passage: passage}
 	n.features[nameAge], n.features[neverOwn], n.features[nameLength], n.features[nameItself] = logCount(age), 1, logCount(len(name)), 1
+	n.features[isMember] = 1
 	if text.IsFile(name) {
 		n.features[isPath] = 1
 	}

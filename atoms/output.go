@@ -2,6 +2,7 @@ package atoms
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/structural-compression/continuum/atoms/layout"
 	"github.com/structural-compression/continuum/atoms/state"
@@ -15,7 +16,22 @@ func linesOf(s *state.State, span state.Span, kind Kind, section layout.Section,
 	for _, end := range text.Ends(source, span.Range, head, tail) {
 		atoms = appendBlocks(atoms, span.Passage, text.Lines(source, end), kind, section)
 	}
+	for i := range atoms {
+		atoms[i].Dependent = atoms[i].Dependent || !saysSomething(s.Text(atoms[i].Spans[0]))
+	}
 	return numbered(atoms)
+}
+
+// saysSomething reports whether a line has enough to be understood apart from its neighbours.
+func saysSomething(line string) bool {
+	const fewestWords, longWord = 3, 16 // bytes
+	words := 0
+	for word := range text.Words(line) {
+		if words++; words == fewestWords || len(word) >= longWord {
+			return !strings.HasPrefix(line, "<!--")
+		}
+	}
+	return false
 }
 
 // outputLines returns the lines at the ends of a step's output, marked by what they tell.
@@ -30,12 +46,13 @@ func outputLines(s *state.State, index int, kind Kind, head, tail int) []Atom {
 		severity := state.SeverityOf(s.Text(lines[i].Spans[0]))
 		lines[i].Features.flag(isFailure, severity == state.Fatal)
 		lines[i].Features.flag(isVerdict, severity == state.Tally)
+		lines[i].Features.flag(saysDoubt, severity == state.Trouble)
 	}
 	return lines
 }
 
 // verdictOf returns the lines that say how a check went: the first failure with its
-// detail and the last, or else the last tally, or else the last line.
+// detail and the last, or else the largest tally, or else the last line.
 func verdictOf(s *state.State, index int, failing bool) []state.Span {
 	const reach, short = 16 << 10, 160 // bytes
 	lines := outputLines(s, index, Output, reach, reach)
@@ -56,10 +73,12 @@ func verdictOf(s *state.State, index int, failing bool) []state.Span {
 		}
 	case failing && first != state.None:
 		picked = []int{first, min(first+1, len(lines)-1), last(isFailure)}
-	case last(isVerdict) != state.None:
-		picked = []int{last(isVerdict)}
-		if before := picked[0] - 1; before >= 0 && lines[before].Features.has(isVerdict) && lines[before].Spans[0].Len() < short/4 {
-			picked = append(picked, before) // as in "15 pass", "0 fail"
+	case failing && last(saysDoubt) != state.None:
+		picked = []int{last(saysDoubt), len(lines) - 1}
+	case !failing && last(isVerdict) != state.None:
+		picked = []int{largestTally(s, lines)}
+		if next := picked[0] + 1; next < len(lines) && lines[next].Features.has(isVerdict) && lines[next].Spans[0].Len() < short/4 {
+			picked = append(picked, next) // as in "15 pass", "0 fail"
 		}
 	default:
 		picked = []int{len(lines) - 1}
@@ -69,4 +88,16 @@ func verdictOf(s *state.State, index int, failing bool) []state.Span {
 		spans = append(append(spans, lines[i].Needs...), lines[i].Spans[0])
 	}
 	return spans
+}
+
+// largestTally returns the line that counts the most passes, and the last of equals. A runner
+// may print one for each package, and end on an empty one.
+func largestTally(s *state.State, lines []Atom) int {
+	best, most := state.None, 0
+	for i := range lines {
+		if passes := state.Passes(s.Text(lines[i].Spans[0])); lines[i].Features.has(isVerdict) && passes >= most {
+			best, most = i, passes
+		}
+	}
+	return best
 }

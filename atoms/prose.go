@@ -74,6 +74,13 @@ func opening(atoms []Atom, least, most int) int {
 	return complete
 }
 
+// inTier puts atoms in a tier.
+func inTier(atoms []Atom, tier Tier) {
+	for i := range atoms {
+		atoms[i].Tier = tier
+	}
+}
+
 // pinEnds pins the atoms in the first head bytes of one text, and in its last tail bytes.
 // Those further in give way first.
 func pinEnds(atoms []Atom, pin Pin, head, tail int) {

@@ -9,19 +9,39 @@ import (
 	"github.com/structural-compression/continuum/internal/text"
 )
 
-// latestWords finds what the assistant said last, and the reply that the latest request
+// latestWords finds what the assistant said last, back to where it said something of substance, and
+// the reply that the latest request
 // responds to. Without a request they are the next step.
 func latestWords(s *state.State) []Atom {
+	const enough, most, stale = 160, 4, 24 // bytes of substance; messages of the assistant's, and of all
 	var atoms []Atom
-	said := lastOf(s, state.Assistant)
-	if said != state.None && s.IsLive(s.Passages[said].Seq) {
-		const stale = 24 // messages
+	substance, found := 0, 0
+	for passage := len(s.Passages) - 1; passage >= 0 && substance < enough && found < most; passage-- {
+		p := &s.Passages[passage]
+		if p.Speaker != state.Assistant {
+			continue
+		}
+		isOld := s.Last-p.Seq > stale && len(s.Turns) > 0
+		if !s.IsLive(p.Seq) || isOld && found > 0 {
+			break
+		}
 		section := layout.NextStep
-		if s.Last-s.Passages[said].Seq > stale && len(s.Turns) > 0 {
+		if isOld {
 			section = layout.CurrentWork
 		}
-		atoms = prose(s, said, kindOf(s, said), section)
-		pinEnds(atoms, PinState, 300, 200)
+		blocks := prose(s, passage, kindOf(s, passage), section)
+		for i := range blocks {
+			if !onlyNarrates(s, &blocks[i]) {
+				substance += blocks[i].Spans[0].Len()
+			}
+		}
+		pin := PinContext
+		if found++; found == 1 {
+			pin = PinState
+		}
+		pinEnds(blocks, pin, 250, 250)
+		inTier(blocks, TierNow)
+		atoms = append(atoms, blocks...)
 	}
 	if s.LatestRequest() == state.None {
 		return withNextStep(s, atoms)
@@ -71,10 +91,13 @@ func proposal(s *state.State) []Atom {
 	}
 	reply, request := s.Turns[s.Live-1].Said, s.Passages[s.Turns[s.Live].Request].Text
 	atoms := prose(s, reply, kindOf(s, reply), layout.History)
+	inTier(atoms, TierNow)
 	if len(request) > short {
 		return atoms
 	}
-	refers := isGoAhead(request) || approvals.Opens(request)
+	last := s.Turns[len(s.Turns)-1]
+	wasAsked := slices.ContainsFunc(atoms[max(0, len(atoms)-2):], func(a Atom) bool { return strings.ContainsAny(s.Text(a.Spans[0]), "?？") })
+	refers := isGoAhead(request) || wasAsked && approvals.Opens(request) || s.Live == len(s.Turns)-1 && last.Calls <= latestSteps
 	for i := range atoms {
 		if pointsAt(request, s.Text(atoms[i].Spans[0])) {
 			atoms[i], refers = atoms[i].pinned(PinOpenLoop), true
@@ -83,11 +106,16 @@ func proposal(s *state.State) []Atom {
 	if !refers || !isNextStep(s, s.Turns[s.Live].Request) {
 		return atoms
 	}
-	for i := range atoms {
-		atoms[i].Section = layout.NextStep
-	}
-	pinEnds(atoms, PinContext, 200, 500)
+	pinEnds(atoms, PinContext, 0, 500)
 	pinEnds(atoms, PinState, 0, 1)
+	for i := range atoms {
+		if atoms[i].Pin != Unpinned || len(s.Passages[reply].Text) <= longestNextStep {
+			atoms[i].Section = layout.NextStep
+		}
+		if i > 0 && atoms[i].Section == layout.NextStep && atoms[i-1].Dependent {
+			atoms[i-1].Section = layout.NextStep
+		}
+	}
 	return atoms
 }
 
@@ -103,8 +131,9 @@ func pointsAt(response, block string) bool {
 }
 
 // replies finds the assistant's prose. A claim of success in the work at hand is left out
-// once a check has failed after it.
+// once a check has failed after it, and so is narration of what has long been done.
 func replies(s *state.State) []Atom {
+	const lately = 10 // messages
 	failedIn := 0
 	for _, check := range s.Checks {
 		if check.Failing && check.Related == state.None {
@@ -120,12 +149,54 @@ func replies(s *state.State) []Atom {
 		blocks := prose(s, passage, kindOf(s, passage), layout.Timeline(s, p.Seq))
 		for i := range blocks {
 			isDisproved := p.Seq < failedIn && s.IsLive(p.Seq) && claimsOfSuccess.In(s.Text(blocks[i].Spans[0]))
-			blocks[i].Dependent = blocks[i].Dependent || isDisproved
+			blocks[i].Dependent = blocks[i].Dependent || isDisproved || s.Last-p.Seq > lately && (onlyNarrates(s, &blocks[i]) || isGuess(s, &blocks[i]))
+		}
+		if s.IsLive(p.Seq) && givesTurnBack(s, passage) {
+			inTier(blocks, TierNow)
 		}
 		atoms = append(atoms, blocks...)
 	}
 	return atoms
 }
+
+// givesTurnBack reports whether no call follows a passage of the assistant's.
+func givesTurnBack(s *state.State, passage int) bool {
+	p := &s.Passages[passage]
+	return p.Facts.ReplyTo > 0 || passage+1 < len(s.Passages) && s.Passages[passage+1].Speaker == state.Host
+}
+
+var (
+	// musings open a sentence that leads over to the next action.
+	musings = text.NewVocabulary("now next also fix update add same good great perfect excellent ok okay i_need i_see i_have i_now 现在 現在 次に")
+	reasons = text.NewVocabulary("because since so_that found cause issue problem instead rather_than but however 因为 因為")
+)
+
+// onlyNarrates reports whether a block in mid-turn announces a small action, and gives no
+// reason, result or detail.
+func onlyNarrates(s *state.State, a *Atom) bool {
+	const longest, longestAside = 110, 50 // bytes
+	content := s.Text(a.Spans[0])
+	if a.Kind != Prose || a.Features.has(isItem) || a.Features.has(isRow) || a.Features.has(isCode) {
+		return false
+	}
+	// Once a reply has summed the turn up, the details of its small actions are in that.
+	turn := s.TurnAt(s.Passages[a.Spans[0].Passage].Seq)
+	isSummedUp := turn != state.None && s.Turns[turn].Reply != state.None
+	for sentence := range strings.SplitSeq(content, ". ") {
+		announces := state.Announcements.Opens(sentence) || musings.Opens(sentence)
+		isAside := len(sentence) <= longestAside && !strings.ContainsAny(sentence, "0123456789`")
+		hasDetail := len(sentence) > longest || text.ContainsAny(sentence, " — ", " - ")
+		if !isAside && (!announces || reasons.In(sentence) || hasDetail && !isSummedUp) {
+			return false
+		}
+	}
+	return true
+}
+
+var guesses = text.NewVocabulary("maybe perhaps might probably hmm wait i_think i_suspect must_be 也许 也許 可能")
+
+// isGuess reports whether a block in mid-turn only wonders. Later work settles such things.
+func isGuess(s *state.State, a *Atom) bool { return a.Kind == Prose && guesses.In(s.Text(a.Spans[0])) }
 
 var claimsOfSuccess = text.NewVocabulary(`tests_pass tests_passed tests_passing all_pass all_passing all_green checks_pass checks_passed
 	build_passes build_succeeds are_passing everything_passes 全绿 全綠`)

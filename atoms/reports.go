@@ -22,9 +22,14 @@ func reports(s *state.State) []Atom {
 		atoms = prose(s, summary, Reply, layout.Timeline(s, s.Passages[summary].Seq))
 	}
 	for _, notice := range slices.Backward(s.Notices[max(0, len(s.Notices)-2*most):]) {
-		if notice.Kind != transcript.Instructions {
+		first := len(atoms)
+		switch {
+		case notice.Kind == transcript.AgentSaid && setsWorkOff(s, notice.Passage):
+			atoms = append(atoms, proseOf(s, notice.Span, Plan, layout.PendingJobs, head, tail)...)
+			pinEnds(atoms[first:], PinOpenLoop, 600, 0)
+		case notice.Kind != transcript.Instructions:
 			add(notice.Span, Report)
-		} else if isInvoked(s, notice.Passage) {
+		case isInvoked(s, notice.Passage):
 			add(notice.Span, Plan)
 		}
 	}
@@ -37,6 +42,14 @@ func reports(s *state.State) []Atom {
 		}
 	}
 	return atoms
+}
+
+// setsWorkOff reports whether a message that the host passed on is what the assistant works
+// on, as one from a chat channel is: it opens the conversation, or is the last to follow a reply.
+func setsWorkOff(s *state.State, passage int) bool {
+	isPassedOn := func(n state.Notice) bool { return n.Kind == transcript.AgentSaid && n.Passage > passage }
+	followsReply := passage > 0 && s.Passages[passage-1].Speaker == state.Assistant && !slices.ContainsFunc(s.Notices, isPassedOn)
+	return s.IsLive(s.Passages[passage].Seq) && (passage == 0 || followsReply)
 }
 
 // isInvoked reports whether a host's text is the body of a command or a skill that the

@@ -15,7 +15,7 @@ const mostBlocks = 4000
 // requests finds the user's words. The latest request is the next step, together with
 // those that it only continues.
 func requests(s *state.State) []Atom {
-	const pinnedHead, pinnedTail = 900, 200 // bytes
+	const pinnedHead, pinnedTail = 700, 200 // bytes
 	var atoms []Atom
 	for passage := range slices.Backward(s.Passages) {
 		p := &s.Passages[passage]
@@ -40,9 +40,37 @@ func requests(s *state.State) []Atom {
 		case section == layout.CurrentWork:
 			pinEnds(blocks, PinOpenLoop, pinnedHead/3, 0)
 		}
+		if section != layout.History {
+			weighPlan(s, blocks)
+		} else if len(p.Text) <= longRequest {
+			inTier(blocks, TierStory)
+		}
+		if section == layout.NextStep && len(p.Text) > longestNextStep && s.IsLive(p.Seq) {
+			moveRest(blocks)
+		}
 		atoms = append(atoms, blocks...)
 	}
 	return atoms
+}
+
+// longestNextStep is the size in bytes above which only the start of a request stands in Next
+// Step, so that the state still fits the first screen.
+const longestNextStep = 2400
+
+// moveRest puts all but the start of a long request into the work at hand. It parts them at a
+// heading if there is one near.
+func moveRest(blocks []Atom) {
+	const least, most = 300, 1200 // bytes
+	first := opening(blocks, 2*least, most)
+	for i := opening(blocks, least, most); i < len(blocks) && blocks[i].Spans[0].Start-blocks[0].Spans[0].Start < most; i++ {
+		if blocks[i].Features.has(isHeading) && len(blocks[i].Needs) == 0 {
+			first = i
+			break
+		}
+	}
+	for i := first; i < len(blocks); i++ {
+		blocks[i].Section = layout.CurrentWork
+	}
 }
 
 // isNextStep reports whether a passage is the latest request, a command after it, or an

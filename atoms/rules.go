@@ -41,6 +41,14 @@ func rules(s *state.State) []Atom {
 		for _, lift := range lifts {
 			all[i].Needs = append(slices.Clip(all[i].Needs), all[lift].Spans[0])
 		}
+		if len(lifts) > 0 && forTheMoment.In(s.Text(all[i].Spans[0])) { // it has run out, and is part of the story
+			all[i].Pin, all[i].Section = Unpinned, layout.CurrentWork
+			for _, lift := range lifts {
+				if all[lift].Pin == Unpinned && all[lift].Section == layout.Rules {
+					all[lift].Section = layout.CurrentWork
+				}
+			}
+		}
 		atoms = append(atoms, all[i].Atom)
 	}
 	// The oldest and the newest come first, so that those between give way.
@@ -66,6 +74,9 @@ func appendStatements(all []statement, s *state.State, span state.Span, turn int
 	if isNextStep(s, span.Passage) {
 		section = layout.NextStep
 	}
+	if len(p.Text) > longestNextStep {
+		section = layout.Rules
+	}
 	isLong, acknowledged, found := span.Len() > longRequest, wasAcknowledged(s, span.Passage), 0
 	atoms := append(proseOf(s, span, Request, section, proseReach, proseReach), rulesInMiddle(s, span, section)...)
 	for i := 0; i < len(atoms); i++ {
@@ -73,19 +84,18 @@ func appendStatements(all []statement, s *state.State, span state.Span, turn int
 		block := a.Spans[0]
 		content := s.Text(block)
 		isPaste := a.Features.has(isCode) || isLong && text.LooksPasted(content)
-		isInside := block.Start > longRequest/3 && block.End < span.End-longRequest/3
+		d := doubtAbout(block, span)
 		switch {
 		case slices.ContainsFunc(p.Ruled, block.Overlaps), acknowledged:
 			a = a.pinned(PinRule)
 		case isPaste:
 			continue
-		case !isLong && laysDownRule(content, false):
-			a = a.pinned(PinRule)
-		case isLong && found < mostInLong && laysDownRule(content, isInside):
-			a = a.pinned(PinRule)
-			if found++; isInside {
-				a.Pin = PinDoubtful
-			}
+		case isLong && found == mostInLong, !laysDownRule(content, d):
+		case d == likelyPaste && !s.IsLive(p.Seq) && !forever.Opens(content): // it went with its task
+		case d == likelyPaste:
+			a, found = a.pinned(PinIfRoom), found+1
+		default:
+			a, found = a.pinned(PinRule), found+1
 		}
 		if a.Pin != Unpinned {
 			a.Features[isRule] = 1
@@ -97,6 +107,17 @@ func appendStatements(all []statement, s *state.State, span state.Span, turn int
 		all = append(all, statement{Atom: a, turn: turn, isLong: isLong})
 	}
 	return all
+}
+
+// doubtAbout judges a block by its place: people put their own words before and after a paste.
+func doubtAbout(block, message state.Span) doubt {
+	switch {
+	case message.Len() <= longRequest:
+		return noDoubt
+	case block.Start-message.Start > longRequest/3 && message.End-block.End > longRequest/3:
+		return likelyPaste
+	}
+	return mayBePaste
 }
 
 // ledBy returns the blocks that directly follow block i and that it introduces.

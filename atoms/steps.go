@@ -6,10 +6,55 @@ import (
 
 	"github.com/structural-compression/continuum/atoms/layout"
 	"github.com/structural-compression/continuum/atoms/state"
+	"github.com/structural-compression/continuum/internal/shell"
+	"github.com/structural-compression/continuum/internal/text"
 )
 
 // latestSteps is the number of steps that tell where the work stopped.
 const latestSteps = 3
+
+// isUnderWay reports whether the last turn has not ended.
+func isUnderWay(s *state.State) bool {
+	return len(s.Turns) == 0 || s.Turns[len(s.Turns)-1].Reply == state.None
+}
+
+// lastSteps finds the last calls of a turn that has not ended, with the gist of what each did.
+func lastSteps(s *state.State) []Atom {
+	const short = 240 // bytes
+	if !isUnderWay(s) {
+		return nil
+	}
+	since := 0
+	if said := lastOf(s, state.Assistant); said != state.None {
+		since = s.Passages[said].Seq
+	}
+	var atoms []Atom
+	for i := len(s.Steps) - 1; i >= 0 && len(atoms) < latestSteps; i-- {
+		step := &s.Steps[i]
+		seq := s.Passages[step.Call].Seq
+		if !s.IsLive(seq) || seq < since && len(atoms) > 0 {
+			break
+		}
+		if step.Absorbed || step.Action == state.Ask || step.Action == state.Propose {
+			continue
+		}
+		a := callAtom(s, i, layout.LastSteps, usualCall).pinned(PinContext)
+		if len(atoms) == 0 {
+			a = callAtom(s, i, layout.LastSteps, longCall).pinned(PinState)
+		}
+		if seq < since {
+			a.Section = layout.CurrentWork
+		}
+		switch facts := s.Facts(i); {
+		case step.Action == state.Edit && len(step.Parts) > 1:
+			a.Spans = append(a.Spans, s.Clip(state.Span{Passage: step.Call, Range: step.Parts[1]}, short))
+		case step.IsCheck, step.Output.Len() <= short, facts.IsFailure():
+			a.Needs = verdictOf(s, i, facts.IsFailure())
+		}
+		atoms = append(atoms, a)
+	}
+	return atoms
+}
 
 // steps finds the calls, and the lines of their results that may matter. The later a step,
 // the more of it is offered. What a later step repeats or overwrites is not.
@@ -17,63 +62,81 @@ func steps(s *state.State) []Atom {
 	const recent, farthest = 12, 400 // steps
 	var atoms []Atom
 	type call struct{ tool, text string }
-	seen, changedLater := map[call]bool{}, map[string]bool{}
-	for back := 0; back < min(len(s.Steps), farthest); back++ {
+	seen, editedSince := map[call]bool{}, false
+	for back := range min(len(s.Steps), farthest) {
 		i := len(s.Steps) - 1 - back
 		step := &s.Steps[i]
 		p := &s.Passages[step.Call]
-		isStale := slices.ContainsFunc(step.Paths, func(path string) bool { return changedLater[path] })
-		if step.Action != state.Read {
-			for _, path := range step.Paths {
-				changedLater[path] = true
-			}
-		}
-		isReplaced := seen[call{p.Tag, p.Text}] || step.IsCheck && !p.Facts.Latest
-		if step.Absorbed || step.Action == state.Ask || step.Action == state.Propose || isReplaced && back > 0 {
+		isReplaced := seen[call{p.Tag, p.Text}] || step.IsCheck && !p.Facts.Latest || p.Facts.Outcome == state.NeverRan
+		if step.Absorbed || step.Action == state.Ask || step.Action == state.Propose || isReplaced {
 			continue
 		}
 		seen[call{p.Tag, p.Text}] = true
-		own := stepAtoms(s, i, back < recent, isStale)
-		if len(own) > 0 && back < latestSteps && s.IsLive(p.Seq) {
-			own[0].Section, own[0].Pin = layout.CurrentWork, PinContext
-			own[0].Dependent = false
-			if back == 0 {
-				own[0].Pin = PinState
-			}
+		own := stepAtoms(s, i, back < recent, editedSince && step.Action == state.Search)
+		if back < recent && s.IsLive(p.Seq) && (step.Action == state.Edit || step.Action == state.Read) {
+			inTier(own[:min(len(own), 2)], TierNow)
 		}
-		atoms = append(atoms, own...)
+		if len(own) > 1 && back < recent/2 && step.Action == state.Edit && isUnderWay(s) { // how far a run of like edits has got
+			own[1] = own[1].pinned(PinIfRoom)
+		}
+		atoms, editedSince = append(atoms, own...), editedSince || p.Facts.Outcome == state.Applied
 	}
 	return atoms
 }
 
-// stepAtoms returns the atom of a step's call, and then those of its details.
-func stepAtoms(s *state.State, index int, isRecent, isStale bool) []Atom {
-	step := &s.Steps[index]
+// stepAtoms returns the atom of a step's call, and then those of its details. A call that only
+// looks is worth nothing without what it showed, unless it names a file that was read.
+func stepAtoms(s *state.State, index int, isRecent, isOutdated bool) []Atom {
+	step, facts := &s.Steps[index], s.Facts(index)
 	seq := s.Passages[step.Call].Seq
 	call := callAtom(s, index, layout.Timeline(s, seq), usualCall)
 	var details []Atom
 	switch {
 	case step.Action == state.Edit:
-		call.Dependent = s.Facts(index).Outcome == state.Applied // the file's own entry says so
-		if !isStale && s.IsLive(seq) {
+		call.Dependent = facts.Outcome == state.Applied || !isRecent // the file's own entry says so
+		if !step.Stale && s.IsLive(seq) && facts.Outcome == state.Applied {
 			details = writtenLines(s, index, isRecent)
 		}
-	case step.Action == state.Read && isStale:
-		call.Dependent = true
-	case step.Action == state.Read && !s.IsLive(seq):
-		call.Section = layout.Files
-	case step.Action == state.Read, step.Action == state.Delegate, step.Typed.Len() > 0:
-	case call.Kind == Look && isRecent:
-		details = outputLines(s, index, Listing, 600, 0)
-	case call.Kind == Look && s.IsLive(seq):
-		details = outputLines(s, index, Listing, 200, 0)
+	case step.Action == state.Read:
+		call.Dependent = step.Stale || facts.IsFailure()
+		if !isRecent || !s.IsLive(seq) {
+			call.Section = layout.Files
+		} else if !call.Dependent {
+			details = readLines(s, index)
+		}
+	case step.Action == state.Delegate, step.Typed.Len() > 0:
+		call.Dependent = !isRecent
 	case call.Kind == Look:
+		call.Dependent = true
+		if isOutdated {
+			break
+		}
+		if isRecent {
+			details = outputLines(s, index, Listing, 600, 0)
+		} else if s.IsLive(seq) {
+			details = outputLines(s, index, Listing, 200, 0)
+		}
+	case step.IsCheck && !isFailing(s, index): // its verdict says it all
+	case onlySaves(step) && !facts.IsFailure(): // the commit's own entry says so
+		call.Dependent = true
 	case isRecent:
 		details = telling(outputLines(s, index, Output, 4<<10, 4<<10), 8)
 	default:
 		details = telling(outputLines(s, index, Output, 1<<10, 1<<10), 2)
 	}
 	return append([]Atom{call}, details...)
+}
+
+func isFailing(s *state.State, index int) bool {
+	return slices.ContainsFunc(s.Checks, func(c state.Check) bool { return c.Step == index && c.Failing })
+}
+
+// onlySaves reports whether a step does nothing but stage, commit and push.
+func onlySaves(step *state.Step) bool {
+	return len(step.Script.Commands) > 0 && !slices.ContainsFunc(step.Script.Commands, func(c shell.Command) bool {
+		git, _ := c.Git()
+		return !c.OnlyLooks() && !git.Is("add") && !git.Is("commit") && !git.Is("push")
+	})
 }
 
 // telling returns the first and the last few lines of an output, and a few between that
@@ -93,27 +156,89 @@ func telling(lines []Atom, few int) []Atom {
 	return kept
 }
 
-// writtenLines returns the first lines that an edit wrote. Of a document it offers more.
+// writtenLines returns what an edit wrote: the prose of a document, and of code the lines that
+// declare something, and a small recent change whole.
 func writtenLines(s *state.State, index int, isRecent bool) []Atom {
-	const mostParts = 4
+	const mostParts, reach = 4, 12 << 10 // bytes
 	step := &s.Steps[index]
-	reach := 160 // bytes
-	if isRecent {
-		reach = 400
-	}
 	var atoms []Atom
 	for k := 1; k < min(len(step.Parts), mostParts); k++ {
 		part := state.Span{Passage: step.Call, Range: step.Parts[k]}
-		switch {
-		case strings.HasPrefix(s.Text(part), "*** "): // the next file of a patch
-			return atoms
-		case len(step.Paths) == 1 && isDocument(step.Paths[0]):
-			atoms = append(atoms, proseOf(s, part, Edit, layout.CurrentWork, 8*reach, 0)...)
-		default:
-			atoms = append(atoms, linesOf(s, part, Edit, layout.CurrentWork, reach, 0)...)
+		if strings.HasPrefix(s.Text(part), "*** ") { // the next file of a patch
+			break
+		}
+		if len(step.Paths) == 1 && isDocument(step.Paths[0]) {
+			size := 1 << 10
+			if isRecent {
+				size = reach / 2
+			}
+			atoms = append(atoms, proseOf(s, part, Edit, layout.CurrentWork, size, 0)...)
+			continue
+		}
+		declared := declarations(s, linesOf(s, part, Edit, layout.CurrentWork, reach, 0))
+		if isRecent && (part.Len() <= longCall || len(declared) == 0) && saysSomething(s.Text(part)) {
+			atoms = append(atoms, quote(Edit, layout.CurrentWork, s.Clip(part, longCall)))
+		}
+		atoms = append(atoms, declared...)
+	}
+	return atoms
+}
+
+// readLines returns what a recent read showed: the prose of a document, in code the declarations
+// that the work speaks of, or else its first lines.
+func readLines(s *state.State, index int) []Atom {
+	const reach = 6 << 10 // bytes
+	step := &s.Steps[index]
+	if len(step.Paths) == 1 && isDocument(step.Paths[0]) {
+		return outputLines(s, index, Listing, reach/3, 0)
+	}
+	lines := outputLines(s, index, Listing, reach, 0)
+	if len(step.Paths) == 1 && text.IsFile(step.Paths[0]) {
+		return declarations(s, slices.DeleteFunc(lines, func(a Atom) bool { return !isSpokenOf(s, s.Text(a.Spans[0])) }))
+	}
+	return lines[:min(len(lines), 2)]
+}
+
+// isSpokenOf reports whether the first name in a line of code is in the latest prose or searches.
+func isSpokenOf(s *state.State, line string) bool {
+	const lately = 40 // passages
+	for _, name := range text.Names(line) {
+		return declares(line) && slices.ContainsFunc(s.Passages[max(0, s.Steps[len(s.Steps)-1].Call-lately):], func(p state.Passage) bool {
+			isOwn := p.Speaker == state.User || p.Speaker == state.Assistant || p.Speaker == state.Call && s.Steps[p.Step].Action == state.Search
+			return isOwn && strings.Contains(p.Text, name)
+		})
+	}
+	return false
+}
+
+// declarations returns the first few of the lines that declare something. Each stands alone.
+func declarations(s *state.State, lines []Atom) []Atom {
+	const most = 8
+	lines = slices.DeleteFunc(lines, func(a Atom) bool { return !declares(s.Text(a.Spans[0])) })
+	for i := range lines {
+		lines[i].Dependent, lines[i].Needs, lines[i].Features[isHeading] = false, nil, 1
+	}
+	return lines[:min(len(lines), most)]
+}
+
+// strays finds the outputs that an earlier checkpoint showed without their calls.
+func strays(s *state.State) []Atom {
+	var atoms []Atom
+	for passage := range s.Passages {
+		if p := &s.Passages[passage]; p.Speaker == state.Output && p.Step == state.None {
+			atoms = append(atoms, quote(Fact, layout.Workspace, s.Clip(s.Whole(passage), longCall)))
 		}
 	}
 	return atoms
+}
+
+// declares reports whether a line of code opens a function or a type.
+func declares(line string) bool {
+	words := strings.Fields(strings.TrimLeft(text.Head(line, 80), "+0123456789→:\t "))
+	at := slices.IndexFunc(words, func(word string) bool {
+		return !slices.Contains([]string{"pub", "pub(crate)", "export", "default", "async", "public", "private", "static"}, word)
+	})
+	return at >= 0 && at+1 < len(words) && slices.Contains([]string{"func", "def", "fn", "fun", "function", "class", "interface", "struct", "enum", "trait"}, words[at])
 }
 
 func isDocument(path string) bool {

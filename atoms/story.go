@@ -2,6 +2,7 @@ package atoms
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/structural-compression/continuum/atoms/layout"
 	"github.com/structural-compression/continuum/atoms/state"
@@ -35,9 +36,29 @@ func storyOf(s *state.State, turn int) []state.Span {
 		}
 		return spans
 	}
-	spans := openingOf(t.Request, 100, 240)
+	spans := append(openingOf(t.Request, 120, 320), askedBefore(s, turn)...)
 	if t.Said == state.None || isAcknowledgement(s, t.Said) {
 		return spans
 	}
-	return slices.Concat(spans, openingOf(t.Said, 50, 240))
+	return slices.Concat(spans, openingOf(t.Said, 70, 320))
+}
+
+// askedBefore returns what a request such as "yes" or "B" responds to: the option that it
+// names, or else the last question of the reply before.
+func askedBefore(s *state.State, turn int) []state.Span {
+	request := s.Passages[s.Turns[turn].Request].Text
+	if turn == 0 || s.Turns[turn-1].Said == state.None || !isGoAhead(request) {
+		return nil
+	}
+	var asked []state.Span
+	for _, a := range proseOf(s, s.Whole(s.Turns[turn-1].Said), Prose, layout.History, 0, 2<<10) {
+		content := s.Text(a.Spans[0])
+		if pointsAt(request, content) {
+			return a.Spans
+		}
+		if strings.HasSuffix(strings.TrimRight(content, "*"), "?") || strings.HasSuffix(content, "？") {
+			asked = a.Spans
+		}
+	}
+	return asked
 }

@@ -2,6 +2,7 @@ package atoms
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/structural-compression/continuum/atoms/layout"
 	"github.com/structural-compression/continuum/atoms/state"
@@ -20,7 +21,7 @@ func todos(s *state.State) []Atom {
 			continue
 		case p.Facts.Progress == state.Done:
 			a.Section, a.Features[saysDone] = layout.Workspace, 1
-			atoms = append(atoms, a.pinned(PinDoubtful))
+			atoms = append(atoms, a.pinned(PinContext))
 			continue
 		case p.Facts.Progress == state.Started && s.IsLive(todo.Touched):
 			a.Section = layout.NextStep
@@ -48,8 +49,30 @@ func plan(s *state.State) []Atom {
 	atoms := prose(s, latest, Plan, layout.Timeline(s, p.Seq))
 	if s.IsLive(p.Seq) && p.Facts.Outcome != state.Declined {
 		pinEnds(atoms, PinContext, 200, 0)
+		weighPlan(s, atoms)
 	}
 	return atoms
+}
+
+// planning finds a mode of planning that was entered and not left, with the host's orders for it.
+func planning(s *state.State) []Atom {
+	for i := range slices.Backward(s.Steps) {
+		step := &s.Steps[i]
+		if step.Action != state.Propose {
+			continue
+		}
+		if !strings.HasPrefix(strings.ToLower(s.Passages[step.Call].Tag), "enter") || s.Facts(i).Outcome != state.Returned {
+			return nil
+		}
+		a := callAtom(s, i, layout.PendingJobs, usualCall).pinned(PinRule)
+		for k, line := range outputLines(s, i, Listing, 2<<10, 0) {
+			if k == 0 || laysDownRule(s.Text(line.Spans[0]), mayBePaste) {
+				a.Needs = append(a.Needs, line.Spans[0])
+			}
+		}
+		return []Atom{a}
+	}
+	return nil
 }
 
 // runningJobs finds the latest commands and agents that were not seen to end.

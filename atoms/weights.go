@@ -174,13 +174,6 @@ func vector(weights map[string]float64, names []string) []float64 {
 	return v
 }
 
-// Stiffness returns the weight of a link's spring per unit of its family's. Beside a kept
-// atom with the cosine s, a spring of s²/(1−s²) leaves the share 1−s² that is not shared.
-func (l Link) Stiffness() float64 {
-	const closest = 0.95
-	if l.Family != Similar {
-		return l.Strength
-	}
-	shared := min(l.Strength*l.Strength, closest)
-	return shared / (1 - shared)
-}
+// Stiffness returns the weight of a link's spring per unit of its family's. With the cube, a
+// near copy of a kept atom loses most of its worth, and one on the same subject little.
+func (l Link) Stiffness() float64 { return l.Strength * l.Strength * l.Strength }

@@ -27,7 +27,7 @@ func workspace(s *state.State) []Atom {
 // changedFiles finds each file that was changed. Those of the work at hand, and those that
 // no commit holds, are part of the state.
 func changedFiles(s *state.State) []Atom {
-	const mostPinned = 12
+	const mostPinned = 8
 	var atoms []Atom
 	pins := 0
 	for _, passage := range slices.Backward(s.Files[max(0, len(s.Files)-mostBlocks):]) {
@@ -38,13 +38,14 @@ func changedFiles(s *state.State) []Atom {
 		isGone := p.Facts.Fate == state.Deleted || state.IsScratch(p.Text)
 		a.Features.flag(isCode, isGone)
 		isUnsaved := p.Facts.Saved == state.Uncommitted || p.Facts.Saved == state.Staged || p.Facts.Saved == state.Stashed
-		if s.IsLive(p.Seq) || isUnsaved {
+		if s.IsLive(p.Seq) && !state.IsScratch(p.Text) || isUnsaved {
 			a.Section = layout.Workspace
 		}
 		if !isGone {
 			a.Tier = TierFiles
 		}
-		if s.IsLive(p.Seq) && pins < mostPinned {
+		a.Features.flag(isHeading, p.Facts.Fate == state.Created)
+		if s.IsLive(p.Seq) && !state.IsScratch(p.Text) && pins < mostPinned {
 			a.Pin = PinContext
 			pins++
 		}

@@ -34,7 +34,7 @@ const (
 
 // The default selectionThreshold of the threshold selector, and that of the others.
 const (
-	DefaultCoverageThreshold = 0.01
+	DefaultCoverageThreshold = 0.003
 	DefaultThreshold         = 0.35
 )
 

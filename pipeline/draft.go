@@ -54,5 +54,19 @@ func (j *job) pieces(supports, others []int) []layout.Piece {
 			}
 		}
 	}
+	return j.withWholeRequests(pieces, others)
+}
+
+// withWholeRequests moves the rest of a long request up to its start in Next Step, if the
+// verbatim block shows it whole there.
+func (j *job) withWholeRequests(pieces []layout.Piece, shown []int) []layout.Piece {
+	for _, atom := range shown {
+		a := &j.set.Atoms[atom]
+		for i := 0; i < len(pieces) && a.Kind == atoms.Verbatim && a.Section == layout.NextStep; i++ {
+			if pieces[i].Passage == a.Spans[0].Passage {
+				pieces[i].Section = layout.NextStep
+			}
+		}
+	}
 	return pieces
 }

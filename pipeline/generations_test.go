@@ -104,7 +104,7 @@ func TestWordsTypedAroundACheckpointAreARequest(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		wantAll(t, compact(t, source, withBudget(1200)).Text, "* [146] user (work under way): "+typed, "never change the journal record format")
+		wantAll(t, compact(t, source, withBudget(1200)).Text, "* [146] user (no reply yet): "+typed, "never change the journal record format")
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 var tierShares = []struct {
 	tier  atoms.Tier
 	share float64
-}{{atoms.TierCommands, 0.03}, {atoms.TierFiles, 0.05}, {atoms.TierStory, 0.22}}
+}{{atoms.TierCommands, 0.02}, {atoms.TierFiles, 0.03}, {atoms.TierNow, 0.15}, {atoms.TierStory, 0.15}}
 
 // fillIndex selects among all the other atoms. They share heads and lead-ins, so their costs
 // depend on what is kept: a first selection settles the shares, and the text is then

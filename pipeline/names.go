@@ -12,7 +12,7 @@ import (
 // namesBudget returns the tokens that the list of bare names may take of a text of some
 // size, its heading included. Readers find little use in a long one.
 func (j *job) namesBudget(size float64) float64 {
-	const share, most, least = 0.06, 160, 45
+	const share, most, least = 0.05, 100, 40
 	budget := j.cfg.TermWeight * min(share*size, most)
 	if j.cfg.Structure == Reference || j.focused || budget < least {
 		return 0
@@ -22,14 +22,14 @@ func (j *job) namesBudget(size float64) float64 {
 
 // listNames adds the names that a successor is most likely to use, and that no quote has.
 func (j *job) listNames(ctx context.Context, c *choice) (*choice, error) {
-	const heading, leastChance = 17, 0.02 // tokens
+	const heading, leastChance = 17, 0.04 // tokens
 	target := j.target(c)
 	budget := min(j.namesBudget(c.size+j.namesBudget(target)), target-c.size)
 	if budget <= heading {
 		return c, nil
 	}
 	quoted := map[string]bool{}
-	for name := range text.Names(c.text) {
+	for _, name := range text.Names(c.text) {
 		quoted[text.ShortPath(name)] = true
 	}
 	var offered []int

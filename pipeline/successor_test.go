@@ -190,7 +190,7 @@ func TestARuleIsKeptAtASmallBudgetAndSoIsItsRepeal(t *testing.T) {
 
 func TestAnImageAloneIsARequest(t *testing.T) {
 	c := fixture.New().User("Fix the header.").Work(8).Assistant("Fixed.").Add(transcript.Message{Kind: transcript.Request, Images: []transcript.Image{{Key: "a"}}})
-	wantAll(t, text(t, c, 600), "## Next Step\n* [27] user (with an image, work under way):")
+	wantAll(t, text(t, c, 600), "## Next Step\n* [27] user (with an image, no reply yet):")
 }
 
 func TestACallIsTheNextStepOfASpanWithoutWords(t *testing.T) {

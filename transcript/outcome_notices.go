@@ -20,7 +20,7 @@ type NoticeKind uint8
 const (
 	Boilerplate  NoticeKind = iota // context that the host will inject again
 	JobEnded                       // the end of a command or an agent in the background
-	AgentSaid                      // a message from another agent
+	AgentSaid                      // a message that the host passes on, from another agent or a channel
 	SlashCommand                   // a command that the user invoked without words of their own
 	Instructions                   // other text, such as the body of a command or a skill
 )
@@ -29,18 +29,21 @@ const (
 func ReadNotice(m *Message, text string) Notice {
 	n := Notice{Report: Report{Stop: len(text)}}
 	opening := strings.TrimLeft(text, whiteSpace)
-	for _, wrapper := range []string{"<" + hostTag + ">", "<system-reminder>"} {
-		opening = strings.TrimLeft(strings.TrimPrefix(opening, wrapper), whiteSpace)
+	opening = strings.TrimLeft(strings.TrimPrefix(opening, "<"+hostTag+">"), whiteSpace)
+	if inner := strings.TrimLeft(strings.TrimPrefix(opening, "<system-reminder>"), whiteSpace); openingTag(inner) == "task-notification" {
+		opening = inner
 	}
 	switch tag := openingTag(opening); {
 	case tag == "task-notification":
 		n.readJobEnd(text)
-	case tag == "teammate-message" || tag == "subagent_notification":
-		n.Kind = AgentSaid
 	case tag == "command-name" || tag == "command-message":
 		if n.bound(text, "command-name") {
 			n.Kind = SlashCommand
 		}
+	case tag != "" && m.Kind == Injected && !isContextTag(tag) && !hasAnyPrefix(tag, []string{"local-command", "image", "/"}), tag == "teammate-message":
+		n.Kind = AgentSaid
+		n.Start = max(0, indexAfter(text, ">", strings.Index))
+		n.Stop = max(n.Start, len(strings.TrimSuffix(strings.TrimRight(text, whiteSpace), "</"+tag+">")))
 	case tag == "" && m.Kind == Injected && !hasAnyPrefix(opening, hostLines) && !hasAnyPrefix(opening, []string{"# AGENTS.md", "Current runtime context"}):
 		n.Kind = Instructions
 	}

@@ -29,8 +29,8 @@ func (c Call) Unwrap() Call {
 			inner.Args = append(inner.Args, Arg{"workdir", folders[0]})
 		}
 	case strings.Contains(script, "tools.write_stdin("):
-		inner.Name = "write_stdin"
-		return inner
+		_, job, _ := strings.Cut(script, "session_id")
+		inner.Name, inner.Args = "write_stdin", []Arg{{"session_id", leadingID(strings.TrimLeft(job, `": `))}}
 	}
 	if inner.Args == nil {
 		return c

@@ -44,6 +44,7 @@ var (
 		"Error: The user chose to keep planning", "User chose to stay in plan mode", "Permission for this action was denied",
 	}
 	answerPhrases   = []string{"User has answered your questions: ", "Your questions have been answered: ", "The user answered: "}
+	cancelPhrases   = []string{"<tool_use_error>Sibling tool call errored", "<tool_use_error>Cancelled: parallel tool call"}
 	approvalPhrases = []string{"User has approved your plan", "Plan approved"}
 	feedbackPhrases = []string{"the user said:", "their feedback:"}
 	placeholders    = []string{"(no output)", "(Bash completed with no output)", "(PowerShell completed with no output)"}
@@ -102,11 +103,27 @@ func (r *Report) readHeader(text string) {
 		for line := range strings.Lines(head) {
 			r.readLine(line)
 		}
+		r.readScriptValue(strings.TrimLeft(text[r.Start:], "\n"))
 		return
 	}
 	first, _, _ := strings.Cut(head, "\n")
 	if r.readLine(first) && r.End == Exited {
 		r.Start = len(first)
+	}
+}
+
+// readScriptValue takes the status of a command that a script printed whole, as JSON.
+func (r *Report) readScriptValue(output string) {
+	fields, _, isWhole := strings.Cut(output[:min(len(output), 200)], `"output":`)
+	if !isWhole || !strings.HasPrefix(fields, `{"chunk_id"`) {
+		return
+	}
+	for field := range strings.SplitSeq(fields, ",") {
+		if code, err := strconv.Atoi(wordAfter(field, []string{`"exit_code":`})); err == nil {
+			r.End, r.Exit = Exited, code
+		} else if job := wordAfter(field, []string{`"session_id":`}); job != "" {
+			r.End, r.Job = Running, job
+		}
 	}
 }
 
@@ -164,6 +181,8 @@ func (r *Report) readOpening(text string) {
 			r.Stop = len(text)
 		}
 		r.Stop = max(r.Stop, strings.LastIndex(text, ". You can now continue"))
+	case hasAnyPrefix(head, cancelPhrases):
+		r.End, r.Stop = Cancelled, 0
 	case hasAnyPrefix(head, approvalPhrases):
 		r.End, r.Stop = Succeeded, 0
 	case strings.HasPrefix(head, "Command did not complete within"):

@@ -11,6 +11,7 @@ type Section uint8
 // then what is for reference.
 const (
 	NextStep    Section = iota // the latest request, and the assistant's latest words
+	LastSteps                  // the calls since those words, with their outputs
 	PendingJobs                // open to-dos, the plan, and commands that still run
 	Rules                      // the user's standing rules, with what lifted them
 	Workspace                  // the directory, the last commit, unsaved files and the latest checks
@@ -50,6 +51,8 @@ func (section Section) Admits(s *state.State, passage int) bool {
 		return admitsAsNext(s, p)
 	case Rules:
 		return p.Speaker == state.User || p.Facts.Typed
+	case LastSteps:
+		return p.Speaker != state.User && s.IsLive(Time(s, passage))
 	case CurrentWork, History:
 		return section == Timeline(s, Time(s, passage))
 	default:

@@ -12,7 +12,7 @@ var (
 	pathKeys    = []string{"filepath", "path", "file", "filename", "targetfile", "notebookpath", "absolutepath", "relativepath"}
 	newTextKeys = []string{"newstring", "newtext", "newstr", "content", "contents", "filetext", "newsource", "replacement", "replace", "codeedit", "diff"}
 	oldTextKeys = []string{"oldstring", "oldtext", "oldstr", "search"}
-	commandKeys = []string{"command", "cmd", "commands"}
+	commandKeys = []string{"command", "cmd", "commands", "keystrokes"}
 	queryKeys   = []string{"pattern", "query", "url", "regex"}
 	folderKeys  = []string{"workdir", "cwd", "workingdirectory"}
 	jobKeys     = []string{"sessionid", "bashid", "shellid", "taskid", "jobid", "cellid", "agentid"}

@@ -26,7 +26,7 @@ func (r *record) followBranch(p *place, index int) {
 		case (git.Is("checkout") || git.Is("switch")) && shell.IsLiteral(created) && r.succeeded(index, c):
 			branch, known = created, true
 		case switchesBranch(git) && !r.Facts(index).IsFailure(), !isGit && (c.Is("gh", "pr", "checkout") || c.Has("-d", "--delete-branch")):
-			branch, known = "", true
+			branch, known, r.calls[index].switches = "", true, true
 		case git.Is("branch") && git.Has("-m", "-M"):
 			branch, known = "", true
 		case git.Is("branch") && git.Has("--show-current") && len(step.Script.Commands) == 1 && !strings.ContainsAny(output, " \n"):
@@ -45,15 +45,10 @@ func (r *record) followBranch(p *place, index int) {
 		return
 	}
 	for dir := range dirs {
-		if dir == p.dir.Text || p.branch.Text == "" || dir == p.branchDir || text.Holds(p.branchDir, dir) && !r.isAside(p, dir) {
+		if p.dir.Text == "" || text.Holds(dir, p.dir.Text) { // another working tree has its own branch
 			p.branch, p.branchDir = Item{Seq: r.Passages[step.Call].Seq, Text: branch}, dir
 		}
 	}
-}
-
-// isAside reports whether a folder is another than the one that the agent works in.
-func (*record) isAside(p *place, dir string) bool {
-	return p.dir.Text != "" && !text.Holds(dir, p.dir.Text)
 }
 
 // switchesBranch reports whether a git command may leave the branch, and not only restore files.

@@ -19,7 +19,10 @@ type Options struct {
 
 // Build returns the state after messages. It depends only on its arguments.
 func Build(messages []transcript.Message, opts Options) *State {
-	r := record{State: &State{}, tools: opts.Tools.table(), stepOf: map[string]int{}, jobs: map[string]int{}, interim: map[int]bool{}}
+	r := record{
+		State: &State{}, tools: opts.Tools.table(),
+		stepOf: map[string]int{}, jobs: map[string]int{}, early: map[string]earlyResult{}, interim: map[int]bool{},
+	}
 	seed := r.carry(opts.Earlier)
 	r.read(messages)
 	r.parseScripts()
@@ -30,6 +33,8 @@ func Build(messages []transcript.Message, opts Options) *State {
 	r.trackTodos(seed.todos)
 	r.trackTurns(edits, seed.live)
 	r.countRuns()
+	r.dropBanners()
+	r.markStale()
 	r.addPlace(place)
 	return r.State
 }
@@ -43,6 +48,8 @@ type record struct {
 	calls  []callRecord
 	stepOf map[string]int // by the call's id
 	jobs   map[string]int // the step that is running under each handle
+	// early has the results whose calls have not been seen, by the call's id.
+	early map[string]earlyResult
 	// sightings are the changes of place that the host reported.
 	sightings []sighting
 	// interim marks the passages that the host called commentary.
@@ -56,7 +63,9 @@ type callRecord struct {
 	changes []transcript.FileChange
 	// statusHidden reports that a failure of the command would not show.
 	statusHidden bool
-	carried      bool
+	// switches reports that the command went over to another branch.
+	switches bool
+	carried  bool
 }
 
 type sighting struct {
@@ -91,6 +100,9 @@ func (r *record) read(messages []transcript.Message) {
 			}
 			for _, call := range m.Calls {
 				r.addStep(m.Seq, call)
+				if result, isEarly := r.early[call.ID]; isEarly {
+					r.addResult(result.Message, result.plain)
+				}
 			}
 		case transcript.Result:
 			r.addResult(m, item.Text)

@@ -28,7 +28,7 @@ func (r *record) addStep(seq int, written transcript.Call) {
 	if step.Action == Read {
 		step.Paths = values(call.Args, pathKeys)
 	}
-	step.Parts, step.Lasting, step.Absorbed = shown.parts, step.Action == Act, step.Action == Track
+	step.Parts, step.Lasting, step.Absorbed = shown.parts, step.Action == Act, step.Action == Track || isHousekeeping(call.Name)
 	item := Item{Seq: seq, Speaker: Call, Tag: asTag(shortToolName(written.Name)), Text: shown.String(), Facts: Facts{Outcome: NoResult}}
 	if step.Action == Propose && item.Text != "" {
 		item.Speaker, item.Tag = Plan, ""
@@ -36,6 +36,10 @@ func (r *record) addStep(seq int, written transcript.Call) {
 	r.stepOf[call.ID] = len(r.Steps)
 	step.Call = r.add(item, len(r.Steps))
 	r.Steps, r.calls = append(r.Steps, step), append(r.calls, call)
+}
+
+func isHousekeeping(tool string) bool {
+	return strings.Contains(" "+housekeeping+" ", " "+foldName(tool)+" ") && tool != ""
 }
 
 // openFile returns the file that an editor with one open file was last given.

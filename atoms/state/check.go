@@ -87,7 +87,7 @@ var (
 
 // checksOf returns the checks that a step runs.
 func (r *record) checksOf(step *Step) []check {
-	const longest = 16 // commands; more is a program of its own
+	const longest = 100 // commands; more is a program of its own
 	if len(step.Script.Commands) > longest {
 		return nil
 	}
@@ -126,7 +126,7 @@ func checkOf(c shell.Command) (check, bool) {
 	at := checkWord(words)
 	if at == None { // plain make, or a script that reproduces something
 		found.kind = path.Base(words[len(words)-1])
-		runsScript := len(words) == 2 && slices.Contains(interpreters, words[0]) && text.IsFile(words[1])
+		runsScript := len(words) == 2 && slices.Contains(interpreters, words[0]) && text.IsFile(words[1]) && !c.Piped
 		return found, runsScript || len(words) == 1 && words[0] == "make"
 	}
 	found.kind = checkKind(words[:at+1])

@@ -48,7 +48,7 @@ func (r *record) carry(earlier *Earlier) seed {
 		switch {
 		case item.Speaker.IsFact() || item.Speaker == Todo:
 			s.add(item.Item)
-		case item.Speaker == Output && i > 0 && earlier.Items[i-1].Speaker == Call && earlier.Items[i-1].Seq <= item.Seq:
+		case item.Speaker == Output && i > 0 && earlier.Items[i-1].Speaker == Call && !standsAlone(item):
 			groups[len(groups)-1] = earlier.Items[i-1 : i+1]
 		default:
 			groups = append(groups, earlier.Items[i:i+1])
@@ -66,6 +66,12 @@ func (r *record) carry(earlier *Earlier) seed {
 		r.Passages[i].Carried = true
 	}
 	return s
+}
+
+// standsAlone reports whether an output is shown without its call, as an answer is that
+// repeats its question.
+func standsAlone(item CarriedItem) bool {
+	return item.Facts.Typed && (item.Rule || strings.HasPrefix(strings.TrimLeft(item.Text, text.Cut+" "), `"`))
 }
 
 func carriedOrder(item CarriedItem) int {
@@ -107,6 +113,8 @@ func (r *record) carryItem(item CarriedItem) {
 		if item.Facts.Typed { // an answer repeats its question
 			r.carryCall(CarriedItem{Item: Item{Seq: item.Seq, Speaker: Call, Tag: "question"}})
 			r.carryOutput(item, len(r.Steps)-1)
+		} else { // version 1 showed a commit or a link so
+			r.add(item.Item, None)
 		}
 	case Host:
 		passage := r.add(item.Item, None)

@@ -133,6 +133,7 @@ func judgeEdit(args []transcript.Arg, result string, vouched bool) Outcome {
 		opening = strings.NewReplacer(",", " ", ":", " ", ".", " ").Replace(head)
 	}
 	claim, _, _ := strings.Cut(opening, ". ")
+	claim, _, _ = strings.Cut(claim, " (file state ")
 	// A path may hold any word.
 	claim = strings.Join(slices.DeleteFunc(strings.Fields(claim), func(word string) bool {
 		return strings.ContainsAny(strings.TrimRight(word, ".:,"), `/\.`)

@@ -24,17 +24,19 @@ type file struct {
 	commit *commit
 	// named reports that it was staged by its own path, not swept up with a folder.
 	named bool
+	// swept reports that it was staged after it may have been committed unseen.
+	swept bool
 }
 
-// trackFiles adds the changed files and the commits. It returns the number of confirmed
+// trackFiles adds the changed files and the commits. It returns the paths of the confirmed
 // edits that each step made to the project.
-func (r *record) trackFiles(s seed) []int {
+func (r *record) trackFiles(s seed) [][]string {
 	tree := workTree{byPath: map[string]*file{}, usesGit: s.place.branch.Text != ""}
 	for _, seen := range r.sightings {
 		tree.usesGit = tree.usesGit || seen.Branch != "" && seen.Branch != "HEAD"
 	}
 	r.restore(&tree, s)
-	edits := make([]int, len(r.Steps))
+	edits := make([][]string, len(r.Steps))
 	for i := range r.Steps {
 		switch step := &r.Steps[i]; {
 		case r.calls[i].carried:
@@ -42,16 +44,25 @@ func (r *record) trackFiles(s seed) []int {
 			edits[i] = r.applyEdit(&tree, i)
 		case step.Action == Run && r.ran(i):
 			edits[i] = r.applyScript(&tree, i)
-		case step.Action == Delegate, step.Action == Act && strings.Contains(foldName(r.calls[i].Name), "commit"):
+		case step.Action == Delegate && r.mayHaveSaved(i), step.Action == Act && strings.Contains(foldName(r.calls[i].Name), "commit"):
 			tree.doubt("") // another agent, or the tool, may have committed or pushed
 		}
+		edits[i] = slices.DeleteFunc(edits[i], IsScratch)
 	}
 	r.addWorkTree(&tree)
 	return edits
 }
 
+// mayHaveSaved reports whether another agent may have committed or pushed: its task or its
+// report speaks of that, or it has not reported.
+func (r *record) mayHaveSaved(index int) bool {
+	step := &r.Steps[index]
+	said := strings.ToLower(r.Passages[step.Call].Text + r.output(step))
+	return step.Output.Len() == 0 || text.ContainsAny(said, "commit", "push")
+}
+
 // applyEdit records the changes of an edit tool.
-func (r *record) applyEdit(tree *workTree, index int) (edits int) {
+func (r *record) applyEdit(tree *workTree, index int) (edits []string) {
 	step, call := &r.Steps[index], &r.Passages[r.Steps[index].Call]
 	for _, change := range r.calls[index].changes {
 		path := r.inRoot(step.Dir, text.FirstLine(text.Plain(change.Path)))
@@ -66,7 +77,8 @@ func (r *record) applyEdit(tree *workTree, index int) (edits int) {
 		if strings.HasPrefix(r.output(step), "File created") {
 			change.Op = transcript.Create
 		}
-		edits += tree.apply(change.Op, path, r.inRoot(step.Dir, text.FirstLine(text.Plain(change.To))), call.Seq)
+		tree.apply(change.Op, path, r.inRoot(step.Dir, text.FirstLine(text.Plain(change.To))), call.Seq)
+		edits = append(edits, path)
 	}
 	return edits
 }
@@ -81,8 +93,11 @@ func failureOr(f Facts) Outcome {
 var shellOps = [...]transcript.FileOp{shell.Write: transcript.Modify, shell.Remove: transcript.Delete, shell.Move: transcript.Move}
 
 // applyScript records what a script's commands are shown to have done.
-func (r *record) applyScript(tree *workTree, index int) (edits int) {
+func (r *record) applyScript(tree *workTree, index int) (edits []string) {
 	step := &r.Steps[index]
+	if len(step.Script.Commands) == 0 { // it is not Bash, so only git's own output tells
+		r.applyUnread(tree, index)
+	}
 	for _, c := range step.Script.Commands {
 		dir := resolve(step.Dir, c.Dir)
 		for _, effect := range c.Effects() {
@@ -92,10 +107,11 @@ func (r *record) applyScript(tree *workTree, index int) (edits int) {
 			}
 			path := r.inRoot("", from)
 			switch known := tree.byPath[path]; {
-			case path == "":
+			case path == "", effect.Op == shell.Remove && c.Has("-r", "-R") && !text.IsFile(path) && len(tree.below(path)) == 0:
+				// A folder that holds no changed file is most likely build output.
 			case r.succeeded(index, c):
-				edits += tree.apply(shellOps[effect.Op], path, r.inRoot("", to), r.Passages[step.Call].Seq)
-				step.Paths = append(step.Paths, path)
+				tree.apply(shellOps[effect.Op], path, r.inRoot("", to), r.Passages[step.Call].Seq)
+				step.Paths, edits = append(step.Paths, path), append(edits, path)
 			case known != nil:
 				known.Seq, known.Facts.Attempt = r.Passages[step.Call].Seq, Unconfirmed
 			}
@@ -119,12 +135,12 @@ func (t *workTree) touch(path string, seq int) *file {
 // change returns the file at a path, with a change that no commit holds.
 func (t *workTree) change(path string, seq int) *file {
 	f := t.touch(path, seq)
-	f.commit, f.named, f.Facts.Saved, f.Facts.Attempt = nil, false, Uncommitted, Returned
+	f.commit, f.named, f.swept, f.Facts.Saved, f.Facts.Attempt = nil, false, false, Uncommitted, Returned
 	return f
 }
 
-// apply records a confirmed change, and returns 1 if it is to the project.
-func (t *workTree) apply(op transcript.FileOp, path, to string, seq int) int {
+// apply records a confirmed change.
+func (t *workTree) apply(op transcript.FileOp, path, to string, seq int) {
 	switch op {
 	case transcript.Create:
 		f := t.change(path, seq)
@@ -138,16 +154,16 @@ func (t *workTree) apply(op transcript.FileOp, path, to string, seq int) int {
 			f.Facts.Fate = 0
 		}
 	case transcript.Delete:
-		for _, f := range append(t.below(path), t.touch(path, seq)) {
+		gone := t.below(path)
+		if len(gone) == 0 {
+			gone = []*file{t.touch(path, seq)}
+		}
+		for _, f := range gone {
 			t.change(f.Text, seq).Facts = Facts{Fate: Deleted, Saved: Uncommitted}
 		}
 	case transcript.Move:
 		t.move(path, to, seq)
 	}
-	if IsScratch(path) {
-		return 0
-	}
-	return 1
 }
 
 // below returns the files inside a folder, of which "" is the root.

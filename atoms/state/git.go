@@ -68,6 +68,22 @@ func (r *record) applyGit(tree *workTree, index int, c shell.Command) {
 	}
 }
 
+// applyUnread records the commit and the push of a script that could not be parsed.
+func (r *record) applyUnread(tree *workTree, index int) {
+	step := &r.Steps[index]
+	script := r.Passages[step.Call].Text
+	if !strings.Contains(script, "git ") {
+		return
+	}
+	if strings.Contains(script, " commit") {
+		r.commit(tree, index, shell.Command{Words: []string{"git", "commit"}}, step.Dir)
+	}
+	if strings.Contains(script, " push") {
+		tree.push(r.inRoot(step.Dir, ""), r.output(step))
+	}
+	tree.doubtFiles("")
+}
+
 // mayCommit reports whether a program other than git commits or pushes, by its name.
 func mayCommit(c shell.Command) bool {
 	if c.HandlesText() || c.Is("gh") || c.Is("pre-commit") {
@@ -145,6 +161,7 @@ func (r *record) stage(tree *workTree, dir string, add shell.Command) {
 			if f.named || f.Facts.Saved == Uncommitted && f.Facts.Fate != Deleted {
 				f.Facts.Saved = Staged
 			}
+			f.swept = f.Facts.Saved == 0 && f.Facts.Fate != Deleted
 		}
 	}
 }
@@ -169,7 +186,9 @@ func (r *record) commit(tree *workTree, index int, c shell.Command, dir string) 
 		return slices.ContainsFunc(tree.commits, func(known *commit) bool { return strings.HasPrefix(line, known.Text) })
 	})
 	if len(lines) == 0 {
-		if refused := c.Decisive && step.Script.Commands[len(step.Script.Commands)-1].Is("git", "commit") && r.Facts(index).IsFailure(); !refused && !text.ContainsAny(output, "nothing to commit", "no changes added to commit", "nothing added to commit") {
+		isLast := c.Decisive && step.Script.Commands[len(step.Script.Commands)-1].Is("git", "commit")
+		isEmpty := text.ContainsAny(output, "nothing to commit", "no changes added to commit", "nothing added to commit")
+		if !isEmpty && (!isLast || !r.Facts(index).IsFailure()) {
 			tree.doubtFiles("")
 		}
 		return
@@ -191,9 +210,9 @@ func (r *record) commit(tree *workTree, index int, c shell.Command, dir string) 
 	// A sweep passes over ignored files, so it counts only if git took as many as that.
 	tookAll := filesChanged(output, lines[0]) >= len(taken)
 	tree.doubtFiles(made.dir)
-	for _, f := range taken {
-		if f.named || tookAll {
-			f.commit, f.Facts.Saved = made, Committed
+	for _, f := range tree.files {
+		if f.swept && tookAll || slices.Contains(taken, f) && (f.named || tookAll) {
+			f.commit, f.swept, f.Facts.Saved = made, false, Committed
 		}
 	}
 }

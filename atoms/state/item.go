@@ -41,9 +41,10 @@ type Facts struct {
 	Image, MidTurn bool
 	// RepliedIn is the last message in which the assistant gave the turn back.
 	RepliedIn int
-	// UnderWay reports that the latest turn has not ended; Calls counts its calls.
-	UnderWay bool
-	Calls    int
+	// Waiting reports that nothing has followed the latest request. UnderWay reports that
+	// something has, and the turn has not ended; Calls counts its calls.
+	Waiting, UnderWay bool
+	Calls             int
 
 	// ReplyTo is the request that a reply closes.
 	ReplyTo int
@@ -60,11 +61,13 @@ type Facts struct {
 	Dir string
 	// Latest reports that no later call runs the same check.
 	Latest bool
+	// Switched reports that the branch was changed after a check.
+	Switched bool
 	// RelatedIn is the latest call that runs a failed check's tool in another way.
 	RelatedIn int
 	// Times counts the runs of a command that ran more than once.
 	Times int
-	// Edits counts the confirmed changes to a file, in a turn, or since a check.
+	// Edits counts the confirmed changes to a file, in a turn, or in a check's folder since.
 	Edits int
 
 	Progress Progress
@@ -91,6 +94,7 @@ const (
 	Applied                    // an edit whose result confirms it
 	Unconfirmed                // there is no evidence that it took effect
 	DryRun
+	NeverRan
 	Failed // without an exit status
 	Exited
 	TimedOut

@@ -53,7 +53,7 @@ func nameWords(name string) []string {
 
 // publishingVerbs lists, for programs that act on other systems, the subcommands that do.
 var publishingVerbs = map[string]string{
-	"gh": "create merge close reopen comment review delete", "glab": "create merge close note",
+	"gh": "create merge close reopen comment review delete edit", "glab": "create merge close note",
 	"npm": "publish", "pnpm": "publish", "cargo": "publish", "uv": "publish", "twine": "upload", "docker": "push",
 	"kubectl": "apply delete scale drain", "helm": "install upgrade rollback uninstall", "terraform": "apply destroy",
 	"fly": "deploy", "wrangler": "deploy", "vercel": "deploy",

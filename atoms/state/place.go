@@ -57,14 +57,15 @@ func (r *record) trackPlace(p place) place {
 		}
 	}
 	see(r.Last)
-	p.root = chooseRoot(folders, r.projectPaths())
+	paths := r.projectPaths()
+	p.root = chooseRoot(append(folders, r.impliedFolder(paths)), paths)
 	r.Root = p.root.Text
 	r.relatePaths()
 	return p
 }
 
 func (p *place) see(s sighting) {
-	if dir := text.FirstLine(text.Plain(s.Dir)); dir != "" {
+	if dir := text.Within("", text.FirstLine(text.Plain(s.Dir))); dir != "" {
 		p.dir = Item{Seq: s.seq, Text: dir}
 	}
 	if s.Branch != "" {
@@ -94,7 +95,7 @@ func (r *record) followShell(p *place, index int) {
 	p.lastUsed = target
 	switch reset := transcript.ResetFolder(output); {
 	case reset != "":
-		target = reset
+		target = text.Within("", reset)
 	case call.Facts.IsFailure(), call.Facts.Outcome == Background, complains(output, "cd"), !isSettled && !isHabit:
 		return
 	case target == shell.Unknown:
@@ -113,7 +114,7 @@ func (r *record) projectPaths() []Item {
 	for i := len(r.Steps) - 1; i >= 0 && len(changed) < sample; i-- {
 		add := func(to *[]Item, file string) {
 			if text.IsAbsolute(file) && !IsScratch(file) && len(*to) < sample {
-				*to = append(*to, Item{Seq: r.Passages[r.Steps[i].Call].Seq, Text: file})
+				*to = append(*to, Item{Seq: r.Passages[r.Steps[i].Call].Seq, Text: text.Within("", file)})
 			}
 		}
 		for _, change := range r.calls[i].changes {
@@ -154,7 +155,7 @@ func chooseRoot(folders, paths []Item) Item {
 	var root Item
 	most, seen := 0, map[string]bool{}
 	for _, folder := range folders {
-		folder.Text = strings.TrimRight(folder.Text, `/\`)
+		folder.Text = strings.TrimSuffix(folder.Text, "/")
 		if seen[folder.Text] || !text.IsAbsolute(folder.Text) || strings.Contains(folder.Text, "\n") {
 			continue
 		}
@@ -168,7 +169,7 @@ func chooseRoot(folders, paths []Item) Item {
 	if most == 0 && len(paths) >= fewestPaths {
 		for _, p := range paths {
 			folder := projectFolder(p.Text, func(folder string) bool { return 3*held(folder) >= 2*len(paths) })
-			if folder != "" && !strings.Contains(folder, "\n") {
+			if !isHome(folder) && !strings.Contains(folder, "\n") {
 				return Item{Seq: p.Seq, Text: folder}
 			}
 		}
@@ -176,7 +177,33 @@ func chooseRoot(folders, paths []Item) Item {
 	return root
 }
 
-func isHome(folder string) bool { return strings.Count(folder, "/") <= 2 }
+// isHome reports whether a folder is too far out to be a project's.
+func isHome(folder string) bool {
+	parts := strings.Split(strings.Trim(folder, "/"), "/")
+	return folder == "" || len(parts) <= 3 && (slices.Contains(parts, "home") || slices.Contains(parts, "Users")) && len(parts) <= 2+strings.Count(folder, ":")
+}
+
+// impliedFolder returns the folder from which a command's relative path leads to one of the
+// paths, if the log does not say where commands start.
+func (r *record) impliedFolder(paths []Item) Item {
+	const farthest = 200 // steps
+	for _, step := range slices.Backward(r.Steps[max(0, len(r.Steps)-farthest):]) {
+		for _, c := range step.Script.Commands {
+			for _, operand := range c.Operands() {
+				operand = strings.TrimPrefix(operand, "./")
+				if step.Dir != "" || c.Dir != "" || text.IsAbsolute(operand) || !strings.Contains(strings.TrimSuffix(operand, "/"), "/") {
+					continue
+				}
+				for _, p := range paths {
+					if folder, _, found := strings.Cut(p.Text, "/"+operand); found && !isHome(folder) {
+						return Item{Seq: p.Seq, Text: folder}
+					}
+				}
+			}
+		}
+	}
+	return Item{}
+}
 
 // projectFolder returns the deepest folder of a path that holds most paths, and is not
 // one of those that projects conventionally have inside them.
@@ -184,7 +211,7 @@ func projectFolder(file string, holdsMost func(folder string) bool) string {
 	inner := []string{"src", "lib", "pkg", "cmd", "app", "apps", "packages", "crates", "internal", "test", "tests", "docs"}
 	folder := ""
 	for at := 1; ; {
-		n := strings.IndexAny(file[at:], `/\`)
+		n := strings.IndexByte(file[at:], '/')
 		if n < 0 || folder != "" && slices.Contains(inner, file[at:at+n]) || !holdsMost(file[:at+n]) {
 			return folder
 		}
@@ -221,7 +248,9 @@ func (s *State) inRoot(dir, file string) string {
 // tree says nothing about this one.
 func (r *record) addPlace(p place) {
 	here := cmp.Or(p.dir.Text, p.root.Text)
-	if p.branch.Text == "HEAD" || p.branchDir != "" && here != "" && !text.Holds(p.branchDir, here) && !text.Holds(p.root.Text, here) {
+	below, isBelow := text.Relative(p.branchDir, here)
+	isElsewhere := p.branchDir != "" && here != "" && p.branchDir != here && (!isBelow || strings.Contains(below, "worktree"))
+	if p.branch.Text == "HEAD" || isElsewhere {
 		p.branch.Text = ""
 	}
 	if p.branchDir != "" && p.branchDir != here && p.branchDir != p.root.Text {

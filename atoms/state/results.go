@@ -7,13 +7,18 @@ import (
 	"github.com/structural-compression/continuum/transcript"
 )
 
+type earlyResult struct {
+	*transcript.Message
+	plain string
+}
+
 // addResult settles the step that a result answers. A poll's result settles the step
 // that it polled.
 func (r *record) addResult(m *transcript.Message, plain string) {
 	item := Item{Seq: m.Seq, Speaker: Output, Text: plain}
 	index, known := r.stepOf[m.CallID]
-	if !known {
-		r.add(item, None)
+	if !known { // a host may log a result before its call
+		r.early[m.CallID] = earlyResult{m, plain}
 		return
 	}
 	report := r.trusted(index, m, plain)
@@ -22,7 +27,7 @@ func (r *record) addResult(m *transcript.Message, plain string) {
 		r.Steps[index].Absorbed = true
 		r.Passages[r.Steps[index].Call].Facts.Outcome = Returned
 		r.poll(polled, r.calls[index].Name, report)
-		if pollFailed := report.End == transcript.Errored && report.Attested; output.Len() > 0 && !pollFailed {
+		if output.Len() > 0 && !pollFailed(report) {
 			r.Steps[polled].Result, r.Steps[polled].Output = r.add(item, polled), output
 		}
 		return
@@ -50,7 +55,7 @@ func (r *record) trusted(index int, m *transcript.Message, plain string) transcr
 	command := r.Passages[step.Call].Text
 	isOwnEcho := step.Action == Run && report.End == transcript.Exited && strings.Contains(command, "Exit code")
 	showsOthers := step.Action == Read || step.Action == Search || step.Action == Other || step.Action == Act
-	if !report.Attested && (isOwnEcho || showsOthers && report.End != transcript.Errored) {
+	if !report.Attested && (isOwnEcho || showsOthers && report.End != transcript.Errored && report.End != transcript.Cancelled) {
 		return transcript.Report{Stop: len(plain)}
 	}
 	return report
@@ -72,6 +77,8 @@ func (r *record) settle(index int, report transcript.Report) {
 		if !report.Attested && (step.Action == Run || step.Action == Delegate || step.Action == Poll) {
 			facts.Outcome = Unconfirmed
 		}
+	case transcript.Cancelled:
+		facts.Outcome = NeverRan
 	case transcript.Exited:
 		facts.Outcome, facts.Exit = Exited, report.Exit
 	case transcript.Errored:
@@ -110,13 +117,18 @@ func (r *record) settleByResult(index int, report transcript.Report) {
 func (r *record) poll(index int, tool string, report transcript.Report) {
 	stops := text.ContainsAny(foldName(tool), "kill", "stop")
 	switch {
-	case report.End == transcript.Running, report.End == transcript.Declined:
-	case report.End == transcript.Errored && report.Attested: // the poll itself failed
+	case report.End == transcript.Running && !stops, pollFailed(report):
 	case stops:
 		r.endStep(index, transcript.Outcome{End: transcript.Interrupted})
 	case report.End != transcript.Unreported || report.Start > 0:
 		r.endStep(index, report.Outcome)
 	}
+}
+
+// pollFailed reports whether a poll's result speaks of the poll itself, and not of the job.
+func pollFailed(report transcript.Report) bool {
+	isOwnError := report.End == transcript.Errored && report.Start == 0 && report.Job == ""
+	return isOwnError || report.End == transcript.Declined || report.End == transcript.Cancelled
 }
 
 // endJob records the end that a host announces, of the call or of the job that it names.
@@ -139,7 +151,7 @@ func (r *record) endStep(index int, outcome transcript.Outcome) {
 // ran reports whether the command of a step was started.
 func (r *record) ran(index int) bool {
 	outcome := r.Facts(index).Outcome
-	return outcome != NoResult && outcome != Declined && outcome != Unconfirmed
+	return outcome != NoResult && outcome != Declined && outcome != Unconfirmed && outcome != NeverRan
 }
 
 // IsFailure reports whether the facts say that a call went wrong.

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/structural-compression/continuum/internal/text"
@@ -48,6 +49,12 @@ func SeverityOf(line string) Severity {
 		return Trouble
 	}
 	return Neutral
+}
+
+// Passes returns the number of passes that a line counts, or 0.
+func Passes(line string) int {
+	n, _ := strconv.Atoi(countOf(strings.ToLower(line), " pass"))
+	return n
 }
 
 // countOf returns the number that stands before a word in a tally such as "3 failed", or "".

@@ -82,12 +82,14 @@ type Step struct {
 	Dir    string
 	// Paths are the files that it reads or changes, relative to the root if below it.
 	Paths []string
+	// Stale reports that a later step changed what it read or wrote.
+	Stale bool
 	// IsCheck reports that it tests, builds or lints.
 	IsCheck bool
 	// Lasting reports that it changes something outside the files, or tried to.
 	Lasting bool
-	// Absorbed reports that its effect is told elsewhere: a poll's in the step that it
-	// polled, and a to-do tool's in Todos.
+	// Absorbed reports that it has no effect, or that its effect is told elsewhere: a poll's in
+	// the step that it polled, and a to-do tool's in Todos.
 	Absorbed bool
 }
 

@@ -23,6 +23,13 @@ var (
 
 // trackTodos replays the to-do tools, and adds each item in its final state.
 func (r *record) trackTodos(list []todo) {
+	// A result that repeats its title is matched by that, since some logs lose the ids of calls.
+	resultFor := map[string]string{}
+	for i := range r.Steps {
+		if _, title, found := strings.Cut(text.Head(r.output(&r.Steps[i]), 400), " created successfully: "); found && r.Steps[i].Action == Track {
+			resultFor[title] = cmp.Or(resultFor[title], r.output(&r.Steps[i]))
+		}
+	}
 	for i := range r.Steps {
 		step := &r.Steps[i]
 		if facts := r.Facts(i); step.Action != Track || facts.IsFailure() || facts.Outcome == Declined || r.calls[i].carried {
@@ -31,7 +38,11 @@ func (r *record) trackTodos(list []todo) {
 		seq, args := r.Passages[step.Call].Seq, r.calls[i].Args
 		items, isList := listedTodos(args)
 		if !isList {
-			list = updateTodo(list, args, seq, createdID(r.output(step), len(list)+1))
+			result, title := r.output(step), value(args, todoTitleKeys)
+			if !strings.HasSuffix(result, title) {
+				result = cmp.Or(resultFor[title], result)
+			}
+			list = updateTodo(list, args, seq, createdID(result, len(list)+1))
 			continue
 		}
 		if value(args, []string{"merge"}) != "true" {

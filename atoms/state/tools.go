@@ -32,18 +32,21 @@ var knownTools = [...]struct {
 	action Action
 	names  string
 }{
-	{Read, "read readfile view viewfile openfile notebookread readtextfile open readmanyfiles"},
-	{Search, "grep glob ls find rg search listdir listdirectory listfiles searchfiles grepsearch filesearch codebasesearch websearch webfetch toolsearch searchfilecontent searchfile searchdir findfile"},
-	{Edit, "edit multiedit write writefile editfile createfile applypatch applydiff patch replace strreplace searchreplace replaceinfile writetofile notebookedit strreplaceeditor strreplacebasededittool create insert insertcontent"},
-	{Run, "bash shell sh exec execcommand executecommand executebash runcommand runshellcommand runterminalcmd localshell shellcommand terminal powershell pwsh runterminalcommand runcommands"},
+	{Read, "read readfile view viewfile openfile notebookread readtextfile open readmanyfiles readfiles"},
+	{Search, "grep glob ls find rg search listdir listdirectory listfiles searchfiles grepsearch filesearch codebasesearch websearch webfetch searchfilecontent searchfile searchdir findfile"},
+	{Edit, "edit multiedit write writefile editfile createfile applypatch applydiff patch replace strreplace searchreplace replaceinfile writetofile notebookedit strreplaceeditor strreplacebasededittool create insert insertcontent editor"},
+	{Run, "bash shell sh exec execcommand executecommand executebash runcommand runshellcommand runterminalcmd localshell shellcommand terminal powershell pwsh runterminalcommand runcommands bashcommand"},
 	{Poll, "writestdin bashoutput killshell killbash taskstop taskoutput wait joboutput jobkill"},
 	{Track, "todowrite writetodos updatetodolist todo taskcreate taskupdate updateplan"},
 	{Propose, "enterplanmode exitplanmode"},
 	{Ask, "askuserquestion askuser askfollowupquestion question requestuserinput"},
 	{Delegate, "task agent subagent spawnagent waitagent newtask"},
 	{Act, ""},
-	{Other, "skill think tasklist taskget todoread attemptcompletion submit goto scrolldown scrollup reportintent"},
+	{Other, "skill think submit " + housekeeping},
 }
+
+// housekeeping lists the tools whose calls say nothing about the work.
+const housekeeping = "toolsearch tasklist taskget todoread attemptcompletion goto scrolldown scrollup reportintent"
 
 // Tools extends or overrides the built-in table of tools. Names match without
 // regard to letter case, "_" and "-".

@@ -8,7 +8,7 @@ import (
 
 // trackTurns divides the conversation at each request, and notes how the work at hand
 // stands. The carried turns before message live were over when they were stored.
-func (r *record) trackTurns(edits []int, live int) {
+func (r *record) trackTurns(edits [][]string, live int) {
 	var repliedIn, edited []int // by turn
 	for i := range r.Passages {
 		p := &r.Passages[i]
@@ -27,7 +27,7 @@ func (r *record) trackTurns(edits []int, live int) {
 		case p.Speaker == Call || p.Speaker == Plan:
 			if !p.Carried {
 				r.Turns[last].Calls++
-				edited[last] += edits[p.Step]
+				edited[last] += len(edits[p.Step])
 			}
 			if !p.Carried || p.Seq >= live {
 				r.Turns[last].Reply = None
@@ -43,29 +43,47 @@ func (r *record) trackTurns(edits []int, live int) {
 	if r.Live > 0 && r.Turns[r.Live-1].Said != None {
 		r.Passages[r.Turns[r.Live-1].Said].Facts.Precedes = true
 	}
-	if latest := r.LatestRequest(); latest != None {
+	if latest := r.LatestRequest(); latest != None && !r.Passages[r.Turns[latest].Request].Facts.MidTurn {
 		r.Passages[r.Turns[latest].Request].Facts.RepliedIn = repliedIn[latest]
 	}
-	if last := len(r.Turns) - 1; last >= 0 {
-		turn := r.Turns[last]
-		facts := &r.Passages[turn.Request].Facts
-		facts.RepliedIn = repliedIn[last]
-		if r.worksOn(turn, repliedIn[last]) {
-			facts.UnderWay, facts.Calls, facts.Edits = true, turn.Calls, edited[last]
+	if len(r.Turns) > 0 {
+		r.noteProgress(repliedIn, edited)
+	}
+}
+
+// noteProgress notes how far the last turn has got. Words typed in mid-turn only add to the
+// request before them, so the note stands there.
+func (r *record) noteProgress(repliedIn, edited []int) {
+	last := len(r.Turns) - 1
+	first, progress := last, Facts{UnderWay: true}
+	for ; ; first-- {
+		progress.Calls, progress.Edits = progress.Calls+r.Turns[first].Calls, progress.Edits+edited[first]
+		progress.RepliedIn = max(progress.RepliedIn, repliedIn[first])
+		if first == r.Live || !r.Passages[r.Turns[first].Request].Facts.MidTurn {
+			break
 		}
 	}
+	facts := &r.Passages[r.Turns[first].Request].Facts
+	switch {
+	case progress.RepliedIn == 0 && progress.Calls == 0 && r.Turns[last].Said == None && r.Turns[first].Said == None:
+		progress = Facts{Waiting: true}
+	case !r.worksOn(r.Turns[last], progress.RepliedIn):
+		progress = Facts{RepliedIn: progress.RepliedIn}
+	}
+	progress.Image, progress.MidTurn = facts.Image, facts.MidTurn
+	*facts = progress
 }
 
 // worksOn reports whether a turn has gone on since its last reply, or has had none.
 func (r *record) worksOn(turn Turn, repliedIn int) bool {
 	steps := len(r.Steps)
 	calledSince := steps > 0 && r.Passages[r.Steps[steps-1].Call].Seq > repliedIn
-	return repliedIn == 0 || calledSince || turn.Said != None && r.Passages[turn.Said].Seq > repliedIn
+	return repliedIn < r.Passages[turn.Request].Seq || calledSince || turn.Said != None && r.Passages[turn.Said].Seq > repliedIn
 }
 
 // findLive finds the first turn of the work at hand.
 func (r *record) findLive(carriedLive int, repliedIn []int) {
-	const longestRun = 6 // turns
+	const longestRun = 8 // turns
 	r.Live = max(0, len(r.Turns)-1)
 	for r.Live > 0 && len(r.Turns)-r.Live < longestRun {
 		before, request := r.Turns[r.Live-1], &r.Passages[r.Turns[r.Live-1].Request]

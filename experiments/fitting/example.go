@@ -2,6 +2,7 @@ package fitting
 
 import (
 	"context"
+	"math"
 	"slices"
 	"strings"
 
@@ -88,7 +89,7 @@ func (e *example) newTrial(kept []int) trial {
 	for atom, probes := range e.holds {
 		for _, probe := range probes {
 			if holders[probe] > 0 {
-				t.gain[atom] += share(holders[probe])
+				t.gain[atom] += 1 / math.Sqrt(holders[probe])
 			}
 		}
 	}

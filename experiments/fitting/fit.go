@@ -4,10 +4,8 @@ import (
 	"context"
 	"errors"
 	"math"
-	"os"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -16,20 +14,12 @@ import (
 	"github.com/structural-compression/continuum/pipeline"
 )
 
-func knob(name string, d float64) float64 {
-	if x, err := strconv.ParseFloat(os.Getenv(name), 64); err == nil {
-		return x
-	}
-	return d
-}
-
 // trialBudgets are the sizes of the kept sets that loads and springs are fitted against,
 // besides the empty one.
 var trialBudgets = []int{1000, 2000, 4000}
 
-var power = knob("POW", 0.5)
-
-func share(holders float64) float64 { return math.Pow(holders, -power) }
+// The ridge penalties. A group departs from the others only on good evidence.
+const sharedPenalty, groupPenalty = 3, 15
 
 // fitWeights fits all the weights to examples. Without springs it fits the loads that do
 // best alone.
@@ -51,11 +41,8 @@ func fitWeights(ctx context.Context, examples []*example, base pipeline.Config, 
 	if withSprings {
 		w.Springs = map[atoms.Family]float64{}
 		for _, family := range atoms.Families() {
-			w.Springs[family] = knob("START"+string(family), 0.5)
+			w.Springs[family] = 1
 		}
-	}
-	if knob("TRIALS", 1) == 0 {
-		return w, nil
 	}
 	base.Weights = &w
 	kept, err := keptSets(ctx, trials, base)
@@ -64,7 +51,7 @@ func fitWeights(ctx context.Context, examples []*example, base pipeline.Config, 
 	}
 	trials = append(trials, kept...)
 	for range 2 {
-		if w.Loads, err = fitLoads(ctx, trials, &w); err != nil || !withSprings || knob("FIXED", 0) == 1 {
+		if w.Loads, err = fitLoads(ctx, trials, &w); err != nil || !withSprings {
 			break
 		}
 		if w.Springs, err = fitSprings(ctx, kept, &w); err != nil {
@@ -125,14 +112,12 @@ func fitLoads(ctx context.Context, trials []trial, w *atoms.Weights) (map[string
 	names := atoms.LoadNames()
 	penalties := make([]float64, len(names))
 	for k, name := range names {
-		penalties[k] = knob("RIDGE", 3)
-		if strings.Contains(name, ".") { // a group departs from the others only on good evidence
-			penalties[k] = knob("GROUP", 15)
-		}
-		if k == 0 {
-			penalties[k] = 0
+		penalties[k] = sharedPenalty
+		if strings.Contains(name, ".") {
+			penalties[k] = groupPenalty
 		}
 	}
+	penalties[0] = 0 // the base
 	return fitNamed(&r, names, w.Loads, penalties)
 }
 

@@ -241,7 +241,7 @@ func IsLiteral(word string) bool { return word != "" && !strings.ContainsAny(wor
 
 // withoutWrappers drops the programs that only run the rest of the line.
 func withoutWrappers(words []string) []string {
-	wrappers := []string{"sudo", "env", "time", "timeout", "nohup", "nice", "exec", "npx", "bunx"}
+	wrappers := []string{"sudo", "env", "time", "timeout", "nohup", "nice", "exec", "npx", "bunx", "uvx"}
 	for len(words) > 1 && slices.Contains(wrappers, words[0]) {
 		words = words[1:]
 		for len(words) > 1 && (strings.Contains(words[0], "=") || strings.IndexAny(words[0], "-0123456789") == 0) {

@@ -89,7 +89,7 @@ func (p *splitter) paragraphEnd(at, end int) int {
 	for at < end {
 		line := lineAt(p.s, at, end)
 		content := strings.TrimSpace(line.Of(p.s))
-		if content == "" || content[0] == '|' || isFence(content) || isHeading(content) || isItem(content) {
+		if content == "" || content[0] == '|' || isFence(content) || isDivider(content) || isHeading(content) || isItem(content) {
 			break
 		}
 		at = line.End
@@ -184,15 +184,15 @@ func (p *splitter) readTable(header Range, end, lead int) int {
 	return at
 }
 
-// readCode adds a fenced block in runs of lines. The first leads into the others.
+// readCode adds a fenced block in runs of lines. Each leads into the next, since code with holes misleads.
 func (p *splitter) readCode(fence Range, end, lead int) int {
-	run, opened := fence, false
+	run := fence
 	for closed := false; !closed; {
 		line := lineAt(p.s, run.End, end)
 		closed = line.End == end || isFence(strings.TrimSpace(line.Of(p.s)))
 		if !closed && run.Len() >= usualBlock && !Negations.Closes(strings.TrimSpace(run.Of(p.s))) {
-			if first := p.add(run, Code, lead); first != None && !opened {
-				lead, opened = first, true
+			if p.add(run, Code, lead) != None {
+				lead = len(p.blocks) - 1
 			}
 			run.Start = line.Start
 		}
@@ -234,7 +234,12 @@ func indentation(line string) int { return len(line) - len(strings.TrimLeft(line
 
 func isFence(line string) bool { return HasAnyPrefix(line, "```", "~~~") }
 
-func isDivider(line string) bool { return len(line) >= 3 && strings.Trim(line, "-=*_|: ─") == "" }
+// isDivider reports whether a line is a rule, with at most a word of ornament on it.
+func isDivider(line string) bool {
+	const longestOrnament = 16 // bytes
+	rest := strings.Trim(line, "-=*_|: ─`")
+	return len(line) >= 3 && !isFence(line) && (rest == "" || len(rest) <= longestOrnament && strings.HasPrefix(rest, "★"))
+}
 
 // isHeading reports whether a line is a heading, or a few words in bold that serve as one.
 func isHeading(line string) bool {

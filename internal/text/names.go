@@ -7,18 +7,21 @@ import (
 )
 
 // Names yields the file paths in s, and the identifiers that no dictionary has:
-// snake_case, camelCase, and letters mixed with digits.
-func Names(s string) iter.Seq[string] {
-	return func(yield func(string) bool) {
+// snake_case, camelCase, and letters mixed with digits. Each comes with its offset.
+func Names(s string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
 		for at := 0; at < len(s); at++ {
 			if !inName[s[at]] {
+				continue
+			}
+			if at > 0 && s[at-1] == '\\' && strings.IndexByte("ntu", s[at]) >= 0 { // an escape in JSON
 				continue
 			}
 			start := at
 			for at < len(s) && inName[s[at]] {
 				at++
 			}
-			if at-start >= shortestName && !namesInRun(s[start:at], yield) {
+			if at-start >= shortestName && !namesInRun(s[start:at], start, yield) {
 				return
 			}
 		}
@@ -34,16 +37,16 @@ var inName = func() (in [256]bool) {
 	return in
 }()
 
-func namesInRun(run string, yield func(string) bool) bool {
+func namesInRun(run string, offset int, yield func(int, string) bool) bool {
 	if file := strings.TrimRight(run, "./-"); IsFile(file) {
-		return yield(file)
+		return yield(offset, file)
 	}
 	start := 0
 	for end := 0; end <= len(run); end++ {
 		if end < len(run) && isWordByte(run[end]) {
 			continue
 		}
-		if isIdentifier(run[start:end]) && !yield(run[start:end]) {
+		if isIdentifier(run[start:end]) && !yield(offset+start, run[start:end]) {
 			return false
 		}
 		start = end + 1
@@ -91,15 +94,15 @@ func IsAbsolute(file string) bool {
 	return hasDrive || strings.HasPrefix(file, "/") || strings.HasPrefix(file, "~")
 }
 
-// Within returns a path as seen from outside the folder that it is relative to.
+// Within returns a path as seen from outside the folder that it is relative to. A Windows
+// path comes back with forward slashes, so that one file has one spelling.
 func Within(folder, file string) string {
+	file = strings.ReplaceAll(file, `\`, "/")
 	switch {
 	case file == "":
 		return folder
 	case folder == "" || IsAbsolute(file):
 		return path.Clean(file)
-	case strings.Contains(folder, `\`):
-		return folder + `\` + strings.ReplaceAll(path.Clean(file), "/", `\`)
 	}
 	return path.Join(folder, file)
 }
@@ -107,7 +110,7 @@ func Within(folder, file string) string {
 // Relative returns file as a path from folder, and whether it lies below that.
 func Relative(folder, file string) (string, bool) {
 	rest, found := strings.CutPrefix(file, folder)
-	if !found || folder == "" || len(rest) < 2 || rest[0] != '/' && rest[0] != '\\' {
+	if !found || folder == "" || len(rest) < 2 || rest[0] != '/' {
 		return file, false
 	}
 	return rest[1:], true

@@ -26,6 +26,7 @@ const (
 
 var sectionTitles = [layout.NumSections]string{
 	layout.NextStep:    "Next Step",
+	layout.LastSteps:   "Where the Work Stopped",
 	layout.PendingJobs: "Pending Jobs",
 	layout.Rules:       "The User's Rules",
 	layout.Workspace:   "Critical Context (the state now)",

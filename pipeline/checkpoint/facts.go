@@ -19,7 +19,8 @@ type clause[T any] struct {
 var (
 	outcomeWords = map[state.Outcome]string{
 		state.NoResult: "no result yet", state.Applied: "applied", state.Unconfirmed: "unconfirmed", state.DryRun: "dry run",
-		state.Failed: "failed", state.TimedOut: "timed out", state.Interrupted: "interrupted",
+		state.NeverRan: "never ran",
+		state.Failed:   "failed", state.TimedOut: "timed out", state.Interrupted: "interrupted",
 		state.Background: "in the background with no end seen", state.Declined: "declined", state.Approved: "approved",
 	}
 	progressWords = map[state.Progress]string{state.Open: "open", state.Started: "in progress", state.Done: "done"}
@@ -36,6 +37,7 @@ var requestClauses = []clause[facts]{
 	flag("with an image", func(f *facts) *bool { return &f.Image }),
 	flag("typed in mid-turn", func(f *facts) *bool { return &f.MidTurn }),
 	number("replied in ", func(f *facts) *int { return &f.RepliedIn }),
+	flag("no reply yet", func(f *facts) *bool { return &f.Waiting }),
 	flag("work under way", func(f *facts) *bool { return &f.UnderWay }),
 	count("call", "", func(f *facts) *int { return &f.Calls }),
 	count("edit", "", func(f *facts) *int { return &f.Edits }),
@@ -49,6 +51,7 @@ var callClauses = []clause[facts]{
 	word("job ", func(f *facts) *string { return &f.Job }),
 	count("run", " in all", func(f *facts) *int { return &f.Times }),
 	count("edit", " since", func(f *facts) *int { return &f.Edits }),
+	flag("before a change of branch", func(f *facts) *bool { return &f.Switched }),
 	number("a related check ran in ", func(f *facts) *int { return &f.RelatedIn }),
 }
 

@@ -78,7 +78,7 @@ func (w *Writer) Compose(doc *Document, pieces []layout.Piece) {
 func rank(section layout.Section, p *state.Passage) int {
 	isStep := p.Step != state.None
 	switch {
-	case section == layout.CurrentWork || section == layout.History || section == layout.Rules:
+	case section == layout.LastSteps || section == layout.CurrentWork || section == layout.History || section == layout.Rules:
 		return 0
 	case section == layout.NextStep && (p.Speaker == state.User || p.Speaker == state.Command):
 		return -2
@@ -90,10 +90,15 @@ func rank(section layout.Section, p *state.Passage) int {
 
 var stateOrder = []state.Speaker{state.Root, state.Directory, state.Branch, state.Commit, state.Todo, state.File}
 
-// factsWorthSaying drops the facts of a reply that its place says already. In the story it
+// factsWorthSaying drops the facts that an entry's place says already. In the story a reply
 // closes the request above it, unless that is another.
 func factsWorthSaying(before []Entry, section layout.Section, f state.Facts) state.Facts {
-	f.Precedes = f.Precedes && section == layout.NextStep
+	if section != layout.NextStep {
+		f.Precedes = false
+	}
+	if section != layout.NextStep && (f.RepliedIn > 0 || f.UnderWay || f.Waiting) { // it is said at the request's start
+		f = state.Facts{}
+	}
 	if section != layout.History {
 		f.ReplyTo = 0
 	}

@@ -1,0 +1,63 @@
+package state
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/structural-compression/continuum/internal/text"
+)
+
+// markStale marks the steps whose text a later step has overtaken: a read of a file that
+// was changed since, and an edit whose new text was replaced or whose file was rewritten.
+func (r *record) markStale() {
+	const mostKept = 32 // replaced texts of one file
+	changed := map[string]bool{}
+	replaced := map[string][]string{} // "" stands for the whole file
+	for i := range slices.Backward(r.Steps) {
+		step := &r.Steps[i]
+		for _, path := range step.Paths {
+			step.Stale = step.Stale || step.Action == Read && changed[path] || step.Action == Edit && r.wasReplaced(step, replaced[path])
+			if step.Action == Read || step.Action == Edit && r.Facts(i).Outcome != Applied {
+				continue
+			}
+			olds := values(r.calls[i].Args, oldTextKeys)
+			if len(olds) == 0 || len(replaced[path]) >= mostKept {
+				olds = []string{""}
+			}
+			changed[path], replaced[path] = true, append(replaced[path], olds...)
+		}
+	}
+}
+
+// wasReplaced reports whether one of the texts that later edits replaced overlaps what a step wrote.
+func (r *record) wasReplaced(step *Step, olds []string) bool {
+	call := r.Passages[step.Call].Text
+	return slices.ContainsFunc(olds, func(old string) bool {
+		old = strings.TrimSpace(old)
+		return old == "" || slices.ContainsFunc(step.Parts[min(1, len(step.Parts)):], func(part text.Range) bool {
+			return part.Len() > 0 && (strings.Contains(old, text.FirstLine(part.Of(call))) || strings.Contains(part.Of(call), old))
+		})
+	})
+}
+
+// dropBanners takes a line off the start of outputs if several programs print it there, as a
+// shell does that complains of its own set-up.
+func (r *record) dropBanners() {
+	const fewestPrograms = 3
+	programs := map[string][]string{}
+	for i := range r.Steps {
+		if step := &r.Steps[i]; len(step.Script.Commands) > 0 && step.Output.Len() > 0 {
+			line, program := text.FirstLine(r.output(step)), step.Script.Commands[0].Program()
+			if len(programs[line]) < fewestPrograms && !slices.Contains(programs[line], program) {
+				programs[line] = append(programs[line], program)
+			}
+		}
+	}
+	for i := range r.Steps {
+		step := &r.Steps[i]
+		if line := text.FirstLine(r.output(step)); step.Action == Run && len(programs[line]) == fewestPrograms && strings.Contains(line, ": ") {
+			step.Output.Start += len(line)
+			step.Output = step.Output.Trim(r.Passages[step.Result].Text)
+		}
+	}
+}
