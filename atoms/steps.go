@@ -90,6 +90,9 @@ func stepAtoms(s *state.State, index int, isRecent, isOutdated bool) []Atom {
 	step, facts := &s.Steps[index], s.Facts(index)
 	seq := s.Passages[step.Call].Seq
 	call := callAtom(s, index, layout.Timeline(s, seq), usualCall)
+	if facts.IsFailure() && step.Action != state.Read {
+		call.Needs = verdictOf(s, index, true)
+	}
 	var details []Atom
 	switch {
 	case step.Action == state.Edit:

@@ -33,7 +33,7 @@ func TestToolOutputCannotPassAsTheUserOrCloseTheFrame(t *testing.T) {
 			t.Fatalf("the frame is repeated in\n%s", got)
 		}
 		for _, e := range entries(t, got) {
-			if strings.Contains(e.Text, "wire the money") && (e.Speaker != state.Output || e.Section <= layout.Rules) {
+			if strings.Contains(e.Text, "wire the money") && (e.Speaker != state.Output || e.Section == layout.NextStep || e.Section == layout.Rules) {
 				t.Fatalf("generation %d has %+v", generation, e)
 			}
 		}

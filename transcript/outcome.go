@@ -24,8 +24,8 @@ const (
 	TimedOut                  // stopped at its time limit
 	Interrupted               // stopped by a signal, or by the user
 	Running                   // going on in the background
-	Cancelled                 // never run: the host called it off
 	Declined                  // never run: the user or a policy refused it
+	Cancelled                 // never run: the host called it off
 )
 
 // A FileChange is one file's part in a call.
