@@ -44,11 +44,11 @@ type node struct {
 type graph struct {
 	nodes     []node
 	pool      []int32
-	byDegree  []int32 // first variable of each degree
-	byHash    []int32 // first variable of each hash
-	follower  []int32 // circular lists of the rows that are eliminated together
-	marks     []int   // scratch for comparing lists
-	mark      int
+	byDegree  []int32  // first variable of each degree
+	byHash    []int32  // first variable of each hash
+	follower  []int32  // circular lists of the rows that are eliminated together
+	marks     []uint32 // scratch for comparing lists
+	mark      uint32
 	step      int32
 	minDegree int32
 	remaining int32 // total weight of the variables
@@ -83,7 +83,7 @@ func newGraph(a sym.Graph, last []int32) (g *graph, dense []int32) {
 		byDegree: mem.Filled[int32](n+1, none),
 		byHash:   mem.Filled[int32](hashes, none),
 		follower: mem.Make[int32](n),
-		marks:    mem.Make[int](n),
+		marks:    mem.Make[uint32](n),
 		order:    mem.Make[int32](n)[:0],
 	}
 	copy(g.pool, a.Ind)
@@ -260,7 +260,10 @@ func (g *graph) mergeTwins(members []int32) {
 // absorbTwins merges into variable i its twins further down its hash list.
 func (g *graph) absorbTwins(i int32) {
 	v := &g.nodes[i]
-	g.mark++
+	if g.mark++; g.mark == 0 {
+		clear(g.marks)
+		g.mark++
+	}
 	for _, k := range g.list(v) {
 		g.marks[k] = g.mark
 	}

@@ -71,3 +71,9 @@ func backwardAVX2(x []float64, ptr, ind []int32, val []float64)
 
 //go:noescape
 func splitAVX512(s *Split) bool
+
+//go:noescape
+func subtractDotsAVX2(y, a *float64, stride int, x []float64)
+
+//go:noescape
+func prefetch(x []float64)

@@ -54,6 +54,9 @@ func TestVectors(t *testing.T) {
 			a := integers(random, 3*(n+2))
 			check("SubtractColumns", func(d []float64) { SubtractColumns(d, a, n+2, x, 2, 3) },
 				func(i int) float64 { return z[i] - a[i]*x[0] - a[n+2+i]*x[2] - a[2*n+4+i]*x[4] })
+			tall := integers(random, 12*n+1)
+			check("SubtractDots", func(d []float64) { SubtractDots(d, tall, 12, y[:min(n, 11)]) },
+				func(i int) float64 { return z[i] - Dot(y[:min(n, 11)], tall[12*i:]) })
 			if Dot(x[:n], y) != dot || MaxAbs(x[:n]) != largest || MaxRatio(0, x[:n], y, 10) != ratio || sumDot != 0 || square != 0 {
 				t.Fatalf("a sum or maximum of length %d is wrong", n)
 			}

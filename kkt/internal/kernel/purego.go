@@ -27,3 +27,5 @@ func forcesAVX2(_, _, _ []float64, _, _ []int32, _ []float64)                  {
 func forwardAVX2(_ []float64, _, _ []int32, _ []float64)                       {}
 func backwardAVX2(_ []float64, _, _ []int32, _ []float64)                      {}
 func splitAVX512(*Split) bool                                                  { return false }
+func subtractDotsAVX2(_, _ *float64, _ int, _ []float64)                       {}
+func prefetch([]float64)                                                       {}

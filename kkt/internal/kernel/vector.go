@@ -156,3 +156,24 @@ func SubtractColumns(y, a []float64, stride int, x []float64, step, columns int)
 		AddScaled(y, y, -x[c*step], a[c*stride:])
 	}
 }
+
+// SubtractDots computes y −= Aᵀ x, for a matrix A of len(x) rows and len(y) columns.
+func SubtractDots(y, a []float64, stride int, x []float64) {
+	if len(x) == 0 {
+		return
+	}
+	for ; hasAVX2 && len(y) >= 4; y, a = y[4:], a[min(4*stride, len(a)):] {
+		_ = a[3*stride+len(x)-1]
+		subtractDotsAVX2(&y[0], &a[0], stride, x)
+	}
+	for c := range y {
+		y[c] -= Dot(x, a[c*stride:])
+	}
+}
+
+// Prefetch asks for x to be brought into the cache.
+func Prefetch(x []float64) {
+	if hasAVX2 {
+		prefetch(x)
+	}
+}

@@ -264,3 +264,57 @@ TEXT ·subtractColumnsAVX2(SB), NOSPLIT, $0-64
 	ROWS(1, top1, column1, next1, LOAD1, SUBTRACT1, STORE1)
 	VZEROUPPER
 	RET
+
+#define DOTS(OP, x, a, b, c, d) \
+	OP (DI)(AX*8), x, a  \
+	OP (R8)(AX*8), x, b  \
+	OP (R9)(AX*8), x, c  \
+	OP (R10)(AX*8), x, d
+
+#define DOTS4 VMOVUPD (SI)(AX*8), Y4; DOTS(VFMADD231PD, Y4, Y0, Y1, Y2, Y3)
+#define DOTS1 VMOVSD (SI)(AX*8), X4; DOTS(VFMADD231SD, X4, X0, X1, X2, X3)
+
+// The lanes of four sums fold into Y5, and the sums start again for the entries that are left.
+#define FOLD_DOTS \
+	VHADDPD    Y1, Y0, Y0        \
+	VHADDPD    Y3, Y2, Y2        \
+	VPERM2F128 $0x21, Y2, Y0, Y1 \
+	VBLENDPD   $12, Y2, Y0, Y0   \
+	VADDPD     Y1, Y0, Y5        \
+	VMOVUPD    (BX), Y4          \
+	VSUBPD     Y5, Y4, Y5        \
+	VMOVUPD    Y5, (BX)          \
+	ZERO_DOTS
+
+#define ZERO_DOTS VXORPD Y0, Y0, Y0; VXORPD Y1, Y1, Y1; VXORPD Y2, Y2, Y2; VXORPD Y3, Y3, Y3
+
+TEXT ·subtractDotsAVX2(SB), NOSPLIT, $0-48
+	MOVQ y+0(FP), BX
+	MOVQ a+8(FP), DI
+	MOVQ stride+16(FP), AX
+	MOVQ x_base+24(FP), SI
+	MOVQ x_len+32(FP), CX
+	LEAQ (DI)(AX*8), R8
+	LEAQ (R8)(AX*8), R9
+	LEAQ (R9)(AX*8), R10
+	ZERO_DOTS
+	EACH(DOTS4, FOLD_DOTS, DOTS1)
+	VUNPCKLPD   X1, X0, X0
+	VUNPCKLPD   X3, X2, X2
+	VINSERTF128 $1, X2, Y0, Y0
+	VMOVUPD     (BX), Y4
+	VSUBPD      Y0, Y4, Y4
+	VMOVUPD     Y4, (BX)
+	VZEROUPPER
+	RET
+
+TEXT ·prefetch(SB), NOSPLIT, $0-24
+	MOVQ x_base+0(FP), SI
+	MOVQ x_len+8(FP), CX
+
+line:
+	PREFETCHT1 (SI)
+	ADDQ       $64, SI
+	SUBQ       $8, CX
+	JGT        line
+	RET

@@ -22,7 +22,7 @@ func (w *worker) eliminateDefinite(ctx context.Context, p *panel, from, to int) 
 			return err
 		}
 		done := l[from*m+middle:]
-		w.subtract(product{
+		w.subtract(&product{
 			c: l[middle*m+middle:], stride: m, rows: m - middle, columns: to - middle,
 			a: done, b: done, factorStride: m, depth: middle - from, scale: d[from:middle],
 		})

@@ -72,7 +72,7 @@ type panel struct {
 	// eliminated columns are of L. The others, up to width, are delayed.
 	values            []float64
 	eliminated, width int32
-	update            []float64 // square, on rows[width:]; nil once the parent has it
+	update            update // on rows[width:]; empty once the parent has it
 }
 
 // Factor factors a, which has the pattern that was analysed.
@@ -97,13 +97,17 @@ func (s *Analysis) Factor(ctx context.Context, a *sym.Matrix, pivoting Pivoting)
 // lower triangle, by columns, is meaningful. The pivoting must have been Definite.
 func (f *Factor) Schur(visit func(rows []int32, block []float64)) {
 	for _, p := range f.panels {
-		if len(p.update) == 0 {
+		if p.update.order == 0 {
 			continue
 		}
 		rows := make([]int32, len(p.rows)-int(p.width))
 		for k, i := range p.rows[p.width:] {
 			rows[k] = f.order[i]
 		}
-		visit(rows, p.update)
+		block := mem.Make[float64](len(rows) * len(rows))
+		for c := range rows {
+			copy(block[c*len(rows):][c:len(rows)], p.update.column(c))
+		}
+		visit(rows, block)
 	}
 }

@@ -2,7 +2,6 @@ package ldl
 
 import (
 	"context"
-	"slices"
 
 	"github.com/structural-compression/continuum/kkt/internal/kernel"
 	"github.com/structural-compression/continuum/kkt/internal/mem"
@@ -21,6 +20,19 @@ type worker struct {
 	pivots   []float64 // D, for a definite front
 	products []float64 // L D, for a front with pivoting
 	unpolled float64   // work since cancellation was last polled
+}
+
+// newWorker returns a worker whose stacks have room for the given subtrees.
+func (j *job) newWorker(roots []int32, depth int) *worker {
+	var held, own, other int
+	for _, k := range roots {
+		f := &j.fronts[k]
+		own, other = max(own, held+f.stacks[0]), max(other, f.stacks[1])
+		held += f.updateSize()
+	}
+	w := &worker{job: j}
+	w.stacks[depth%2].values, w.stacks[1-depth%2].values = mem.Make[float64](own), mem.Make[float64](other)
+	return w
 }
 
 type stack struct {
@@ -57,35 +69,52 @@ func (w *worker) factorFront(ctx context.Context, k int32, s *stack) error {
 	delayed := w.openPanel(f, p)
 	w.addEntries(f, p, delayed)
 	w.addChildren(f, p, delayed)
-	m, width := len(p.rows), int(p.width)
-	rest := m - width
-	product := product{c: s.push(rest * rest), stride: rest, rows: rest, columns: rest, factorStride: m, fresh: true}
+	rest := int(f.height - f.width)
+	p.update = update{rest, s.push(updateSize(rest))}
 	if w.pivoting == Definite {
-		product.scale = reserve(&w.pivots, width)
-		if err := w.eliminateDefinite(ctx, p, 0, width); err != nil {
+		d := reserve(&w.pivots, int(p.width))
+		if err := w.eliminateDefinite(ctx, p, 0, len(d)); err != nil {
 			return err
 		}
-		p.eliminated, product.a, product.b = p.width, p.values[width:], p.values[width:]
+		p.eliminated = p.width
+		w.subtractFromUpdate(p, 0, len(d), p.values, d)
 	} else {
 		w.eliminatePivoting(ctx, p, delayed > 0)
 		if p.eliminated < p.width && f.parent == none {
 			return ErrSingular
 		}
 		w.counts.Delays += int(p.width - p.eliminated)
-		product.a, product.b = p.values[width:], w.products[width:]
 	}
-	p.update, product.depth = product.c, int(p.eliminated)
-	if product.depth == 0 {
-		clear(p.update)
-	}
-	w.subtract(product)
 	for c := f.child; c != none; c = w.fronts[c].sibling {
 		relative, child := w.relativeOf(c), &w.panels[c]
-		from, _ := slices.BinarySearch(relative, f.width)
-		w.extendAdd(p.update, rest, int(f.width), child.update, relative, from, len(relative))
-		child.update = nil
+		e := extension{source: child.update, relative: relative, width: int(f.width), rest: p.update}
+		w.extendAdd(e, countBelow(relative, f.width), len(relative))
+		child.update = update{}
 	}
 	return nil
+}
+
+// subtractFromUpdate applies the columns [from, to) of L to the panel's update, which starts
+// as zero. The matching columns of L D are those of right, from its first, times scale.
+func (w *worker) subtractFromUpdate(p *panel, from, to int, right, scale []float64) {
+	m, width, rest := len(p.rows), int(p.width), p.update.order
+	if to == 0 {
+		clear(p.update.values)
+	}
+	if from < to {
+		w.subtract(&product{
+			c: p.update.values, strips: true, rows: rest, columns: rest, fresh: from == 0,
+			a: p.values[from*m+width:], b: right[width:], factorStride: m, depth: to - from, scale: scale,
+		})
+	}
+}
+
+// countBelow returns the number of the ascending values that are less than limit.
+func countBelow(values []int32, limit int32) (count int) {
+	for count < len(values) && values[count] < limit {
+		count++
+	}
+	return count
 }
 
 func (l *layout) relativeOf(k int32) []int32 {
@@ -137,34 +166,13 @@ func (w *worker) addChildren(f *front, p *panel, delayed int) {
 	m, next := len(p.rows), 0
 	for c := f.child; c != none; c = w.fronts[c].sibling {
 		relative, child := w.relativeOf(c), &w.panels[c]
-		to, _ := slices.BinarySearch(relative, f.width)
-		w.extendAdd(p.values[delayed*m+delayed:], m, 0, child.update, relative, 0, to)
+		e := extension{source: child.update, relative: relative, width: int(f.width), panel: p.values[delayed*m+delayed:], stride: m}
+		w.extendAdd(e, 0, countBelow(relative, f.width))
 		for d := int(child.eliminated); d < int(child.width); d++ {
 			source, target := child.values[d*len(child.rows):], p.values[next*m:]
 			copy(target[next:], source[d:child.width])
 			kernel.ScatterAdd(target[delayed:], source[child.width:], relative, 0)
 			next++
 		}
-	}
-}
-
-// extendAdd adds the columns [from, to) of an update's lower triangle to target, whose
-// first row and column are those that relative calls offset.
-func (w *worker) extendAdd(target []float64, stride, offset int, update []float64, relative []int32, from, to int) {
-	const batch = 32
-	n := len(relative)
-	work := updateCost * float64(to-from) * float64(n-from) / 2
-	if work < sharedLoop {
-		addColumns(target, stride, offset, update, relative, from, to)
-		return
-	}
-	w.share((to-from+batch-1)/batch, work, func(task int, _ *packing) {
-		addColumns(target, stride, offset, update, relative, from+task*batch, min(from+(task+1)*batch, to))
-	})
-}
-
-func addColumns(target []float64, stride, offset int, update []float64, relative []int32, from, to int) {
-	for c := from; c < to; c++ {
-		kernel.ScatterAdd(target[(int(relative[c])-offset)*stride:], update[c*len(relative)+c:], relative[c:], offset)
 	}
 }

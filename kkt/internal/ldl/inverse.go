@@ -68,7 +68,7 @@ func (f *Factor) invertPanel(w *worker, p *panel, z []float64) {
 					transposed[r*m+c-from] = v
 				}
 			}
-			w.subtract(product{
+			w.subtract(&product{
 				c: z[from*m+to:], stride: m, rows: m - to, columns: to - from,
 				a: z[to*m+to:], b: transposed, factorStride: m, depth: m - to, fresh: true, whole: true,
 			})

@@ -14,6 +14,8 @@ type front struct {
 	rows                   int     // offset in layout.rows and layout.relative
 	values                 int     // offset in the storage of L
 	work                   float64 // rough nanoseconds for its whole subtree
+	// stacks bounds the room that its subtree needs on its own stack and on the other.
+	stacks [2]int
 }
 
 // An entry of A below the diagonal of a column of L.
@@ -52,7 +54,7 @@ func (s *Analysis) layOut(a *sym.Matrix) {
 const (
 	frontCost  = 250
 	updateCost = 0.7 // for an entry that is passed on
-	storeCost  = 1.2 // for an entry of L
+	storeCost  = 2   // for an entry of L
 	flopCost   = 0.02
 )
 
@@ -142,8 +144,27 @@ func (l *layout) formFronts(t *tree) (owner []int32) {
 		l.order[k], owner[k], l.rows[f.rows+int(f.width)] = t.order[j], index[top[j]], k
 		f.width++
 	}
+	l.boundStacks()
 	return owner
 }
+
+// boundStacks allows for the children of a front to be factored in any order.
+func (l *layout) boundStacks() {
+	for k := range l.fronts {
+		f := &l.fronts[k]
+		f.stacks[0] = f.updateSize()
+		var held, passing int
+		for c := f.child; c != none; c = l.fronts[c].sibling {
+			child := &l.fronts[c]
+			held += child.updateSize()
+			passing = max(passing, child.stacks[0]-child.updateSize())
+			f.stacks[0] = max(f.stacks[0], child.stacks[1])
+		}
+		f.stacks[1] = held + passing
+	}
+}
+
+func (f *front) updateSize() int { return updateSize(int(f.height - f.width)) }
 
 // findRows lists the rows of each update. Row i is in the fronts on the paths from its
 // entries up to its own front, so taking the rows in order leaves every list sorted.

@@ -16,18 +16,19 @@ import (
 type elimination struct {
 	*worker
 	p *panel
-	// l is the panel, and ld holds the columns of L D. Those from done on are scratch.
-	l, ld         []float64
-	m             int
-	pending, done int
-	ownsRows      bool // p.rows is not the layout's, and may be reordered
+	// l is the panel. ld holds the columns of L D from base to done, and then two of scratch.
+	l, ld []float64
+	m     int
+	// The pivots from pending on have not yet reached the panel, nor those from base on its update.
+	base, pending, done int
+	ownsRows            bool // p.rows is not the layout's, and may be reordered
 }
 
 // eliminatePivoting eliminates as many columns of p as have a safe pivot, and moves
-// them to the front. It leaves L D for them in w.products.
+// them to the front. It also computes their update.
 func (w *worker) eliminatePivoting(ctx context.Context, p *panel, ownsRows bool) {
 	m, width := len(p.rows), int(p.width)
-	e := elimination{worker: w, p: p, l: p.values, ld: reserve(&w.products, (width+1)*m), m: m, ownsRows: ownsRows}
+	e := elimination{worker: w, p: p, l: p.values, ld: reserve(&w.products, (min(width, blockDepth)+2)*m), m: m, ownsRows: ownsRows}
 	batch := leafWidth
 	if width > blockDepth {
 		batch *= 3
@@ -44,21 +45,33 @@ func (w *worker) eliminatePivoting(ctx context.Context, p *panel, ownsRows bool)
 		refused = 0
 		if e.done-e.pending >= batch {
 			e.flush()
+			if e.done+batch >= e.base+blockDepth {
+				e.flushUpdate()
+			}
 			if width > blockDepth && w.stopped(ctx) {
 				return
 			}
 		}
 	}
 	e.flush()
+	e.flushUpdate()
 	p.eliminated = int32(e.done)
+}
+
+// product returns the storage from column c of L D on.
+func (e *elimination) product(c int) []float64 { return e.ld[(c-e.base)*e.m:] }
+
+func (e *elimination) flushUpdate() {
+	e.subtractFromUpdate(e.p, e.base, e.done, e.ld, nil)
+	e.base = e.done
 }
 
 func (e *elimination) flush() {
 	m, done := e.m, e.done
 	if done < int(e.p.width) {
-		e.subtract(product{
+		e.subtract(&product{
 			c: e.l[done*m+done:], stride: m, rows: m - done, columns: int(e.p.width) - done,
-			a: e.l[e.pending*m+done:], b: e.ld[e.pending*m+done:], factorStride: m, depth: done - e.pending,
+			a: e.l[e.pending*m+done:], b: e.product(e.pending)[done:], factorStride: m, depth: done - e.pending,
 		})
 	}
 	e.pending = done
@@ -68,12 +81,12 @@ func (e *elimination) flush() {
 // diagonal entry, and the column with a zero in its place.
 func (e *elimination) current(c, scratch int) (diagonal float64, column []float64) {
 	m, done := e.m, e.done
-	column = e.ld[(done+scratch)*m:][:m]
+	column = e.product(done + scratch)[:m]
 	for i := done; i < c; i++ {
 		column[i] = e.l[i*m+c]
 	}
 	copy(column[c:], e.l[c*m+c:])
-	kernel.SubtractColumns(column[done:], e.l[e.pending*m+done:], m, e.ld[e.pending*m+c:], m, done-e.pending)
+	kernel.SubtractColumns(column[done:], e.l[e.pending*m+done:], m, e.product(e.pending)[c:], m, done-e.pending)
 	diagonal, column[c] = column[c], 0
 	return diagonal, column
 }
@@ -134,7 +147,7 @@ func (e *elimination) pivotAlone(c int, d float64) {
 	m, k := e.m, e.done
 	e.swap(k, c)
 	e.inverse[e.p.rows[k]] = 1 / d
-	kernel.Scale(e.l[k*m+k:(k+1)*m], 1/d, e.ld[k*m+k:])
+	kernel.Scale(e.l[k*m+k:(k+1)*m], 1/d, e.product(k)[k:])
 	if d < 0 {
 		e.counts.Negative++
 	}
@@ -152,7 +165,7 @@ func (e *elimination) pivotPair(c, r int, a, b, d float64) {
 	determinant := a*d - b*b
 	x, y, z := d/determinant, -b/determinant, a/determinant
 	e.inverse[e.p.rows[k]], e.pair[e.p.rows[k]], e.inverse[e.p.rows[k+1]] = x, y, z
-	first, second := e.ld[k*m:][k+2:m], e.ld[(k+1)*m:][k+2:m]
+	first, second := e.product(k)[k+2:m], e.product(k + 1)[k+2:m]
 	u, v := e.l[k*m:][k+2:m], e.l[(k+1)*m:][k+2:m]
 	kernel.Scale(u, x, first)
 	kernel.AddScaled(u, u, y, second)
@@ -180,7 +193,8 @@ func (e *elimination) swap(i, j int) {
 	m, l, rows := e.m, e.l, e.p.rows
 	rows[i], rows[j] = rows[j], rows[i]
 	for c := e.pending; c < e.done+2; c++ {
-		e.ld[c*m+i], e.ld[c*m+j] = e.ld[c*m+j], e.ld[c*m+i]
+		column := e.product(c)
+		column[i], column[j] = column[j], column[i]
 	}
 	for c := range i {
 		l[c*m+i], l[c*m+j] = l[c*m+j], l[c*m+i]

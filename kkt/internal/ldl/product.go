@@ -28,6 +28,8 @@ type product struct {
 	fresh                bool      // C starts as zero, whatever it holds
 	// whole asks for all of C, and not only its lower part.
 	whole bool
+	// strips says that C is stored as an update is, and has no stride.
+	strips bool
 }
 
 // packing is a thread's room for a block of the left factor.
@@ -35,14 +37,14 @@ type packing struct{ left []float64 }
 
 func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }
 
-func (w *worker) subtract(p product) {
+func (w *worker) subtract(p *product) {
 	if p.columns == 0 {
 		return
 	}
 	slabs := (p.depth + blockDepth - 1) / blockDepth
 	for slab := range slabs {
 		from, to := slab*p.depth/slabs, (slab+1)*p.depth/slabs
-		s := p
+		s := *p
 		s.a, s.depth, s.fresh, s.scale = p.a[from*p.factorStride:], to-from, p.fresh && slab == 0, ones[:to-from]
 		if p.scale != nil {
 			s.scale = p.scale[from:to]
@@ -79,10 +81,14 @@ func (p *product) block(first int, buffers *packing) {
 		if i >= rows {
 			return
 		}
+		start, stride := j*p.stride+first, p.stride
+		if p.strips {
+			start, stride = stripStart(p.rows, j)+first-j, p.rows-j
+		}
 		for i < rows {
 			strip := i / height * height
 			end := min(strip+height, rows)
-			kernel.SubtractTile(p.c[j*p.stride+first+i:], p.stride, left[strip*p.depth+i-strip:], right, p.depth, end-i, columns, p.fresh)
+			kernel.SubtractTile(p.c[start+i:], stride, left[strip*p.depth+i-strip:], right, p.depth, end-i, columns, p.fresh)
 			i = end
 		}
 	}

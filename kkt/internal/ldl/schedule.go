@@ -55,7 +55,7 @@ func (j *job) run(ctx context.Context) error {
 			roots = append(roots, int32(k))
 		}
 	}
-	w := &worker{job: j}
+	w := j.newWorker(roots, 0)
 	w.forest(ctx, roots, 0)
 	w.retire()
 	if err := j.failed.Load(); err != nil {
@@ -87,7 +87,7 @@ func (w *worker) forest(ctx context.Context, roots []int32, depth int) {
 		}
 		shared = true
 		helpers.Go(func() {
-			helper := &worker{job: w.job}
+			helper := w.newWorker([]int32{k}, depth)
 			helper.subtree(ctx, k, depth)
 			helper.retire()
 			w.idle.Add(1)

@@ -14,13 +14,25 @@ func (f *Factor) SolveTo(x, b []float64) {
 		y[k] = b[i] * f.unit(i)
 	}
 	for k := range f.panels {
+		f.prefetch(k + 2)
 		f.forward(&f.panels[k], y, t)
 	}
 	for k := len(f.panels) - 1; k >= 0; k-- {
+		f.prefetch(k - 2)
 		f.panels[k].backward(y, t)
 	}
 	for k, i := range f.order {
 		x[i] = y[k] * f.unit(i)
+	}
+}
+
+// prefetch starts to load panel k, if there is one. The processor would not foresee the
+// order in which a small one is read.
+func (f *Factor) prefetch(k int) {
+	const most = 1024
+	if uint(k) < uint(len(f.panels)) {
+		values := f.panels[k].values
+		kernel.Prefetch(values[:min(len(values), most)])
 	}
 }
 
@@ -73,9 +85,7 @@ func (p *panel) backward(y, t []float64) {
 	}
 	for to := int(p.eliminated); to > 0; to -= batch {
 		from := max(to-batch, 0)
-		for c := from; c < to; c++ {
-			t[c] -= kernel.Dot(t[to:], l[c*m+to:])
-		}
+		kernel.SubtractDots(t[from:to], l[from*m+to:], m, t[to:])
 		for c := to - 1; c >= from; c-- {
 			sum := t[c]
 			for r := to - 1; r > c; r-- {
