@@ -16,9 +16,8 @@ import (
 //     order has little fill.
 //  2. Any other starts with conjugate gradients and Gauss–Seidel, whose set-up is one pass.
 //  3. After each step the rate of convergence gives a forecast of the time that is left.
-//     Auto moves on as soon as another method is forecast to take less: multigrid for a
-//     spring network without much contrast, an approximate Cholesky factor for any spring
-//     network, or Sparse.
+//     Auto moves on as soon as another method is forecast to take less: multigrid or an
+//     approximate Cholesky factor for a spring network, or Sparse for any matrix.
 //
 // A matrix is only ordered once a cheap estimate of its separators makes that look worthwhile.
 type Auto struct {
@@ -49,7 +48,7 @@ func (s Auto) choose(ctx context.Context, a *sym.Matrix) (Factorization, error) 
 	leave()
 	// A handful of unknowns is better served by an answer that is exact to rounding.
 	const handful = 64
-	if rigid := t.dominant && t.share >= rigidShare; !rigid || s.Solves > 1 || a.Order() <= handful {
+	if !t.rigid() || s.Solves > 1 || a.Order() <= handful {
 		s, err := analyzeGiven(ctx, a)
 		if err != nil {
 			return nil, err

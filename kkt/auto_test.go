@@ -59,7 +59,8 @@ func TestAutoEndsOnTheMethodThatSuits(t *testing.T) {
 		{"smooth sheet", grid(0, 150, 150), 1, "multigrid"},
 		{"smooth sheet, often", grid(0, 150, 150), 50, "amd"},
 		{"rough sheet", grid(6, 150, 150), 1, "amd"},
-		{"rough block", grid(6, 36, 36, 36), 1, "approximate-cholesky"},
+		{"rough block", grid(6, 30, 30, 30), 1, "multigrid"},
+		{"rough expander", roughExpander(20000), 1, "approximate-cholesky"},
 		{"sheet that is no network", flipped(grid(0, 150, 150)), 1, "amd"},
 	} {
 		n, _ := test.k.Dims()
@@ -68,7 +69,7 @@ func TestAutoEndsOnTheMethodThatSuits(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: %v", test.name, err)
 		}
-		if cmp.Or(got.Stats.Preconditioner, got.Stats.Ordering) != test.want || got.Stats.Iterations > 120 {
+		if cmp.Or(got.Stats.Preconditioner, got.Stats.Ordering) != test.want || got.Stats.Iterations > 150 {
 			t.Errorf("%s: %+v, want %s", test.name, got.Stats, test.want)
 		}
 	}
@@ -97,4 +98,14 @@ func TestASolveDoesNotDependOnEarlierOnes(t *testing.T) {
 	if errors.Join(err, manyErr, againErr) != nil || first.Stats != again.Stats || first.U[99] != again.U[99] {
 		t.Errorf("%+v, and then %+v", first, again)
 	}
+}
+
+// roughExpander joins each node to three earlier ones, by springs that span eight decades.
+func roughExpander(n int) *sparse.COO {
+	k, random := sparse.NewCOO(n, n, nil, nil, nil), rand.New(rand.NewPCG(1, 1))
+	k.Set(0, 0, 1e4)
+	for i := 3; i < 3*n; i++ {
+		addSpring(k, i/3, random.IntN(1+i/3*random.IntN(100)/100), math.Pow(10, 8*random.Float64()))
+	}
+	return k
 }

@@ -42,7 +42,8 @@ func observe(a *sym.Matrix) traits {
 	return traits{dominant: worst <= 1+rounding, share: share / count, balanced: worst >= 1-clearExcess}
 }
 
-func (t traits) firm() bool { return t.dominant && t.share >= firmShare }
+func (t traits) firm() bool  { return t.dominant && t.share >= firmShare }
+func (t traits) rigid() bool { return t.dominant && t.share >= rigidShare }
 
 // grounded reports that a is dominant and that every row is joined to one with an excess,
 // which proves it positive definite.
@@ -92,10 +93,9 @@ func attractive(a *sym.Matrix) bool {
 	return !slices.ContainsFunc(a.Val, func(v float64) bool { return v > 0 })
 }
 
-// contrasted reports that the springs at a node typically differ by orders of magnitude:
-// in a sample of the scaled entries, the geometric mean is far below the arithmetic one.
-func contrasted(a *sym.Matrix) bool {
-	const smooth = 0.35
+// evenness is 1 if all the springs at a node are alike, and near 0 if they differ by orders
+// of magnitude. It is the geometric over the arithmetic mean of a sample of the scaled entries.
+func evenness(a *sym.Matrix) float64 {
 	var sum, logs, count float64
 	for i := 0; i < a.Order(); i += a.Order()/samples | 1 {
 		cols, vals := a.Row(i)
@@ -107,5 +107,8 @@ func contrasted(a *sym.Matrix) bool {
 			}
 		}
 	}
-	return math.Exp(logs/count) < smooth*sum/count
+	if count == 0 {
+		return 1
+	}
+	return math.Exp(logs/count) / (sum / count)
 }

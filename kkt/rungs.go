@@ -2,6 +2,7 @@ package kkt
 
 import (
 	"context"
+	"math"
 	"sync"
 
 	"github.com/structural-compression/continuum/kkt/internal/dissect"
@@ -21,9 +22,8 @@ type rung struct {
 
 // The patience with a slow method. It is short where slowness is expected and will last.
 const (
-	shortPatience = 1.0 / 40
-	meshPatience  = 1.0 / 20
-	longPatience  = 1.0 / 6
+	meshPatience = 1.0 / 20
+	longPatience = 1.0 / 6
 )
 
 // newLadder lists the methods that suit a, whose diagonal is positive. The top may be nil.
@@ -31,7 +31,6 @@ func newLadder(ctx context.Context, a *sym.Matrix, t traits, settings CG, top *d
 	leave := during(ctx, analysing)
 	l := &ladder{a: a, settings: settings.withDefaults(a), top: top, definite: t.grounded(a), patience: longPatience, solves: 1}
 	springs := l.definite && attractive(a)
-	smooth := springs && (t.firm() || !contrasted(a))
 	leave()
 	add := func(setUp, solve, patience float64, build func(context.Context) (krylov.Method, error)) {
 		l.rungs = append(l.rungs, &rung{lazy[krylov.Method]{build: build}, setUp, solve, patience})
@@ -40,23 +39,24 @@ func newLadder(ctx context.Context, a *sym.Matrix, t traits, settings CG, top *d
 		add(0, 0, 0, func(context.Context) (krylov.Method, error) { return krylov.Smoother(a), nil })
 		return l
 	}
-	if !smooth {
-		l.patience = shortPatience
-	}
+	l.patience = meshPatience
 	rows, edges := float64(a.Order()), float64(len(a.Ind))
 	sweeps := sync.OnceValue(func() *krylov.Sweeps { return krylov.GaussSeidel(a) })
 	add(0, 0, 0, func(context.Context) (krylov.Method, error) {
-		if t.firm() || !smooth {
+		if t.firm() {
 			return sweeps(), nil
 		}
 		return sweeps().WithTranslation(), nil
 	})
-	if smooth {
-		add(10*rows+25*edges, 70*rows+65*edges, meshPatience, func(ctx context.Context) (krylov.Method, error) {
+	// What is nearly a forest is better eliminated than aggregated.
+	if edges > 1.1*rows && !t.rigid() {
+		roughness := 1 / math.Sqrt(evenness(a))
+		l.patience /= min(roughness, 2)
+		add(10*rows+25*edges, roughness*(70*rows+65*edges), l.patience, func(ctx context.Context) (krylov.Method, error) {
 			return sweeps().Multigrid(ctx)
 		})
 	}
-	add(100*rows+400*edges, 200*rows+250*edges, l.patience, func(ctx context.Context) (krylov.Method, error) {
+	add(100*rows+400*edges, 200*rows+250*edges, longPatience, func(ctx context.Context) (krylov.Method, error) {
 		return krylov.Approximate(ctx, a)
 	})
 	return l
@@ -92,9 +92,9 @@ func newDirectRung(a *sym.Matrix) *directRung {
 // once the one before has passed.
 func (r *directRung) within(ctx context.Context, o outlook, patience float64) bool {
 	const flop, entry, substitution = 0.015, 4, 1.3
-	ordering := 100*r.rows + 60*r.edges
+	ordering := 40*r.rows + 90*r.edges
 	numeric := func(flops, fill float64) float64 {
-		return 100*r.rows + flop*flops + entry*fill + o.repeats*(30*r.rows+substitution*fill)
+		return 100*r.rows + 20*r.edges + flop*flops + entry*fill + o.repeats*(30*r.rows+substitution*fill)
 	}
 	limit := o.affords(patience)
 	if ordering+numeric(0, r.edges) > limit {
@@ -103,7 +103,7 @@ func (r *directRung) within(ctx context.Context, o outlook, patience float64) bo
 	// Hubs make the width far too high, so it may only put off the ordering for a while.
 	const longEnough = 10
 	w, _ := r.width.get(ctx)
-	if ordering+numeric(8*w*w*w, r.edges+8*w*w) > limit && o.spent < longEnough*ordering {
+	if ordering+numeric(8*w*w*w, r.edges+min(w, 20)*r.rows+8*w*w) > limit && o.spent < longEnough*ordering {
 		return false
 	}
 	analysis, err := r.analysis.get(ctx)

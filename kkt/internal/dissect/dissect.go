@@ -191,13 +191,15 @@ func Width(g sym.Graph) (width int) {
 		}
 		d.forget(part)
 		part = d.search([]int32{part[len(part)-1]})
-		middle, count := d.level[part[len(part)/2]], 0
+		middle, count, ends := d.level[part[len(part)/2]], 0, 0
 		for _, i := range part {
+			ends += len(d.Neighbours(i))
 			if d.level[i] == middle {
 				count++
 			}
 		}
-		width = max(width, count)
+		// A tree has no wide separator, and each further edge can add only one node to it.
+		width = max(width, min(count, ends/2-len(part)+2))
 	}
 	return width
 }

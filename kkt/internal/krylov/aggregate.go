@@ -7,10 +7,11 @@ import (
 
 // pair joins each node to a later one that is still single, and returns the pair of each
 // node and their number. The partner is the one whose spring is stiffest against the
-// weights with which the smoother moves the two. A node that rests mostly on the ground
-// needs no coarse level, and gets −1.
-func pair(a *sym.Matrix, weights []float64) (aggregate []int32, count int) {
-	const single, firm, weakest, tie = -2, 5, 0.1, 1.001
+// weights with which the smoother moves the two. That ratio must be above weakest.
+// A node that rests mostly on the ground needs no coarse level, and gets −1.
+func pair(a *sym.Matrix, weights []float64, weakest float64) (aggregate []int32, count int) {
+	const firm, tie = 5, 1.001
+	var singles int
 	aggregate = mem.Filled[int32](a.Order(), single)
 	inverse := mem.Make[float64](a.Order()) // of the weight
 	for i, w := range weights {
@@ -30,10 +31,57 @@ func pair(a *sym.Matrix, weights []float64) (aggregate []int32, count int) {
 				partner, best = j, tie*strength
 			}
 		}
+		if partner == int32(i) {
+			singles++
+			continue
+		}
 		aggregate[i], aggregate[partner] = int32(count), int32(count)
 		count++
 	}
+	if singles > 0 {
+		count = adopt(a, inverse, aggregate, count)
+	}
 	return aggregate, count
+}
+
+// single marks a node that is in no aggregate yet.
+const single = -2
+
+// adopt puts each node that found no partner in the pair that it is most strongly tied to,
+// if that tie is a good part of its weight, or else on its own. It returns the new count.
+func adopt(a *sym.Matrix, inverse []float64, aggregate []int32, count int) int {
+	const weakest = 0.15
+	type tie struct {
+		stiffness float32 // against the node's weight
+		aggregate int32
+	}
+	best := mem.Make[tie](len(aggregate))
+	offer := func(i, k int32, v float64) {
+		if s := float32(-v * inverse[i]); k >= 0 && s > best[i].stiffness {
+			best[i] = tie{s, k}
+		}
+	}
+	for i, k := range aggregate {
+		cols, vals := a.Row(i)
+		for p, j := range cols {
+			if k == single {
+				offer(int32(i), aggregate[j], vals[p])
+			} else if aggregate[j] == single {
+				offer(j, k, vals[p])
+			}
+		}
+	}
+	for i, k := range aggregate {
+		switch {
+		case k != single:
+		case best[i].stiffness > weakest:
+			aggregate[i] = best[i].aggregate
+		default:
+			aggregate[i] = int32(count)
+			count++
+		}
+	}
+	return count
 }
 
 // coarsen returns Pᵀ A P, where P has a 1 for each node in its aggregate's column. It has

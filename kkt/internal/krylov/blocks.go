@@ -10,8 +10,14 @@ import (
 
 // Smoother returns the fastest form of Gauss–Seidel for a, whose diagonal must be positive.
 func Smoother(a *sym.Matrix) Method {
-	if b := newBlockSweeps(a); b != nil {
-		return b
+	// An assembly that drops its zeros hides the nodes, but has mostly left them in threes.
+	for _, sameNode := range []func(i int) bool{
+		func(i int) bool { return a.Ptr[i]-a.Ptr[i-1] == a.Ptr[i+1]-a.Ptr[i]+1 && int(a.Ind[a.Ptr[i-1]]) == i },
+		func(int) bool { return true },
+	} {
+		if b := newBlockSweeps(a, sameNode); b != nil {
+			return b
+		}
 	}
 	return GaussSeidel(a)
 }
@@ -20,7 +26,10 @@ func Smoother(a *sym.Matrix) Method {
 // element. A block takes a few vector instructions and one index.
 type blockSweeps struct {
 	lower kernel.Blocks
-	scale []triangle // S A Sᵀ has identities on its diagonal
+	// Node k has the rows from first[k] on, and row i the place lane[i] in a vector. A node
+	// of fewer than three rows is made up with an identity.
+	first, lane []int32
+	scale       []triangle // S A Sᵀ has identities on its diagonal
 }
 
 // A triangle is a lower triangular matrix of order 3, by rows.
@@ -45,19 +54,27 @@ func (t triangle) whiten() triangle {
 	return triangle{a, -b * a * c, c, (e*b*c - d) * a * f, -e * c * f, f}
 }
 
-// newBlockSweeps returns nil if the blocks of a are mostly empty, which it sees early.
-func newBlockSweeps(a *sym.Matrix) *blockSweeps {
+// newBlockSweeps puts row i in the node of the row before, if there is room and sameNode says
+// so. It returns nil if the blocks are mostly empty, which it sees early.
+func newBlockSweeps(a *sym.Matrix, sameNode func(i int) bool) *blockSweeps {
 	const leastEntries, spare = 4, 64 // in a block on average; blocks beyond those
-	nodes := a.Order() / 3
-	if a.Order()%3 != 0 {
+	n := a.Order()
+	if len(a.Ind) < leastEntries*n {
 		return nil
 	}
-	l := kernel.Blocks{Ptr: mem.Make[int32](nodes + 1)}
+	s := &blockSweeps{first: mem.Make[int32](n + 1)[:1], lane: mem.Make[int32](n)}
+	for i := 1; i < n; i++ {
+		if s.lane[i] = s.lane[i-1] + 1; s.lane[i]%4 == 3 || !sameNode(i) {
+			s.lane[i], s.first = int32(4*len(s.first)), append(s.first, int32(i))
+		}
+	}
+	nodes, l := len(s.first), &s.lower
+	s.first, l.Ptr = append(s.first, int32(n)), mem.Make[int32](nodes+1)
 	latest := mem.Filled[int32](nodes, -1) // the last block in each row
 	for node := range int32(nodes) {
-		end := a.Ptr[3*node+3]
-		for _, j := range a.Ind[a.Ptr[3*node]:end] {
-			if other := j / 3; other != node && latest[other] < l.Ptr[node] {
+		end := a.Ptr[s.first[node+1]]
+		for _, j := range a.Ind[a.Ptr[s.first[node]]:end] {
+			if other := s.lane[j] >> 2; other != node && latest[other] < l.Ptr[node] {
 				latest[other] = int32(len(l.Ind))
 				l.Ind = append(mem.Grow(l.Ind, 1), other)
 			}
@@ -67,8 +84,7 @@ func newBlockSweeps(a *sym.Matrix) *blockSweeps {
 		}
 		l.Ptr[node+1] = int32(len(l.Ind))
 	}
-	l.Val = mem.Make[float64](9*len(l.Ind) + 1)
-	s := &blockSweeps{l, mem.Make[triangle](nodes)}
+	l.Val, s.scale = mem.Make[float64](9*len(l.Ind)+1), mem.Make[triangle](nodes)
 	// From the last node back, so that the scale of each block's row is known.
 	for node := nodes - 1; node >= 0; node-- {
 		if !s.fill(a, node, latest) {
@@ -85,12 +101,12 @@ func (s *blockSweeps) fill(a *sym.Matrix, node int, place []int32) bool {
 	for p := l.Ptr[node]; p < l.Ptr[node+1]; p++ {
 		place[l.Ind[p]] = p
 	}
-	var own triangle
-	for c := range 3 {
-		own[c*(c+3)/2] = a.Diagonal[3*node+c]
-		cols, vals := a.Row(3*node + c)
+	own, first := triangle{0: 1, 2: 1, 5: 1}, int(s.first[node])
+	for c := range int(s.first[node+1]) - first {
+		own[c*(c+3)/2] = a.Diagonal[first+c]
+		cols, vals := a.Row(first + c)
 		for p, j := range cols {
-			if other, r := uint32(j)/3, int(uint32(j)%3); int(other) == node {
+			if other, r := s.lane[j]>>2, int(s.lane[j]&3); int(other) == node {
 				own[r*(r+1)/2+c] = vals[p]
 			} else {
 				l.Val[9*int(place[other])+3*c+r] = vals[p]
@@ -121,15 +137,22 @@ func (s *blockSweeps) Iterate(x, b []float64, done func(float64) bool) error {
 	defer room.Release()
 	n := 4 * len(s.scale)
 	c, y := newCG(&sweeper{lower: &s.lower, t: room.Take(n)}, &room, n, false), room.Take(n)
-	for i := range s.scale {
-		c.r[4*i], c.r[4*i+1], c.r[4*i+2] = s.scale[i].times(b[3*i], b[3*i+1], b[3*i+2])
-		c.r[4*i+3] = 0
+	clear(c.r)
+	for i, lane := range s.lane {
+		c.r[lane] = b[i]
+	}
+	for k := range s.scale {
+		r := c.r[4*k:]
+		r[0], r[1], r[2] = s.scale[k].times(r[0], r[1], r[2])
 	}
 	s.lower.Forward(c.r)
 	size, err := c.run(y, done)
-	for i := range s.scale {
-		x[3*i], x[3*i+1], x[3*i+2] = s.scale[i].transposeTimes(y[4*i], y[4*i+1], y[4*i+2])
+	for k := range s.scale {
+		v := y[4*k:]
+		v[0], v[1], v[2] = s.scale[k].transposeTimes(v[0], v[1], v[2])
 	}
-	kernel.Scale(x, size, x)
+	for i, lane := range s.lane {
+		x[i] = size * y[lane]
+	}
 	return err
 }

@@ -80,17 +80,22 @@ func TestTranslationSparesSteps(t *testing.T) {
 
 func TestSmootherFindsBlocksWhereThereAreAny(t *testing.T) {
 	grid := symtest.Springs(1, 300, 900).Whole().Square()
-	coupling := [3][3]float64{{3, 1, -1}, {1, 2, 0}, {-1, 0, 4}}
-	solid := symtest.Build(900, func(add func(i, j int, v float64)) {
-		grid.DoNonZero(func(i, j int, v float64) {
-			for k := range 9 {
-				if row, column := 3*i+k/3, 3*j+k%3; row <= column && coupling[k/3][k%3] != 0 {
-					add(row, column, v*coupling[k/3][k%3])
+	// Each node has three unknowns, less those that are held at the start.
+	solid := func(held int, corner float64) *sym.Matrix {
+		coupling := [3][3]float64{{3, 1, -1}, {1, 2, corner}, {-1, corner, 4}}
+		return symtest.Build(900-held, func(add func(i, j int, v float64)) {
+			grid.DoNonZero(func(i, j int, v float64) {
+				for k := range 9 {
+					if row, column := 3*i+k/3-held, 3*j+k%3-held; 0 <= row && row <= column && coupling[k/3][k%3] != 0 {
+						add(row, column, v*coupling[k/3][k%3])
+					}
 				}
-			}
+			})
 		})
-	})
-	for want, a := range map[string]*sym.Matrix{"block-gauss-seidel": solid, "gauss-seidel": symtest.Springs(1, 900, 3000)} {
+	}
+	for a, want := range map[*sym.Matrix]string{
+		solid(0, 0): "block-gauss-seidel", solid(1, 0.5): "block-gauss-seidel", symtest.Springs(1, 900, 9000): "gauss-seidel",
+	} {
 		method := krylov.Smoother(a)
 		if got := steps(t, a, method); method.Name() != want || got > 30 {
 			t.Errorf("%s takes %d steps, want %s", method.Name(), got, want)

@@ -19,7 +19,7 @@ const (
 	// A level must have at most this share of the rows and edges of the one above.
 	leastShrink = 0.7
 	// A level with at most this share can be visited twice without taking over the cost.
-	twiceShrink = 0.42
+	twiceShrink = 0.36
 )
 
 // aggregation is the correction from a coarser level. For the matrix B of [Sweeps], a
@@ -42,7 +42,10 @@ func (s *Sweeps) Multigrid(ctx context.Context) (*Sweeps, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	aggregate, pairs := pair(a, a.Diagonal)
+	// Equal springs have a strength of 2 over the degree. Refusing much weaker ones keeps
+	// stiff clusters together, where there is contrast.
+	weakest := min(max(0.9*float64(a.Order())/float64(len(a.Ind)+1), 0.1), 0.3)
+	aggregate, pairs := pair(a, a.Diagonal, weakest)
 	half := coarsen(a, aggregate, pairs)
 	weights := mem.Make[float64](pairs)
 	for i, k := range aggregate {
@@ -50,7 +53,7 @@ func (s *Sweeps) Multigrid(ctx context.Context) (*Sweeps, error) {
 			weights[k] += a.Diagonal[i]
 		}
 	}
-	second, count := pair(half, weights)
+	second, count := pair(half, weights, weakest)
 	coarse := coarsen(half, second, count)
 	if count > coarsest && size(coarse) > leastShrink*size(a) {
 		return nil, ErrNoCoarsening

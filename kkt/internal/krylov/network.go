@@ -30,6 +30,7 @@ type node struct {
 	length, room int32
 	degree       int32 // springs to the nodes that are left, parallel ones each counted
 	slot         int32 // place in the current star, if it is there; gone once eliminated
+	filed        int32 // the lowest list that it is in
 }
 
 // An arm is a spring, as seen from one end.
@@ -42,6 +43,7 @@ const (
 	gone = -1
 	// maxDegree is the degree above which the order no longer matters.
 	maxDegree = 255
+	unfiled   = maxDegree + 1
 )
 
 func newNetwork(a *sym.Matrix) *network {
@@ -52,7 +54,7 @@ func newNetwork(a *sym.Matrix) *network {
 	var size int
 	for i := range g.nodes {
 		v := &g.nodes[i]
-		v.ground, v.start = max(a.Diagonal[i]-a.Coupling[i], 0), size
+		v.ground, v.start, v.filed = max(a.Diagonal[i]-a.Coupling[i], 0), size, unfiled
 		v.room += a.Ptr[i+1] - a.Ptr[i] + 2
 		size += int(v.room)
 	}
@@ -102,7 +104,12 @@ func (g *network) makeRoom(v *node) {
 }
 
 func (g *network) file(i int32) {
-	degree := min(g.nodes[i].degree, maxDegree)
+	v := &g.nodes[i]
+	degree := min(v.degree, maxDegree)
+	if degree >= v.filed {
+		return
+	}
+	v.filed = degree
 	g.byDegree[degree] = append(mem.Grow(g.byDegree[degree], 1), i)
 	g.minDegree = min(g.minDegree, degree)
 }
@@ -117,8 +124,9 @@ func (g *network) popMinimum() int32 {
 		i := list[len(list)-1]
 		g.byDegree[g.minDegree] = list[:len(list)-1]
 		switch v := &g.nodes[i]; {
-		case v.slot == gone:
+		case v.slot == gone || v.filed != g.minDegree:
 		case min(v.degree, maxDegree) > g.minDegree:
+			v.filed = unfiled
 			g.file(i)
 		default:
 			return i
@@ -157,6 +165,8 @@ func (g *network) eliminate(ctx context.Context) (factor []kernel.Edge, inverse 
 			if p+1 < len(star) {
 				g.join(a.to, star[g.draw(beyond, p+1)].to, share*beyond[p+1])
 			}
+		}
+		for _, a := range star {
 			g.file(a.to)
 		}
 	}
