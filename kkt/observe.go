@@ -45,6 +45,15 @@ func observe(a *sym.Matrix) traits {
 func (t traits) firm() bool  { return t.dominant && t.share >= firmShare }
 func (t traits) rigid() bool { return t.dominant && t.share >= rigidShare }
 
+// relaxation returns omega, unless the matrix is rigid. A moderate over-relaxation spares a
+// quarter of the steps on a mesh, and costs few on other graphs.
+func (t traits) relaxation(omega float64) float64 {
+	if t.rigid() {
+		return 1
+	}
+	return omega
+}
+
 // grounded reports that a is dominant and that every row is joined to one with an excess,
 // which proves it positive definite.
 func (t traits) grounded(a *sym.Matrix) bool {

@@ -36,12 +36,12 @@ func newLadder(ctx context.Context, a *sym.Matrix, t traits, settings CG, top *d
 		l.rungs = append(l.rungs, &rung{lazy[krylov.Method]{build: build}, setUp, solve, patience})
 	}
 	if !springs {
-		add(0, 0, 0, func(context.Context) (krylov.Method, error) { return krylov.Smoother(a), nil })
+		add(0, 0, 0, func(context.Context) (krylov.Method, error) { return krylov.Smoother(a, t.relaxation(1.25)), nil })
 		return l
 	}
 	l.patience = meshPatience
 	rows, edges := float64(a.Order()), float64(len(a.Ind))
-	sweeps := sync.OnceValue(func() *krylov.Sweeps { return krylov.GaussSeidel(a) })
+	sweeps := sync.OnceValue(func() *krylov.Sweeps { return krylov.GaussSeidel(a, t.relaxation(1.4)) })
 	add(0, 0, 0, func(context.Context) (krylov.Method, error) {
 		if t.firm() {
 			return sweeps(), nil

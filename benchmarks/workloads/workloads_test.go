@@ -19,7 +19,7 @@ var families = []struct {
 }{
 	{"reference", workloads.Reference, 2000, 100_000, "sparse", "given"},
 	{"terms", workloads.Terms, 5000, 100_000, "cg", ""},
-	{"mesh", workloads.Mesh, 60, 300, "cg", ""},
+	{"mesh", workloads.Mesh, 100, 300, "cg", ""},
 }
 
 func TestAutoPicksTheMethodThatSuitsEachFamily(t *testing.T) {

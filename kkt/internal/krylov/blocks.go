@@ -9,27 +9,28 @@ import (
 )
 
 // Smoother returns the fastest form of Gauss–Seidel for a, whose diagonal must be positive.
-func Smoother(a *sym.Matrix) Method {
+func Smoother(a *sym.Matrix, omega float64) Method {
 	// An assembly that drops its zeros hides the nodes, but has mostly left them in threes.
 	for _, sameNode := range []func(i int) bool{
 		func(i int) bool { return a.Ptr[i]-a.Ptr[i-1] == a.Ptr[i+1]-a.Ptr[i]+1 && int(a.Ind[a.Ptr[i-1]]) == i },
 		func(int) bool { return true },
 	} {
-		if b := newBlockSweeps(a, sameNode); b != nil {
+		if b := newBlockSweeps(a, omega, sameNode); b != nil {
 			return b
 		}
 	}
-	return GaussSeidel(a)
+	return GaussSeidel(a, omega)
 }
 
 // blockSweeps is [Sweeps] on blocks of 3×3, as a solid has one for each two nodes of an
 // element. A block takes a few vector instructions and one index.
 type blockSweeps struct {
 	lower kernel.Blocks
+	omega float64
 	// Node k has the rows from first[k] on, and row i the place lane[i] in a vector. A node
 	// of fewer than three rows is made up with an identity.
 	first, lane []int32
-	scale       []triangle // S A Sᵀ has identities on its diagonal
+	scale       []triangle // S A Sᵀ has ω I on its diagonal
 }
 
 // A triangle is a lower triangular matrix of order 3, by rows.
@@ -56,13 +57,13 @@ func (t triangle) whiten() triangle {
 
 // newBlockSweeps puts row i in the node of the row before, if there is room and sameNode says
 // so. It returns nil if the blocks are mostly empty, which it sees early.
-func newBlockSweeps(a *sym.Matrix, sameNode func(i int) bool) *blockSweeps {
+func newBlockSweeps(a *sym.Matrix, omega float64, sameNode func(i int) bool) *blockSweeps {
 	const leastEntries, spare = 4, 64 // in a block on average; blocks beyond those
 	n := a.Order()
 	if len(a.Ind) < leastEntries*n {
 		return nil
 	}
-	s := &blockSweeps{first: mem.Make[int32](n + 1)[:1], lane: mem.Make[int32](n)}
+	s := &blockSweeps{omega: omega, first: mem.Make[int32](n + 1)[:1], lane: mem.Make[int32](n)}
 	for i := 1; i < n; i++ {
 		if s.lane[i] = s.lane[i-1] + 1; s.lane[i]%4 == 3 || !sameNode(i) {
 			s.lane[i], s.first = int32(4*len(s.first)), append(s.first, int32(i))
@@ -114,6 +115,7 @@ func (s *blockSweeps) fill(a *sym.Matrix, node int, place []int32) bool {
 		}
 	}
 	s.scale[node] = own.whiten()
+	kernel.Scale(s.scale[node][:], math.Sqrt(s.omega), s.scale[node][:])
 	for p := int(l.Ptr[node]); p < int(l.Ptr[node+1]); p++ {
 		b, row := (*[9]float64)(l.Val[9*p:]), &s.scale[l.Ind[p]]
 		for k := range 3 {
@@ -136,7 +138,7 @@ func (s *blockSweeps) Iterate(x, b []float64, done func(float64) bool) error {
 	var room mem.Scratch
 	defer room.Release()
 	n := 4 * len(s.scale)
-	c, y := newCG(&sweeper{lower: &s.lower, t: room.Take(n)}, &room, n, false), room.Take(n)
+	c, y := newCG(&sweeper{lower: &s.lower, omega: s.omega, t: room.Take(n)}, &room, n, false), room.Take(n)
 	clear(c.r)
 	for i, lane := range s.lane {
 		c.r[lane] = b[i]

@@ -35,7 +35,7 @@ func steps(t *testing.T, a *sym.Matrix, method krylov.Method) (count int) {
 func TestMultigridStepsDoNotGrowWithTheMesh(t *testing.T) {
 	for _, sides := range [][]int{{10, 10}, {50, 50}, {171, 150}, {25, 25, 25}} {
 		a := symtest.Grid(sides...)
-		method, err := krylov.GaussSeidel(a).Multigrid(t.Context())
+		method, err := krylov.GaussSeidel(a, 1.4).Multigrid(t.Context())
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -46,7 +46,7 @@ func TestMultigridStepsDoNotGrowWithTheMesh(t *testing.T) {
 }
 
 func TestMultigridRefusesAnExpander(t *testing.T) {
-	if _, err := krylov.GaussSeidel(symtest.Springs(1, 3000, 60000)).Multigrid(t.Context()); !errors.Is(err, krylov.ErrNoCoarsening) {
+	if _, err := krylov.GaussSeidel(symtest.Springs(1, 3000, 60000), 1).Multigrid(t.Context()); !errors.Is(err, krylov.ErrNoCoarsening) {
 		t.Errorf("got error %v", err)
 	}
 }
@@ -72,7 +72,7 @@ func TestTranslationSparesSteps(t *testing.T) {
 			symtest.Spring(add, i/5, random.IntN(2000), 1)
 		}
 	})
-	plain := krylov.GaussSeidel(a)
+	plain := krylov.GaussSeidel(a, 1.4)
 	if with, without := steps(t, a, plain.WithTranslation()), steps(t, a, plain); with >= without {
 		t.Errorf("%d steps with it, and %d without", with, without)
 	}
@@ -96,7 +96,7 @@ func TestSmootherFindsBlocksWhereThereAreAny(t *testing.T) {
 	for a, want := range map[*sym.Matrix]string{
 		solid(0, 0): "block-gauss-seidel", solid(1, 0.5): "block-gauss-seidel", symtest.Springs(1, 900, 9000): "gauss-seidel",
 	} {
-		method := krylov.Smoother(a)
+		method := krylov.Smoother(a, 1.2)
 		if got := steps(t, a, method); method.Name() != want || got > 30 {
 			t.Errorf("%s takes %d steps, want %s", method.Name(), got, want)
 		}

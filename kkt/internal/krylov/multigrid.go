@@ -38,7 +38,7 @@ func size(a *sym.Matrix) float64 { return float64(a.Order() + len(a.Ind)) }
 // 2010). A level joins the nodes of the one above in fours, smooths by Gauss–Seidel, and
 // is solved by two steps of the same method. It suits smooth meshes.
 func (s *Sweeps) Multigrid(ctx context.Context) (*Sweeps, error) {
-	a, scale := s.a, s.scale
+	a := s.a
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -58,6 +58,7 @@ func (s *Sweeps) Multigrid(ctx context.Context) (*Sweeps, error) {
 	if count > coarsest && size(coarse) > leastShrink*size(a) {
 		return nil, ErrNoCoarsening
 	}
+	s = s.unrelaxed()
 	if count == 0 {
 		return s, nil
 	}
@@ -69,18 +70,19 @@ func (s *Sweeps) Multigrid(ctx context.Context) (*Sweeps, error) {
 	}
 	for _, e := range s.edges {
 		if k := aggregate[e.From]; k >= 0 {
-			g.transfer = append(g.transfer, kernel.Edge{From: k, To: e.To, Weight: e.Weight / scale[e.From]})
+			g.transfer = append(g.transfer, kernel.Edge{From: k, To: e.To, Weight: e.Weight / s.scale[e.From]})
 		}
 	}
 	if size(coarse) <= twiceShrink*size(a) {
 		g.steps = 2
 	}
-	return &Sweeps{a: a, scale: scale, edges: s.edges, coarse: g, multigrid: true}, g.prepare(ctx, coarse)
+	s.coarse, s.multigrid = g, true
+	return s, g.prepare(ctx, coarse)
 }
 
 func (g *aggregation) prepare(ctx context.Context, coarse *sym.Matrix) (err error) {
 	if g.order > coarsest {
-		g.level, err = GaussSeidel(coarse).Multigrid(ctx)
+		g.level, err = GaussSeidel(coarse, 1).Multigrid(ctx)
 		return err
 	}
 	analysis, err := ldl.Analyze(ctx, coarse, coarse.Graph(), nil)

@@ -1,18 +1,21 @@
 package krylov
 
 import (
+	"math"
+
 	"github.com/structural-compression/continuum/kkt/internal/kernel"
 	"github.com/structural-compression/continuum/kkt/internal/mem"
 	"github.com/structural-compression/continuum/kkt/internal/sym"
 )
 
-// Sweeps is conjugate gradients with symmetric Gauss–Seidel sweeps.
+// Sweeps is conjugate gradients with symmetric Gauss–Seidel sweeps, over-relaxed by ω.
 //
-// It holds S A S = L + I + Lᵀ, with S diagonal and L strictly lower triangular, and runs
+// It holds S A S = L + ωI + Lᵀ, with S diagonal and L strictly lower triangular, and runs
 // on B = (I + L)⁻¹ S A S (I + Lᵀ)⁻¹. A product with B takes one sweep each way and none
 // with A (Eisenstat's trick), so the preconditioner is nearly free.
 type Sweeps struct {
 	a     *sym.Matrix
+	omega float64
 	scale []float64
 	edges []kernel.Edge
 	// coarse, unless it is nil, makes a preconditioner for B.
@@ -23,10 +26,28 @@ type Sweeps struct {
 	multigrid bool
 }
 
-// GaussSeidel returns the plain method for a, whose diagonal must be positive.
-func GaussSeidel(a *sym.Matrix) *Sweeps {
+// GaussSeidel returns the plain method for a, whose diagonal must be positive. The
+// over-relaxation omega is from 1 up to 2.
+func GaussSeidel(a *sym.Matrix, omega float64) *Sweeps {
 	scale := a.DiagonalScale()
-	return &Sweeps{a: a, scale: scale, edges: scaledEdges(a, scale)}
+	if omega != 1 {
+		scale = mem.Make[float64](len(scale))
+		kernel.Scale(scale, math.Sqrt(omega), a.DiagonalScale())
+	}
+	return &Sweeps{a: a, omega: omega, scale: scale, edges: scaledEdges(a, scale)}
+}
+
+// unrelaxed returns the plain method with ω = 1, which smooths better.
+func (s *Sweeps) unrelaxed() *Sweeps {
+	plain := &Sweeps{a: s.a, omega: 1, scale: s.a.DiagonalScale(), edges: s.edges}
+	if s.omega != 1 {
+		plain.edges = mem.Make[kernel.Edge](len(s.edges))
+		inverse := 1 / s.omega
+		for p, e := range s.edges {
+			plain.edges[p] = kernel.Edge{From: e.From, To: e.To, Weight: inverse * e.Weight}
+		}
+	}
+	return plain
 }
 
 // Name implements Method.
@@ -65,7 +86,7 @@ func (s *Sweeps) enter(r, b []float64) {
 }
 
 func (s *Sweeps) newCG(room *mem.Scratch) *cg {
-	op := &sweeper{lower: lower(s.edges), t: room.Take(len(s.scale))}
+	op := &sweeper{lower: lower(s.edges), omega: s.omega, t: room.Take(len(s.scale))}
 	if s.coarse != nil {
 		op.correct = s.coarse.newCorrection(room)
 	}
@@ -84,6 +105,7 @@ type sweeper struct {
 		Forward(x []float64)  // x = (I + L)⁻¹ x
 		Backward(x []float64) // x = (I + Lᵀ)⁻¹ x
 	}
+	omega   float64
 	t       []float64
 	correct func(z, r []float64)
 }
@@ -100,7 +122,7 @@ func (s *sweeper) apply(q, p []float64) (float64, []float64) {
 	t := s.t
 	copy(t, p)
 	s.lower.Backward(t)
-	kernel.AddScaled(q, p, -1, t)
+	kernel.AddScaled(q, p, s.omega-2, t)
 	s.lower.Forward(q)
 	return kernel.AddDot(q, t, p), t
 }
@@ -119,14 +141,14 @@ func (s *Sweeps) WithTranslation() *Sweeps {
 	t := &translation{shape: mem.Make[float64](a.Order())}
 	var energy float64
 	for i, scale := range s.scale {
-		t.shape[i] = scale * a.Diagonal[i]
+		t.shape[i] = 1 / scale
 		energy += max(a.Diagonal[i]-a.Coupling[i], 0)
 	}
 	sum := mem.Make[float64](a.Order())
 	kernel.Pull(sum, t.shape, s.edges)
 	kernel.AddScaled(t.shape, t.shape, -1, sum)
 	t.weight = max(1/energy-1/kernel.Dot(t.shape, t.shape), 0)
-	return &Sweeps{a: a, scale: s.scale, edges: s.edges, coarse: t}
+	return &Sweeps{a: a, omega: s.omega, scale: s.scale, edges: s.edges, coarse: t}
 }
 
 func (t *translation) cost() float64 { return rowCost / 2 * float64(len(t.shape)) }
