@@ -39,13 +39,14 @@ func (s *System) SolveMany(ctx context.Context, f, d [][]float64) ([]*Solution, 
 			return nil, err
 		}
 	}
-	width := 1
-	if blockFactor(factors) != nil && len(f) > 1 {
-		width = ldl.BlockWidth
+	const leastWidth = 8
+	width, threads := 1, runtime.GOMAXPROCS(0)
+	if blockFactor(factors) != nil {
+		width = min(max((len(f)+threads-1)/threads, leastWidth), ldl.BlockWidth)
 	}
 	solutions, failures := make([]*Solution, len(f)), make([]error, len(f))
 	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	group.SetLimit(threads)
 	for from := 0; from < len(f); from += width {
 		to := min(from+width, len(f))
 		group.Go(func() error {
@@ -86,8 +87,8 @@ func (s *System) solveBlock(ctx context.Context, factors Factorization, solution
 		x[r], b[r] = tasks[r].x, tasks[r].b
 	}
 	stats := Stats{Solver: "none"}
-	if len(f) > 1 {
-		blockFactor(factors).SolveBlockTo(x, b)
+	if block := blockFactor(factors); block != nil {
+		block.SolveBlockTo(x, b)
 		stats = factors.(*sparseFactor).stats
 	} else if factors != nil {
 		if stats, err = factors.SolveTo(ctx, x[0], b[0]); err != nil {

@@ -139,6 +139,7 @@ func (l *ladder) better(ctx context.Context, at int, o outlook) (next int, ok bo
 // stepsLeft forecasts the steps to the goal, from the rate over the latter half of the history.
 func stepsLeft(history []float64, goal float64) float64 {
 	const leastSteps, recent = 4, 16
+	const speedUp = 0.6 // conjugate gradients gain pace once they have found the softest modes
 	n := len(history)
 	if n < leastSteps {
 		return 0
@@ -149,7 +150,7 @@ func stepsLeft(history []float64, goal float64) float64 {
 	if now >= before {
 		return math.Inf(1)
 	}
-	return float64(n-n/2) * math.Log(goal/now) / math.Log(now/before)
+	return speedUp * float64(n-n/2) * math.Log(goal/now) / math.Log(now/before)
 }
 
 func (l *ladder) direct(ctx context.Context) (*sparseFactor, error) {

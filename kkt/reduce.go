@@ -66,7 +66,7 @@ func (r *reduction) findSupports(n int) (others []int) {
 			continue
 		}
 		if r.index == nil {
-			r.index = mem.Make[int32](n)
+			r.index, r.supports = mem.Make[int32](n), make([]support, 0, r.c.Rows())
 		}
 		r.supports = append(r.supports, s)
 		r.index[s.node] = -1
@@ -195,6 +195,9 @@ func (r *reduction) rightHandSide(f, d []float64) (u, b []float64, err error) {
 	}
 	for _, s := range r.supports {
 		u[s.node] = d[s.row] / s.coefficient
+		if u[s.node] == 0 {
+			continue
+		}
 		cols, vals := r.k.Row(s.node)
 		for p, j := range cols {
 			if row := r.index[j]; row >= 0 {
@@ -224,19 +227,24 @@ func (r *reduction) rightHandSide(f, d []float64) (u, b []float64, err error) {
 func (r *reduction) expand(u, x, f []float64) (lambda []float64) {
 	r.scatter(u, x)
 	lambda = make([]float64, r.c.Rows())
-	carried := map[int]float64{} // C_gᵀ λ_g at the supported nodes
+	var carried []float64 // C_gᵀ λ_g
+	if len(r.general) > 0 {
+		carried = make([]float64, len(u))
+	}
 	tail := x[len(x)-len(r.general):]
 	for g, row := range r.general {
 		lambda[row] = r.scale[g] * tail[g]
 		cols, vals := r.c.Row(row)
 		for p, j := range cols {
-			if r.row(j) < 0 {
-				carried[j] += vals[p] * lambda[row]
-			}
+			carried[j] += vals[p] * lambda[row]
 		}
 	}
 	for _, s := range r.supports {
-		lambda[s.row] = (f[s.node] - r.k.Dot(s.node, u) - carried[s.node]) / s.coefficient
+		force := f[s.node] - r.k.Dot(s.node, u)
+		if carried != nil {
+			force -= carried[s.node]
+		}
+		lambda[s.row] = force / s.coefficient
 	}
 	return lambda
 }

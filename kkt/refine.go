@@ -15,8 +15,9 @@ import (
 const MaxResidual = 1e-10
 
 const (
-	// Refinement stops at a backward error of goodError. For an iterative method, whose
-	// every digit has a price, MaxResidual will do once ‖r‖₂/‖b‖₂ is at most goodReduction.
+	// Refinement stops at a backward error of goodError. MaxResidual will do once
+	// ‖r‖₂/‖b‖₂ is at most goodReduction, if the method is iterative and every digit has
+	// its price, or if the matrix is definite and only a long row's rounding is left.
 	goodError      = 6e-13
 	goodReduction  = 5e-10
 	maxRefinements = 20
@@ -56,7 +57,7 @@ func (g goal) excess(v verdict) float64 {
 		backward = max(backward, v.strict)
 	}
 	excess := backward / goodError
-	if g.iterative && excess > 1 {
+	if (g.iterative || g.definite) && excess > 1 {
 		return min(excess, max(backward/MaxResidual, v.reduction/goodReduction))
 	}
 	return excess

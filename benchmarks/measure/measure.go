@@ -44,7 +44,12 @@ type Foreign interface {
 	Cost() (elapsed time.Duration, peakBytes uint64)
 }
 
-// Once solves p from a cold heap, and fails if the backward error is above kkt.MaxResidual.
+// warmUnknowns is the size up to which a solve fits in memory that a running program
+// already has, as the peers' does.
+const warmUnknowns = 10_000
+
+// Once solves p, from a cold heap unless it is small, and fails if the backward error is
+// above kkt.MaxResidual.
 func Once(ctx context.Context, p kkt.Problem, solver kkt.Solver, now Clock) (Result, error) {
 	watched := &watcher{Solver: solver}
 	switch solver.(type) {
@@ -52,8 +57,10 @@ func Once(ctx context.Context, p kkt.Problem, solver kkt.Solver, now Clock) (Res
 	default:
 		solver = watched
 	}
-	runtime.GC() // a pool of scratch vectors outlives one collection
-	debug.FreeOSMemory()
+	if len(p.F) > warmUnknowns {
+		runtime.GC() // a pool of scratch vectors outlives one collection
+		debug.FreeOSMemory()
+	}
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	start := now()

@@ -1,7 +1,6 @@
 package mtx
 
 import (
-	"bytes"
 	"fmt"
 
 	"github.com/structural-compression/continuum/kkt/internal/mem"
@@ -62,16 +61,16 @@ func readPlainEntry(l *lines, h *header, e entry) (_ entry, ok bool) {
 		e.i, text = cutIndex(text, h.rows)
 		e.j, text = cutIndex(text, h.cols)
 	}
-	const longest = 40
-	end := bytes.IndexByte(text[:min(len(text), longest)], '\n')
-	if end < 0 {
+	e.v, text = cutDecimal(text)
+	if len(text) > 0 && text[0] == '\r' {
+		text = text[1:]
+	}
+	if len(text) == 0 || text[0] != '\n' {
 		return e, false
 	}
-	if e.v, ok = parseFloat(bytes.TrimSuffix(text[:end], []byte("\r"))); ok {
-		l.rest = text[end+1:]
-		l.number++
-	}
-	return e, ok
+	l.rest = text[1:]
+	l.number++
+	return e, true
 }
 
 // cutIndex parses a number from 1 to limit and the spaces after it, and returns it less one.

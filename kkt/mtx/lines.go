@@ -167,16 +167,11 @@ func (l *lines) integer(field int, what string, low, high int) (int, error) {
 	return v, nil
 }
 
+// float refuses the underscores that Go allows between digits.
 func (l *lines) float(field []byte) (float64, error) {
-	v, ok := parseFloat(field)
-	if !ok {
+	v, err := strconv.ParseFloat(string(field), 64)
+	if err != nil || notFinite(v) || slices.Contains(field, '_') {
 		return 0, l.errorf("%s is not a finite number such as -1.5e3", show(field))
 	}
 	return v, nil
-}
-
-// parseFloat refuses the underscores that Go allows between digits.
-func parseFloat(field []byte) (v float64, ok bool) {
-	v, err := strconv.ParseFloat(string(field), 64)
-	return v, err == nil && v-v == 0 && bytes.IndexByte(field, '_') < 0
 }

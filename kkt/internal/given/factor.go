@@ -30,7 +30,7 @@ func (f *Factor) column(j int) (rows []int32, vals []float64) {
 // pass over the factor, however many dense rows it has.
 func (s *Pattern) Factor(ctx context.Context, a *sym.Matrix) (*Factor, error) {
 	f := &Factor{Pattern: s, val: mem.Make[float64](len(s.ind)), inverse: mem.Make[float64](a.Order())}
-	ptr, ind, val, d := f.ptr, f.ind, f.val, f.inverse
+	d := f.inverse
 	hubs := corner{first: len(d) - cornerOrder}
 	for j, diagonal := range a.Diagonal {
 		if j&pollMask == 0 && ctx.Err() != nil {
@@ -60,27 +60,38 @@ func (s *Pattern) Factor(ctx context.Context, a *sym.Matrix) (*Factor, error) {
 		if j < hubs.first && early >= worthBatch && int(rows[early-worthBatch]) >= hubs.first {
 			early = len(before(rows[:early-worthBatch], int32(hubs.first)))
 		}
-		for p, i := range rows[:early] {
-			l := column[p] * inverse
-			d[i] -= l * column[p]
-			column[p] = l
-			// Column i has all the remaining rows, and perhaps others.
-			rest, at, end := rows[p+1:], int(ptr[i]), int(ptr[i+1])
-			if len(rest) == end-at {
-				subtract(val[at:end], column[p+1:], l)
-				continue
-			}
-			for q, row := range rest {
-				at = seek(ind, max(at, end-len(d)+int(row)), end, row) // a full tail needs no search
-				val[at] -= l * column[p+1+q]
-				at++
-			}
-		}
+		f.eliminate(rows, column, early, inverse)
 		if early < len(rows) {
 			hubs.take(rows[early:], column[early:], inverse)
 		}
 	}
 	return f, nil
+}
+
+// eliminate turns the first count entries of a column of L D into those of L, and subtracts
+// their part of the outer product.
+func (f *Factor) eliminate(rows []int32, column []float64, count int, inverse float64) {
+	column = column[:len(rows)]
+	for p, i := range rows[:count] {
+		l := column[p] * inverse
+		f.inverse[i] -= l * column[p]
+		column[p] = l
+		if p+1 == len(rows) {
+			return
+		}
+		// Column i has all the remaining rows, and perhaps others.
+		theirs, target := f.column(int(i))
+		if len(theirs) == len(rows)-p-1 {
+			subtract(target, column[p+1:], l)
+			continue
+		}
+		at, shift := 0, len(theirs)-len(f.inverse)
+		for q := p + 1; q < len(rows); q++ {
+			at = seek(theirs, max(at, shift+int(rows[q])), len(theirs), rows[q]) // a full tail needs no search
+			target[at] -= l * column[q]
+			at++
+		}
+	}
 }
 
 // subtract computes y −= a x.

@@ -63,6 +63,8 @@ piece:
 	MOVL        $0xff, BX
 	BZHIL       DX, BX, BX
 	KMOVB       BX, K1                   // the entries
+	PREFETCHT0  2048(SI)(AX*8)           // the processor does not run ahead of masked loads
+	PREFETCHT0  2048(R8)(AX*8)
 	VMOVDQU64.Z (SI)(AX*8), K1, Z0
 	VMOVUPD.Z   (R8)(AX*8), K1, Z1
 	VALIGNQ     $7, Z10, Z0, Z2

@@ -97,19 +97,21 @@ func (p *panel) backward(y, t []float64) {
 }
 
 // BlockWidth is the number of right-hand sides that SolveBlockTo does best on.
-const BlockWidth = 16
+const BlockWidth = 32
 
 // SolveBlockTo overwrites each x[r] with the solution of A x = b[r]. It reads L once
 // for all of them, and the bits of a solution do not depend on the others.
 func (f *Factor) SolveBlockTo(x, b [][]float64) {
 	// Row k of the block is y[k*w:][:w], so that one entry of L acts on a whole vector.
 	w := roundUp(len(b), 4)
-	y, t := mem.Make[float64](len(f.order)*w), mem.Make[float64](f.maxHeight*w)
+	var room mem.Scratch
+	defer room.Release()
+	y, t := room.Take(len(f.order)*w), room.Take(f.maxHeight*w)
 	position := invert(f.order)
 	for i, k := range position {
-		row, s := y[int(k)*w:][:len(b)], f.unit(int32(i))
+		row, s := y[int(k)*w:][:w], f.unit(int32(i))
 		for r := range row {
-			row[r] = s * b[r][i]
+			row[r] = s * b[min(r, len(b)-1)][i]
 		}
 	}
 	for k := range f.panels {
