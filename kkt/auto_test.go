@@ -37,6 +37,11 @@ func grid(decades float64, sides ...int) *sparse.COO {
 	return k
 }
 
+func penalized(k *sparse.COO) *sparse.COO {
+	k.Set(0, 0, 1e30)
+	return k
+}
+
 // flipped changes the sign of every third unknown, so that k is no spring network.
 func flipped(k *sparse.COO) *sparse.COO {
 	n, _ := k.Dims()
@@ -57,6 +62,7 @@ func TestAutoEndsOnTheMethodThatSuits(t *testing.T) {
 		{"expander", expander(5000, 1e-4).K.(*sparse.COO), 1, "gauss-seidel"},
 		{"expander, often", expander(5000, 1e-4).K.(*sparse.COO), 50, "gauss-seidel"},
 		{"smooth sheet", grid(0, 150, 150), 1, "multigrid"},
+		{"smooth sheet with a penalty", penalized(floatingGrid(0, 150, 150)), 1, "multigrid"},
 		{"smooth sheet, often", grid(0, 150, 150), 50, "amd"},
 		{"rough sheet", grid(6, 150, 150), 1, "amd"},
 		{"rough block", grid(6, 30, 30, 30), 1, "multigrid"},

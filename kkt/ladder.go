@@ -18,7 +18,8 @@ type ladder struct {
 	settings CG
 	rungs    []*rung     // the iterative ones; solves start on the first
 	top      *directRung // nil if the matrix must not be factored
-	definite bool        // dominance proves that
+	definite bool        // dominance proves that it is
+	floating bool        // dominance proves the opposite
 	patience float64     // for the top; see rung
 	solves   int         // that are expected
 }
@@ -28,6 +29,9 @@ type ladder struct {
 func (l *ladder) open(ctx context.Context, solves int) (Factorization, error) {
 	if l.definite && solves == 1 {
 		return l, nil
+	}
+	if l.floating {
+		return nil, errNullSpace
 	}
 	return l.settle(ctx, solves)
 }

@@ -57,14 +57,29 @@ func (t traits) relaxation(omega float64) float64 {
 // grounded reports that a is dominant and that every row is joined to one with an excess,
 // which proves it positive definite.
 func (t traits) grounded(a *sym.Matrix) bool {
-	if !t.dominant || !t.balanced {
-		return t.dominant
-	}
+	return t.dominant && (!t.balanced || allHeld(a, clearExcess, clearExcess))
+}
+
+// floating reports a spring network with a part whose ground is rounding error at most,
+// which proves it singular.
+func (t traits) floating(a *sym.Matrix) bool {
+	return t.dominant && attractive(a) && !allHeld(a, 4*epsilon, 0)
+}
+
+// allHeld reports whether every row is joined to one whose excess is over a share of its
+// diagonal. A spring counts if it is over a share of the diagonal at each end that needs it.
+func allHeld(a *sym.Matrix, excessShare, springShare float64) bool {
 	// The sets of a union-find hold rows plus one. Set 0 is the ground, and is always a root.
 	set := mem.Make[int32](a.Order() + 1)
-	for i, d := range a.Diagonal {
-		if d-a.Coupling[i] <= clearExcess*d {
-			set[i+1] = int32(i + 1)
+	need := func(i int32) float64 {
+		if d := a.Diagonal[i]; d-a.Coupling[i] <= excessShare*d {
+			return d
+		}
+		return 0
+	}
+	for i := range int32(a.Order()) {
+		if need(i) > 0 {
+			set[i+1] = i + 1
 		}
 	}
 	find := func(i int32) int32 {
@@ -80,8 +95,7 @@ func (t traits) grounded(a *sym.Matrix) bool {
 			if set[j+1] == own {
 				continue
 			}
-			// A spring that is lost in the rounding of either diagonal holds nothing.
-			if math.Abs(a.Val[p]) > clearExcess*(a.Diagonal[i]+a.Diagonal[j]) {
+			if math.Abs(a.Val[p]) > springShare*(need(int32(i))+need(j)) {
 				one, other := find(own), find(j+1)
 				own = min(one, other)
 				set[max(one, other)] = own

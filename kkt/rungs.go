@@ -30,6 +30,7 @@ const (
 func newLadder(ctx context.Context, a *sym.Matrix, t traits, settings CG, top *directRung) *ladder {
 	leave := during(ctx, analysing)
 	l := &ladder{a: a, settings: settings.withDefaults(a), top: top, definite: t.grounded(a), patience: longPatience, solves: 1}
+	l.floating = !l.definite && t.floating(a)
 	springs := l.definite && attractive(a)
 	leave()
 	add := func(setUp, solve, patience float64, build func(context.Context) (krylov.Method, error)) {

@@ -72,7 +72,7 @@ func Separators(g sym.Graph, without []int32, proceed func(size int) bool) []int
 
 // search sets the level of each node that the roots reach, and returns them in order.
 func (d *dissection) search(roots []int32) []int32 {
-	queue, level := append(d.queue[:0], roots...), d.level
+	queue, level := d.queue[:copy(d.queue, roots)], d.level
 	for _, i := range queue {
 		level[i] = 0
 	}

@@ -61,9 +61,7 @@ func Analyze(ctx context.Context, a *sym.Matrix) (*Pattern, error) {
 		}
 		ind, ptr[j+1] = ind[:start+size], int32(start+size)
 		column := ind[start:]
-		for p, i := range rows {
-			column[p] = i
-		}
+		copy(column, rows)
 		for p := len(rows); p < size; p++ {
 			column[p] = n - int32(size-p)
 		}

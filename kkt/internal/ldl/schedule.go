@@ -67,7 +67,7 @@ func (j *job) run(ctx context.Context) error {
 func (w *worker) retire() {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	w.Summary.add(w.counts)
+	w.add(w.counts)
 }
 
 // forest factors the subtrees of the given fronts, which are at that depth. It hands a
