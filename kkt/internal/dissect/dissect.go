@@ -40,12 +40,29 @@ func newDissection(g sym.Graph) *dissection {
 // It tells proceed the size of each separator that it finds, outermost first, and
 // returns none if that says to stop.
 func Separators(g sym.Graph, without []int32, proceed func(size int) bool) []int32 {
+	merged, first := mergeTwins(g)
+	if first == nil || len(without) > 0 || g.Order() == 0 {
+		return separate(g, without, smallPart, proceed)
+	}
+	// Twins go together, so searching one of each takes a fraction of the time.
+	var separators []int32
+	for _, k := range separate(merged, nil, smallPart*merged.Order()/g.Order(), func(size int) bool {
+		return proceed(size * g.Order() / merged.Order())
+	}) {
+		for i := first[k]; i < first[k+1]; i++ {
+			separators = append(separators, i)
+		}
+	}
+	return separators
+}
+
+func separate(g sym.Graph, without []int32, small int, proceed func(size int) bool) []int32 {
 	n := g.Order()
 	d := newDissection(g)
 	for _, i := range without {
 		d.level[i] = removed
 	}
-	small := max(smallPart, int(smallShare*float64(n)))
+	small = max(small, int(smallShare*float64(n)))
 	// Each round takes a part off the node's component, until what is left is small.
 	for node := range int32(n) {
 		for d.level[node] != removed {

@@ -141,9 +141,23 @@ func (w *worker) openPanel(f *front, p *panel) (delayed int) {
 }
 
 // addEntries writes the front's own columns of S A S.
+// That first touches their memory, which for a large panel is worth sharing.
 func (w *worker) addEntries(f *front, p *panel, delayed int) {
+	const batch = 256
+	width := int(f.width)
+	if width <= batch {
+		w.writeColumns(f, p, delayed, 0, width)
+		return
+	}
+	w.share((width+batch-1)/batch, float64(len(p.values)), func(task int, _ *packing) {
+		w.writeColumns(f, p, delayed, task*batch, min((task+1)*batch, width))
+	})
+}
+
+func (w *worker) writeColumns(f *front, p *panel, delayed, from, to int) {
 	m, rows, val := len(p.rows), w.rowsOf(f), w.a.Val
-	for c, k := range rows[:f.width] {
+	for c := from; c < to; c++ {
+		k := rows[c]
 		column, i := p.values[(delayed+c)*m+delayed:], w.order[k]
 		entries := w.entries[w.start[k]:w.start[k+1]]
 		if w.scale == nil {

@@ -1,6 +1,8 @@
 package ldl
 
 import (
+	"sync"
+
 	"github.com/structural-compression/continuum/kkt/internal/mem"
 	"github.com/structural-compression/continuum/kkt/internal/sym"
 )
@@ -44,8 +46,15 @@ func (s *Analysis) layOut(a *sym.Matrix) {
 	s.laidOut.Do(func() {
 		owner := s.formFronts(s.tree)
 		position := invert(s.order)
+		var helper sync.WaitGroup
+		if len(a.Ind) > sharedEntries {
+			helper.Go(func() { s.sortEntries(a, position) })
+		} else {
+			s.sortEntries(a, position)
+		}
 		s.findRows(s.tree.graph, position, owner)
-		s.findEntries(a, position)
+		helper.Wait()
+		s.findPlaces(position)
 		s.tree = nil
 	})
 }
@@ -195,8 +204,8 @@ func (l *layout) findRows(g sym.Graph, position, owner []int32) {
 	}
 }
 
-// findEntries finds the place of each entry of A, and of each update, in its front.
-func (l *layout) findEntries(a *sym.Matrix, position []int32) {
+// sortEntries lists the entries of A by column of L, with their rows as positions.
+func (l *layout) sortEntries(a *sym.Matrix, position []int32) {
 	n := len(position)
 	start := mem.Make[int32](n + 2)
 	for i, k := range position {
@@ -216,13 +225,17 @@ func (l *layout) findEntries(a *sym.Matrix, position []int32) {
 			*next++
 		}
 	}
-	local := position // no longer needed
+}
+
+// findPlaces finds the place of each entry of A, and of each update, in its front. It
+// overwrites local, which has an element for each row.
+func (l *layout) findPlaces(local []int32) {
 	for k := range l.fronts {
 		f := &l.fronts[k]
 		for place, i := range l.rowsOf(f) {
 			local[i] = int32(place)
 		}
-		for p := start[f.first]; p < start[f.first+f.width]; p++ {
+		for p := l.start[f.first]; p < l.start[f.first+f.width]; p++ {
 			l.entries[p].row = local[l.entries[p].row]
 		}
 		for c := f.child; c != none; c = l.fronts[c].sibling {
