@@ -55,7 +55,7 @@ func describeText(s *state.State, a *Atom) []text.Key {
 	length, others, names, count := 1, 0, 0, 0.0
 	for _, span := range a.Spans {
 		content := s.Text(span)
-		length, count = length+len(content), count+tokens.Estimate(content)
+		length, count = length+len(content), count+tokens.Floor(content)
 		var previous text.Key
 		for word := range text.Words(content) {
 			key := text.KeyOf(word)

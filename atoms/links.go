@@ -21,16 +21,18 @@ func Families() []Family { return []Family{Similar} }
 type Link struct {
 	Family Family
 	A, B   int
-	// Strength is from 0 to 1. For similar atoms it is the cosine between their words.
-	Strength float64
+	// Stiffness, from 0 to 1, is the weight of its spring per unit of its family's.
+	Stiffness float64
 }
 
-// findLinks joins each atom to those most like it among the ones before.
+// findLinks joins each atom to those most like it among the ones before, by the cube of the
+// cosine between their words. So a near copy of a kept atom loses most of its worth, and one
+// on the same subject little.
 func findLinks(set *Set, index *wordIndex) []Link {
 	const (
 		leastCosine = 0.25
-		mostLinks   = 8  // that an atom starts
-		lookBack    = 24 // uses of one word; this keeps the time linear
+		mostLinks   = 4  // that an atom starts
+		lookBack    = 16 // uses of one word; this keeps the time linear
 	)
 	var links, own []Link
 	usedBy := make([][]int32, len(index.words))
@@ -55,15 +57,30 @@ func findLinks(set *Set, index *wordIndex) []Link {
 		own = own[:0]
 		for _, other := range touched {
 			if dot := dots[other]; dot*dot >= leastCosine*leastCosine*norms[i]*norms[other] && dot > 0 {
-				own = append(own, Link{Similar, int(other), i, min(1, float64(dot)/math.Sqrt(float64(norms[i]*norms[other])))})
+				cosine := min(1, float64(dot)/math.Sqrt(float64(norms[i]*norms[other])))
+				own = append(own, Link{Similar, int(other), i, cosine * cosine * cosine})
 			}
 			dots[other] = 0
 		}
 		touched = touched[:0]
 		if len(own) > mostLinks {
-			slices.SortStableFunc(own, func(a, b Link) int { return cmp.Compare(b.Strength, a.Strength) })
+			slices.SortStableFunc(own, func(a, b Link) int { return cmp.Compare(b.Stiffness, a.Stiffness) })
 		}
 		links = append(links, own[:min(len(own), mostLinks)]...)
+	}
+	return shared(links, len(set.Atoms))
+}
+
+// shared softens the links of an atom whose stiffness adds up to more than 1, so that a crowd
+// of copies holds it no more firmly than one does.
+func shared(links []Link, atoms int) []Link {
+	total := make([]float64, atoms)
+	for _, link := range links {
+		total[link.A] += link.Stiffness
+		total[link.B] += link.Stiffness
+	}
+	for i, link := range links {
+		links[i].Stiffness /= max(1, total[link.A], total[link.B])
 	}
 	return links
 }

@@ -17,7 +17,10 @@ func linesOf(s *state.State, span state.Span, kind Kind, section layout.Section,
 		atoms = appendBlocks(atoms, span.Passage, text.Lines(source, end), kind, section)
 	}
 	for i := range atoms {
-		atoms[i].Dependent = atoms[i].Dependent || !saysSomething(s.Text(atoms[i].Spans[0]))
+		own := atoms[i].Spans[0]
+		isInsideLine := i > 0 && !strings.Contains(source[atoms[i-1].Spans[0].End:own.Start], "\n")
+		isData := own.Len() > longCall && text.LooksPasted(s.Text(own)) || isInsideLine && strings.Contains(s.Text(own), `\n`)
+		atoms[i].Dependent = atoms[i].Dependent || isData || !saysSomething(s.Text(own))
 	}
 	return numbered(atoms)
 }

@@ -13,7 +13,7 @@ import (
 // the reply that the latest request
 // responds to. Without a request they are the next step.
 func latestWords(s *state.State) []Atom {
-	const enough, most, stale = 160, 4, 24 // bytes of substance; messages of the assistant's, and of all
+	const enough, most, stale = 120, 5, 24 // bytes of substance; messages of the assistant's, and of all
 	var atoms []Atom
 	substance, found := 0, 0
 	for passage := len(s.Passages) - 1; passage >= 0 && substance < enough && found < most; passage-- {
@@ -30,14 +30,18 @@ func latestWords(s *state.State) []Atom {
 			section = layout.CurrentWork
 		}
 		blocks := prose(s, passage, kindOf(s, passage), section)
+		before := substance
 		for i := range blocks {
 			if !onlyNarrates(s, &blocks[i]) {
 				substance += blocks[i].Spans[0].Len()
 			}
 		}
-		pin := PinContext
-		if found++; found == 1 {
-			pin = PinState
+		pin := PinState
+		if found++; found > 1 {
+			pin = PinContext
+		}
+		if found > 1 && substance-before < enough/3 { // it only led over to what has been done since
+			continue
 		}
 		pinEnds(blocks, pin, 250, 250)
 		inTier(blocks, TierNow)
@@ -106,7 +110,7 @@ func proposal(s *state.State) []Atom {
 	if !refers || !isNextStep(s, s.Turns[s.Live].Request) {
 		return atoms
 	}
-	pinEnds(atoms, PinContext, 0, 500)
+	pinEnds(atoms, PinContext, 0, 1000)
 	pinEnds(atoms, PinState, 0, 1)
 	for i := range atoms {
 		if atoms[i].Pin != Unpinned || len(s.Passages[reply].Text) <= longestNextStep {
@@ -149,9 +153,10 @@ func replies(s *state.State) []Atom {
 		blocks := prose(s, passage, kindOf(s, passage), layout.Timeline(s, p.Seq))
 		for i := range blocks {
 			isDisproved := p.Seq < failedIn && s.IsLive(p.Seq) && claimsOfSuccess.In(s.Text(blocks[i].Spans[0]))
-			blocks[i].Dependent = blocks[i].Dependent || isDisproved || s.Last-p.Seq > lately && (onlyNarrates(s, &blocks[i]) || isGuess(s, &blocks[i]))
+			isIdle := onlyNarrates(s, &blocks[i]) || s.Last-p.Seq > lately && isGuess(s, &blocks[i])
+			blocks[i].Dependent = blocks[i].Dependent || isDisproved || isIdle
 		}
-		if s.IsLive(p.Seq) && givesTurnBack(s, passage) {
+		if s.IsLive(p.Seq) && (givesTurnBack(s, passage) || s.Last-p.Seq <= 4*lately) {
 			inTier(blocks, TierNow)
 		}
 		atoms = append(atoms, blocks...)
@@ -184,7 +189,7 @@ func onlyNarrates(s *state.State, a *Atom) bool {
 	isSummedUp := turn != state.None && s.Turns[turn].Reply != state.None
 	for sentence := range strings.SplitSeq(content, ". ") {
 		announces := state.Announcements.Opens(sentence) || musings.Opens(sentence)
-		isAside := len(sentence) <= longestAside && !strings.ContainsAny(sentence, "0123456789`")
+		isAside := len(sentence) <= longestAside && !strings.ContainsAny(sentence, "0123456789`") && len(strings.Fields(sentence)) <= 3
 		hasDetail := len(sentence) > longest || text.ContainsAny(sentence, " — ", " - ")
 		if !isAside && (!announces || reasons.In(sentence) || hasDetail && !isSummedUp) {
 			return false

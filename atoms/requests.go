@@ -42,6 +42,8 @@ func requests(s *state.State) []Atom {
 		}
 		if section != layout.History {
 			weighPlan(s, blocks)
+		} else if turn := s.TurnAt(p.Seq); isSmallTalk(s, turn) {
+			blocks[0].Dependent = true
 		} else if len(p.Text) <= longRequest {
 			inTier(blocks, TierStory)
 		}

@@ -1,6 +1,7 @@
 package atoms
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -8,67 +9,129 @@ import (
 	"github.com/structural-compression/continuum/internal/text"
 )
 
-// lastingTitles head the parts of a plan that hold until all of it is done.
-var lastingTitles = text.NewVocabulary(`verification verify validation acceptance constraints invariants rules requirements goal goals
-	context notes decisions scope 検証 验证 驗證 制約 约束 方針 注意 目标`)
+// A standing says how a part of a plan bears on the work that is left.
+type standing uint8
+
+const (
+	unmatched standing = iota
+	finished           // its to-dos are done, or its files have been written
+	ahead              // its to-do is open
+	lasting            // it holds until all the work is done, as its verification does
+	atHand             // its to-do is in progress
+)
+
+var lastingTitles = text.NewVocabulary(`verification verify validation acceptance constraints invariants rules requirements
+	検証 验证 驗證 制約 约束 方針 注意`)
 
 // weighPlan decides which blocks of a request or a plan of the work at hand are sure of room.
-// All headings are, and the parts that are still to do, by the to-dos that they match. A part
-// whose to-dos are done is reduced to its heading.
+// The main headings are, and the parts that are still to do. A finished part is reduced to its
+// heading and its first sentence.
 func weighPlan(s *state.State, blocks []Atom) {
-	const mostPinned = 1600 // bytes
-	isOver := !isUnderWay(s)
-	type part struct {
-		depth    int
-		progress state.Progress
-	}
-	parts, pinnedSize := []part{{}}, 0
+	const short = 20 // blocks
+	standings := standingsOf(s, blocks)
+	isOver := !isUnderWay(s) && len(blocks) > short
 	for i := range blocks {
 		a := &blocks[i]
-		content := s.Text(a.Spans[0])
-		depth := len(content) - len(strings.TrimLeft(content, "#"))
-		isTitle := a.Features.has(isHeading) && depth > 0
-		if isTitle {
-			parts = slices.DeleteFunc(parts, func(p part) bool { return p.depth >= depth })
-			parts = append(parts, part{depth, progressOf(s, content, depth, parts[len(parts)-1].progress)})
-		}
-		progress := parts[len(parts)-1].progress
-		a.Features.flag(isFinished, progress == state.Done)
-		switch {
-		case isTitle && depth <= 3 && len(parts) <= 3 && !isOver:
+		depth := titleDepth(s, a)
+		a.Features.flag(isFinished, standings[i] == finished)
+		switch opens := i > 0 && titleDepth(s, &blocks[i-1]) > 0; {
+		case depth > 0 && depth <= 3 && !isOver && isNumbered(s.Text(a.Spans[0])):
 			a.Dependent, a.Tier = false, TierNow
-		case progress == state.Done && (a.Features.has(isCode) || a.Features.has(isRow)):
+		case standings[i] == finished && (!opens || a.Features.has(isCode)), isOver && a.Features.has(isCode):
 			a.Dependent = a.Pin == Unpinned
-		case progress == state.Done, isOver && len(blocks) > 20:
-		case progress != 0 && !a.Dependent && pinnedSize < mostPinned:
-			*a, pinnedSize = a.pinned(PinContext), pinnedSize+len(content)
+		case standings[i] == finished, isOver:
+		case standings[i] != unmatched || !a.Features.has(isCode):
 			a.Tier = TierNow
-		case progress != 0 || !a.Features.has(isCode):
-			a.Tier = TierNow
+		}
+	}
+	if !isOver {
+		pinParts(blocks, standings)
+	}
+}
+
+// pinParts pins the parts that are still to do, each from its start, the most pressing first.
+func pinParts(blocks []Atom, standings []standing) {
+	rooms := [...]int{atHand: 1600, lasting: 900, ahead: 1600} // bytes
+	pins := [...]Pin{atHand: PinAction, lasting: PinContext, ahead: PinIfRoom}
+	for i, part := range standings {
+		if size := blocks[i].Spans[0].Len(); size <= rooms[part] && !blocks[i].Dependent {
+			blocks[i], rooms[part] = blocks[i].pinned(pins[part]), rooms[part]-size
 		}
 	}
 }
 
-// progressOf returns the state of the to-dos that a heading names, of which an unfinished one
-// counts first. Without any, a part is as far as the one that it lies in.
-func progressOf(s *state.State, heading string, depth int, outer state.Progress) state.Progress {
-	if depth == 1 { // the title of the whole
+// titleDepth returns the level of the heading that an atom is, or 0.
+func titleDepth(s *state.State, a *Atom) int {
+	if !a.Features.has(isHeading) {
 		return 0
 	}
-	words, progress := stemsOf(heading), state.Progress(0)
+	content := s.Text(a.Spans[0])
+	return len(content) - len(strings.TrimLeft(content, "#"))
+}
+
+// isNumbered reports whether a heading names a step, as "Phase 2: Port the tools" does.
+func isNumbered(heading string) bool { return strings.ContainsAny(text.Head(heading, 16), "0123456789") }
+
+// standingsOf returns the standing of the part that each block lies in. A part whose own
+// heading tells nothing stands as the one around it.
+func standingsOf(s *state.State, blocks []Atom) []standing {
+	type part struct {
+		depth int
+		standing
+	}
+	open := []part{{}}
+	standings := make([]standing, len(blocks))
+	for i := range blocks {
+		if depth := titleDepth(s, &blocks[i]); depth > 0 {
+			open = slices.DeleteFunc(open, func(p part) bool { return p.depth >= depth })
+			own := open[len(open)-1].standing
+			if depth > 1 && own == unmatched {
+				own = standingOf(s, blocks[i:])
+			}
+			open = append(open, part{depth, own})
+		}
+		standings[i] = open[len(open)-1].standing
+	}
+	return standings
+}
+
+// standingOf judges the part that the first of the blocks heads: by the to-dos that share words
+// with the heading, of which the most pressing counts, or else by the file that it opens with.
+func standingOf(s *state.State, blocks []Atom) standing {
+	heading := s.Text(blocks[0].Spans[0])
+	words, found := stemsOf(heading), unmatched
 	for _, todo := range s.Todos {
 		p := &s.Passages[todo.Title]
 		own := stemsOf(p.Text)
 		shared := len(slices.DeleteFunc(slices.Clone(words), func(word text.Key) bool { return !slices.Contains(own, word) }))
-		if shared >= 2 && 2*shared >= min(len(words), len(own)) && (progress == 0 || p.Facts.Progress != state.Done) {
-			progress = p.Facts.Progress
+		if shared >= 2 && 2*shared >= min(len(words), len(own)) {
+			found = max(found, [...]standing{state.Done: finished, state.Open: ahead, state.Started: atHand}[p.Facts.Progress])
 		}
 	}
 	switch {
-	case progress != 0:
-		return progress
-	case outer == 0 && lastingTitles.In(heading) && len(words) <= 4:
-		return state.Open
+	case found <= finished && lastingTitles.In(heading) && len(words) <= 4:
+		return lasting
+	case found == unmatched && len(blocks) > 1 && wasWritten(s, heading+"\n"+s.Text(blocks[1].Spans[0])):
+		return finished
 	}
-	return outer
+	return found
+}
+
+// wasWritten reports whether a text names files, all of which the work at hand has changed and
+// moved on from.
+func wasWritten(s *state.State, content string) bool {
+	named := 0
+	for _, name := range text.Names(content) {
+		if !text.IsFile(name) {
+			continue
+		}
+		named++
+		if !slices.ContainsFunc(s.Files[:max(0, len(s.Files)-1)], func(file int) bool {
+			p := &s.Passages[file]
+			return s.IsLive(p.Seq) && p.Facts.Attempt == state.Returned && strings.HasSuffix("/"+p.Text, "/"+path.Clean(name))
+		}) {
+			return false
+		}
+	}
+	return named > 0
 }

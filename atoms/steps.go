@@ -73,8 +73,8 @@ func steps(s *state.State) []Atom {
 		}
 		seen[call{p.Tag, p.Text}] = true
 		own := stepAtoms(s, i, back < recent, editedSince && step.Action == state.Search)
-		if back < recent && s.IsLive(p.Seq) && (step.Action == state.Edit || step.Action == state.Read) {
-			inTier(own[:min(len(own), 2)], TierNow)
+		if back < recent && s.IsLive(p.Seq) && step.Action != state.Run {
+			inTier(own[:min(len(own), 6)], TierNow)
 		}
 		if len(own) > 1 && back < recent/2 && step.Action == state.Edit && isUnderWay(s) { // how far a run of like edits has got
 			own[1] = own[1].pinned(PinIfRoom)
@@ -111,7 +111,7 @@ func stepAtoms(s *state.State, index int, isRecent, isOutdated bool) []Atom {
 		call.Dependent = !isRecent
 	case call.Kind == Look:
 		call.Dependent = true
-		if isOutdated {
+		if isOutdated || facts.IsFailure() {
 			break
 		}
 		if isRecent {
@@ -126,8 +126,20 @@ func stepAtoms(s *state.State, index int, isRecent, isOutdated bool) []Atom {
 		details = telling(outputLines(s, index, Output, 4<<10, 4<<10), 8)
 	default:
 		details = telling(outputLines(s, index, Output, 1<<10, 1<<10), 2)
+		if isProcedure(s, index) {
+			call.Section, call.Tier = layout.Commands, TierCommands
+		}
 	}
 	return append([]Atom{call}, details...)
+}
+
+// isProcedure reports whether a step of an earlier turn is a short command that did some work,
+// such as a step of a release, which may be asked for again.
+func isProcedure(s *state.State, index int) bool {
+	step := &s.Steps[index]
+	call := &s.Passages[step.Call]
+	isPlain := step.Action == state.Run && len(step.Paths) == 0 && len(call.Text) <= usualCall && !strings.Contains(call.Text, "\n")
+	return isPlain && !s.IsLive(call.Seq) && (call.Facts.Outcome == state.Returned || call.Facts.Outcome == state.Exited && call.Facts.Exit == 0)
 }
 
 func isFailing(s *state.State, index int) bool {
@@ -179,8 +191,8 @@ func writtenLines(s *state.State, index int, isRecent bool) []Atom {
 			continue
 		}
 		declared := declarations(s, linesOf(s, part, Edit, layout.CurrentWork, reach, 0))
-		if isRecent && (part.Len() <= longCall || len(declared) == 0) && saysSomething(s.Text(part)) {
-			atoms = append(atoms, quote(Edit, layout.CurrentWork, s.Clip(part, longCall)))
+		if (part.Len() <= 2*longCall && len(declared) == 1 || isRecent && len(declared) == 0) && saysSomething(s.Text(part)) {
+			atoms = append(atoms, quote(Edit, layout.CurrentWork, s.Clip(part, longCall*(1+len(declared)))))
 		}
 		atoms = append(atoms, declared...)
 	}

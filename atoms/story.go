@@ -14,11 +14,18 @@ func story(s *state.State) []Atom {
 	const most = 400 // turns
 	var atoms []Atom
 	for turn := s.Live - 1; turn >= 0; turn-- {
-		if len(atoms) < most || turn == 0 {
+		if (len(atoms) < most || turn == 0) && !isSmallTalk(s, turn) {
 			atoms = append(atoms, Atom{Kind: Story, Section: layout.History, Tier: TierStory, Needs: storyOf(s, turn)})
 		}
 	}
 	return atoms
+}
+
+// isSmallTalk reports whether a turn is a word or two, with no work and next to no answer.
+func isSmallTalk(s *state.State, turn int) bool {
+	const request, reply = 12, 80 // bytes
+	t := s.Turns[turn]
+	return t.Calls == 0 && len(s.Passages[t.Request].Text) <= request && (t.Said == state.None || len(s.Passages[t.Said].Text) <= reply)
 }
 
 // storyOf returns the opening of a turn's request, and that of the assistant's last words in it.

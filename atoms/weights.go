@@ -173,7 +173,3 @@ func vector(weights map[string]float64, names []string) []float64 {
 	}
 	return v
 }
-
-// Stiffness returns the weight of a link's spring per unit of its family's. With the cube, a
-// near copy of a kept atom loses most of its worth, and one on the same subject little.
-func (l Link) Stiffness() float64 { return l.Strength * l.Strength * l.Strength }

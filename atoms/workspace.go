@@ -27,7 +27,7 @@ func workspace(s *state.State) []Atom {
 // changedFiles finds each file that was changed. Those of the work at hand, and those that
 // no commit holds, are part of the state.
 func changedFiles(s *state.State) []Atom {
-	const mostPinned = 8
+	const mostPinned = 15
 	var atoms []Atom
 	pins := 0
 	for _, passage := range slices.Backward(s.Files[max(0, len(s.Files)-mostBlocks):]) {
@@ -41,13 +41,16 @@ func changedFiles(s *state.State) []Atom {
 		if s.IsLive(p.Seq) && !state.IsScratch(p.Text) || isUnsaved {
 			a.Section = layout.Workspace
 		}
-		if !isGone {
+		if !state.IsScratch(p.Text) {
 			a.Tier = TierFiles
 		}
 		a.Features.flag(isHeading, p.Facts.Fate == state.Created)
-		if s.IsLive(p.Seq) && !state.IsScratch(p.Text) && pins < mostPinned {
-			a.Pin = PinContext
-			pins++
+		switch {
+		case a.Section != layout.Workspace || pins == mostPinned:
+		case pins < mostPinned/3:
+			a.Pin, pins = PinContext, pins+1
+		default:
+			a.Pin, pins = PinIfRoom, pins+1
 		}
 		atoms = append(atoms, a)
 	}

@@ -13,44 +13,70 @@ import (
 var tierShares = []struct {
 	tier  atoms.Tier
 	share float64
-}{{atoms.TierCommands, 0.02}, {atoms.TierFiles, 0.03}, {atoms.TierNow, 0.15}, {atoms.TierStory, 0.15}}
+}{{atoms.TierCommands, 0.03}, {atoms.TierFiles, 0.04}, {atoms.TierNow, 0.22}, {atoms.TierStory, 0.14}}
 
 // fillIndex selects among all the other atoms. They share heads and lead-ins, so their costs
-// depend on what is kept: a first selection settles the shares, and the text is then
-// measured and selected again until it fits.
+// depend on what is kept. A quick first selection settles the shares; the text is then measured,
+// and selected again until it fits.
 func (j *job) fillIndex(ctx context.Context, response *condense.Response, reserved *choice) (*choice, error) {
-	const attempts, closeEnough = 8, 0.01
-	target := j.target(reserved)
-	target = max(reserved.size, target-j.namesBudget(target))
-	paid := j.prices.shown(reserved.reservedAtoms())
-	budget := target - reserved.size
-	first, err := j.selectIndex(ctx, response, paid, j.prices.shared(paid, nil), 1.3*budget)
+	const attempts, closeEnough = 8, 0.02
+	selector, err := j.selector()
 	if err != nil {
 		return nil, err
 	}
-	costs := j.prices.shared(paid, first.kept())
+	target := j.target(reserved)
+	target = max(reserved.size, target-j.namesBudget(target))
+	paid := j.prices.shown(reserved.reservedAtoms())
+	room := target - reserved.size
+	try := func(selector condense.Selector, costs []float64, budget float64) (*choice, error) {
+		c := *reserved
+		if c.index, err = j.selectIndex(ctx, response, selector, paid, costs, budget); err == nil {
+			c.draft = j.draft(c.pinned, slices.Concat(c.verbatim.kept(), c.index.chosen()))
+		}
+		return &c, err
+	}
+	quick, err := try(condense.Coverage{}, j.prices.shared(paid, nil), 1.3*room)
+	if err != nil {
+		return nil, err
+	}
+	costs, priced := j.prices.shared(paid, quick.index.chosen()), 0.0
+	for _, atom := range quick.index.chosen() {
+		priced += costs[atom]
+	}
+	budget := room * (priced + 1) / (quick.size - reserved.size + 1)
 	var best *choice
 	for attempt := 1; best == nil || attempt <= attempts/2; attempt++ {
 		if attempt == attempts {
 			budget = 0
 		}
-		c := *reserved
-		if c.index, err = j.selectIndex(ctx, response, paid, costs, budget); err != nil {
+		c, err := try(selector, costs, budget)
+		if err != nil {
 			return nil, err
 		}
-		c.draft = j.draft(c.pinned, slices.Concat(c.verbatim.kept(), c.index.chosen()))
 		slack := target - c.size
 		if (slack >= 0 || attempt == attempts) && (best == nil || c.size > best.size) {
-			best = &c
+			best = c
 		}
 		isFull := slices.ContainsFunc(c.index.Decisions, func(d condense.Decision) bool { return d.Reason == condense.DidNotFit })
-		if best != nil && (target-best.size <= closeEnough*target || !isFull) {
+		if best != nil && (target-best.size <= closeEnough*room || !isFull) {
 			break
 		}
 		// Aim a little lower each time, so that the search ends below the target.
-		budget = min(budget, c.index.Cost) + slack - float64(attempt*attempt)*closeEnough*target/3
+		budget = min(budget, c.index.Cost) + slack - float64(attempt*attempt)*closeEnough*room/3
 	}
 	return best, nil
+}
+
+func (j *job) selector() (condense.Selector, error) {
+	const tolerance = 0.05 // of the novelty field; the loads are far less sure
+	switch name := j.cfg.SelectorName(); name {
+	case ownPart:
+		return j.cfg.Parts.Selector, nil
+	case "novelty":
+		return condense.Novelty{Tolerance: tolerance}, nil
+	default:
+		return condense.ByName(name)
+	}
 }
 
 // chosen returns the atoms that a round keeps beyond its supports.
@@ -65,16 +91,10 @@ func (r *round) chosen() []int {
 }
 
 // selectIndex runs the selector once. What is paid for already is a free support.
-func (j *job) selectIndex(ctx context.Context, response *condense.Response, paid []bool, costs []float64, budget float64) (*round, error) {
+func (j *job) selectIndex(ctx context.Context, response *condense.Response, selector condense.Selector, paid []bool, costs []float64, budget float64) (*round, error) {
 	opts := condense.Options{
-		Selector: j.cfg.Parts.Selector, Budget: max(budget, 0), Threshold: j.cfg.Threshold(), MinKeep: j.cfg.MinKeep,
+		Selector: selector, Budget: max(budget, 0), Threshold: j.cfg.Threshold(), MinKeep: j.cfg.MinKeep,
 		CountSupports: j.cfg.Structure == Reference,
-	}
-	if opts.Selector == nil {
-		var err error
-		if opts.Selector, err = condense.ByName(j.cfg.SelectorName()); err != nil {
-			return nil, err
-		}
 	}
 	tierOf := [atoms.NumTiers]int{}
 	if j.cfg.Structure != Reference && !j.focused && budget > 0 {
@@ -95,6 +115,14 @@ func (j *job) selectIndex(ctx context.Context, response *condense.Response, paid
 			continue
 		}
 		items, r.offered = append(items, item), append(r.offered, i)
+	}
+	// The first support carries all the others, so that the field settles once, not for each.
+	if first := slices.IndexFunc(items, func(item condense.Item) bool { return item.Support }); first >= 0 {
+		for _, item := range items[first+1:] {
+			if item.Support {
+				items[first].Terms = append(items[first].Terms, item.Node)
+			}
+		}
 	}
 	var err error
 	r.Selection, err = response.Select(ctx, items, opts)

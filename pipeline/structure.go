@@ -29,7 +29,7 @@ func OnFoundation(springs map[atoms.Family]float64) StructureFunc {
 			s.Load(node, load)
 		}
 		for _, link := range set.Links {
-			s.Spring(link.A, link.B, springs[link.Family]*link.Stiffness())
+			s.Spring(link.A, link.B, springs[link.Family]*link.Stiffness)
 		}
 		for _, node := range shown {
 			s.Support(node, 0)

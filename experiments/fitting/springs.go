@@ -45,7 +45,7 @@ func (t *trial) springLoss(ctx context.Context, loads []float64, springs map[ato
 	}
 	byFamily := map[atoms.Family]float64{}
 	for _, link := range t.span.Candidates().Links {
-		byFamily[link.Family] += gradient.Spring(link.A, link.B) * link.Stiffness()
+		byFamily[link.Family] += gradient.Spring(link.A, link.B) * link.Stiffness
 	}
 	return loss, byFamily, nil
 }
