@@ -172,7 +172,7 @@ func givesTurnBack(s *state.State, passage int) bool {
 
 var (
 	// musings open a sentence that leads over to the next action.
-	musings = text.NewVocabulary("now next also fix update add same good great perfect excellent ok okay i_need i_see i_have i_now 现在 現在 次に")
+	musings = text.NewVocabulary("now first next also fix update add same good great perfect excellent ok okay i_need i_see i_have i_now 现在 現在 次に")
 	reasons = text.NewVocabulary("because since so_that found cause issue problem instead rather_than but however 因为 因為")
 )
 
@@ -183,6 +183,9 @@ func onlyNarrates(s *state.State, a *Atom) bool {
 	content := s.Text(a.Spans[0])
 	if a.Kind != Prose || a.Features.has(isItem) || a.Features.has(isRow) || a.Features.has(isCode) {
 		return false
+	}
+	if a.Features.has(isHeading) {
+		return true
 	}
 	// Once a reply has summed the turn up, the details of its small actions are in that.
 	turn := s.TurnAt(s.Passages[a.Spans[0].Passage].Seq)

@@ -46,6 +46,8 @@ func requests(s *state.State) []Atom {
 			blocks[0].Dependent = true
 		} else if len(p.Text) <= longRequest {
 			inTier(blocks, TierStory)
+		} else {
+			withoutCode(blocks)
 		}
 		if section == layout.NextStep && len(p.Text) > longestNextStep && s.IsLive(p.Seq) {
 			moveRest(blocks)
@@ -53,6 +55,13 @@ func requests(s *state.State) []Atom {
 		atoms = append(atoms, blocks...)
 	}
 	return atoms
+}
+
+// withoutCode leaves out the code of a long request that is over. It is in the files by now.
+func withoutCode(blocks []Atom) {
+	for i := range blocks {
+		blocks[i].Dependent = blocks[i].Dependent || blocks[i].Features.has(isCode)
+	}
 }
 
 // longestNextStep is the size in bytes above which only the start of a request stands in Next

@@ -9,15 +9,15 @@ import (
 	"github.com/structural-compression/continuum/internal/text"
 )
 
-// A standing says how a part of a plan bears on the work that is left.
-type standing uint8
+// A bearing says how a part of a plan bears on the work that is left.
+type bearing uint8
 
 const (
-	unmatched standing = iota
-	finished           // its to-dos are done, or its files have been written
-	ahead              // its to-do is open
-	lasting            // it holds until all the work is done, as its verification does
-	atHand             // its to-do is in progress
+	unmatched bearing = iota
+	finished          // its to-dos are done, or its files have been written
+	ahead             // its to-do is open
+	lasting           // it holds until all the work is done, as its verification does
+	atHand            // its to-do is in progress
 )
 
 var lastingTitles = text.NewVocabulary(`verification verify validation acceptance constraints invariants rules requirements
@@ -28,32 +28,39 @@ var lastingTitles = text.NewVocabulary(`verification verify validation acceptanc
 // heading and its first sentence.
 func weighPlan(s *state.State, blocks []Atom) {
 	const short = 20 // blocks
-	standings := standingsOf(s, blocks)
+	bearings := bearingsOf(s, blocks)
 	isOver := !isUnderWay(s) && len(blocks) > short
+	var step []state.Span // the heading of the step that a block lies in
+	stepDepth := 0
 	for i := range blocks {
 		a := &blocks[i]
 		depth := titleDepth(s, a)
-		a.Features.flag(isFinished, standings[i] == finished)
+		if depth > 0 && (depth <= stepDepth || stepDepth == 0 && depth > 1) {
+			step, stepDepth = a.Spans, depth
+		} else if depth > 0 {
+			a.Needs = slices.Concat(a.Needs, step)
+		}
+		a.Features.flag(isFinished, bearings[i] == finished)
 		switch opens := i > 0 && titleDepth(s, &blocks[i-1]) > 0; {
 		case depth > 0 && depth <= 3 && !isOver && isNumbered(s.Text(a.Spans[0])):
-			a.Dependent, a.Tier = false, TierNow
-		case standings[i] == finished && (!opens || a.Features.has(isCode)), isOver && a.Features.has(isCode):
+			*a = a.pinned(PinIfRoom)
+		case bearings[i] == finished && (!opens || a.Features.has(isCode)), isOver && a.Features.has(isCode):
 			a.Dependent = a.Pin == Unpinned
-		case standings[i] == finished, isOver:
-		case standings[i] != unmatched || !a.Features.has(isCode):
+		case bearings[i] == finished, isOver:
+		case bearings[i] != unmatched || !a.Features.has(isCode):
 			a.Tier = TierNow
 		}
 	}
 	if !isOver {
-		pinParts(blocks, standings)
+		pinParts(blocks, bearings)
 	}
 }
 
 // pinParts pins the parts that are still to do, each from its start, the most pressing first.
-func pinParts(blocks []Atom, standings []standing) {
+func pinParts(blocks []Atom, bearings []bearing) {
 	rooms := [...]int{atHand: 1600, lasting: 900, ahead: 1600} // bytes
 	pins := [...]Pin{atHand: PinAction, lasting: PinContext, ahead: PinIfRoom}
-	for i, part := range standings {
+	for i, part := range bearings {
 		if size := blocks[i].Spans[0].Len(); size <= rooms[part] && !blocks[i].Dependent {
 			blocks[i], rooms[part] = blocks[i].pinned(pins[part]), rooms[part]-size
 		}
@@ -70,34 +77,36 @@ func titleDepth(s *state.State, a *Atom) int {
 }
 
 // isNumbered reports whether a heading names a step, as "Phase 2: Port the tools" does.
-func isNumbered(heading string) bool { return strings.ContainsAny(text.Head(heading, 16), "0123456789") }
+func isNumbered(heading string) bool {
+	return strings.ContainsAny(text.Head(heading, 16), "0123456789")
+}
 
-// standingsOf returns the standing of the part that each block lies in. A part whose own
+// bearingsOf returns the bearing of the part that each block lies in. A part whose own
 // heading tells nothing stands as the one around it.
-func standingsOf(s *state.State, blocks []Atom) []standing {
+func bearingsOf(s *state.State, blocks []Atom) []bearing {
 	type part struct {
 		depth int
-		standing
+		bearing
 	}
 	open := []part{{}}
-	standings := make([]standing, len(blocks))
+	bearings := make([]bearing, len(blocks))
 	for i := range blocks {
 		if depth := titleDepth(s, &blocks[i]); depth > 0 {
 			open = slices.DeleteFunc(open, func(p part) bool { return p.depth >= depth })
-			own := open[len(open)-1].standing
+			own := open[len(open)-1].bearing
 			if depth > 1 && own == unmatched {
-				own = standingOf(s, blocks[i:])
+				own = bearingOf(s, blocks[i:])
 			}
 			open = append(open, part{depth, own})
 		}
-		standings[i] = open[len(open)-1].standing
+		bearings[i] = open[len(open)-1].bearing
 	}
-	return standings
+	return bearings
 }
 
-// standingOf judges the part that the first of the blocks heads: by the to-dos that share words
+// bearingOf judges the part that the first of the blocks heads: by the to-dos that share words
 // with the heading, of which the most pressing counts, or else by the file that it opens with.
-func standingOf(s *state.State, blocks []Atom) standing {
+func bearingOf(s *state.State, blocks []Atom) bearing {
 	heading := s.Text(blocks[0].Spans[0])
 	words, found := stemsOf(heading), unmatched
 	for _, todo := range s.Todos {
@@ -105,7 +114,7 @@ func standingOf(s *state.State, blocks []Atom) standing {
 		own := stemsOf(p.Text)
 		shared := len(slices.DeleteFunc(slices.Clone(words), func(word text.Key) bool { return !slices.Contains(own, word) }))
 		if shared >= 2 && 2*shared >= min(len(words), len(own)) {
-			found = max(found, [...]standing{state.Done: finished, state.Open: ahead, state.Started: atHand}[p.Facts.Progress])
+			found = max(found, [...]bearing{state.Done: finished, state.Open: ahead, state.Started: atHand}[p.Facts.Progress])
 		}
 	}
 	switch {

@@ -138,7 +138,7 @@ func stepAtoms(s *state.State, index int, isRecent, isOutdated bool) []Atom {
 func isProcedure(s *state.State, index int) bool {
 	step := &s.Steps[index]
 	call := &s.Passages[step.Call]
-	isPlain := step.Action == state.Run && len(step.Paths) == 0 && len(call.Text) <= usualCall && !strings.Contains(call.Text, "\n")
+	isPlain := step.Action == state.Run && len(step.Paths) == 0 && len(call.Text) <= usualCall && !text.ContainsAny(call.Text, "\n", "--help")
 	return isPlain && !s.IsLive(call.Seq) && (call.Facts.Outcome == state.Returned || call.Facts.Outcome == state.Exited && call.Facts.Exit == 0)
 }
 

@@ -33,7 +33,7 @@ var sectionTitles = [layout.NumSections]string{
 	layout.CurrentWork: "Current Work (in order)",
 	layout.History:     "Primary Request and Intent (earlier turns, oldest first)",
 	layout.Actions:     "Actions Already Taken",
-	layout.Files:       "Files and Code (from earlier turns)",
+	layout.Files:       "Files and Code (also changed or read)",
 	layout.Commands:    "Commands Used Here",
 	layout.Names:       "Key Technical Concepts",
 }
