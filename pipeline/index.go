@@ -8,12 +8,13 @@ import (
 	"github.com/structural-compression/continuum/condense"
 )
 
-// tierShares are the shares of the index that the story, the files and the commands are sure
-// of, in the order in which they are filled. What a tier leaves passes on.
+// tierShares are the shares that the tiers are sure of, of what the supports leave, in the order
+// in which they are filled. What a tier leaves passes on. They are set for the reader, who wants
+// the work at hand whole and every turn told, more than the loads alone would give.
 var tierShares = []struct {
 	tier  atoms.Tier
 	share float64
-}{{atoms.TierCommands, 0.03}, {atoms.TierFiles, 0.04}, {atoms.TierNow, 0.22}, {atoms.TierStory, 0.14}}
+}{{atoms.TierCommands, 0.04}, {atoms.TierFiles, 0.04}, {atoms.TierNow, 0.25}, {atoms.TierStory, 0.2}}
 
 // fillIndex selects among all the other atoms. They share heads and lead-ins, so their costs
 // depend on what is kept. A quick first selection settles the shares; the text is then measured,
@@ -97,9 +98,9 @@ func (j *job) selectIndex(ctx context.Context, response *condense.Response, sele
 		CountSupports: j.cfg.Structure == Reference,
 	}
 	tierOf := [atoms.NumTiers]int{}
-	if j.cfg.Structure != Reference && !j.focused && budget > 0 {
+	if j.cfg.Structure != Reference && !j.focused {
 		for k, t := range tierShares {
-			opts.Caps, tierOf[t.tier] = append(opts.Caps, min(1, t.share*j.index/budget)), k
+			opts.Caps, tierOf[t.tier] = append(opts.Caps, t.share), k
 		}
 	}
 	tierOf[atoms.TierOpen] = len(opts.Caps)

@@ -83,6 +83,7 @@ func (j *job) reserveVerbatim(ctx context.Context, budget float64) (*round, erro
 // counts as the next lower, so that many rules or actions do not crowd out all else.
 func (j *job) reserveSupports(ctx context.Context, budget float64, whole []int) (*round, error) {
 	const perPin = 10
+	const heldBack = 300 // tokens, from the weak pins; in a small checkpoint the selector spends them better
 	var offered []int
 	var before [atoms.PinNextStep + 1]int
 	priority := map[int]int{}
@@ -94,10 +95,16 @@ func (j *job) reserveSupports(ctx context.Context, budget float64, whole []int) 
 	}
 	slices.SortStableFunc(offered, func(a, b int) int { return cmp.Compare(priority[b], priority[a]) })
 	shown := j.prices.shown(append(slices.Clip(whole), j.nextStep))
-	costs := make([]float64, len(offered))
-	for k, atom := range offered {
-		costs[k] = j.prices.added(atom, shown)
-	}
+	var costs []float64
+	spent := 0.0
+	offered = slices.DeleteFunc(offered, func(atom int) bool {
+		if j.set.Atoms[atom].Pin < atoms.PinAction && spent > budget-heldBack {
+			return true
+		}
+		costs = append(costs, j.prices.added(atom, shown))
+		spent += costs[len(costs)-1]
+		return false
+	})
 	return inOrder(ctx, "supports", offered, costs, budget)
 }
 
