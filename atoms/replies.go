@@ -9,9 +9,8 @@ import (
 	"github.com/structural-compression/continuum/internal/text"
 )
 
-// latestWords finds what the assistant said last, back to where it said something of substance, and
-// the reply that the latest request
-// responds to. Without a request they are the next step.
+// latestWords finds what the assistant said last, back to where it said something of substance,
+// and the reply that the latest request responds to. Without a request they are the next step.
 func latestWords(s *state.State) []Atom {
 	const enough, most, stale = 120, 5, 24 // bytes of substance; messages of the assistant's, and of all
 	var atoms []Atom
@@ -184,16 +183,16 @@ func onlyNarrates(s *state.State, a *Atom) bool {
 	if a.Kind != Prose || a.Features.has(isItem) || a.Features.has(isRow) || a.Features.has(isCode) {
 		return false
 	}
-	if a.Features.has(isHeading) {
-		return true
-	}
 	// Once a reply has summed the turn up, the details of its small actions are in that.
 	turn := s.TurnAt(s.Passages[a.Spans[0].Passage].Seq)
 	isSummedUp := turn != state.None && s.Turns[turn].Reply != state.None
+	if a.Features.has(isHeading) {
+		return isSummedUp || len(strings.Fields(content)) <= 4
+	}
 	for sentence := range strings.SplitSeq(content, ". ") {
 		announces := state.Announcements.Opens(sentence) || musings.Opens(sentence)
 		isAside := len(sentence) <= longestAside && !strings.ContainsAny(sentence, "0123456789`") && len(strings.Fields(sentence)) <= 3
-		hasDetail := len(sentence) > longest || text.ContainsAny(sentence, " — ", " - ")
+		hasDetail := len(sentence) > longest || text.ContainsAny(sentence, " — ", " - ", "`")
 		if !isAside && (!announces || reasons.In(sentence) || hasDetail && !isSummedUp) {
 			return false
 		}

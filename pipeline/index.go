@@ -46,6 +46,7 @@ func (j *job) fillIndex(ctx context.Context, response *condense.Response, reserv
 	}
 	budget := room * (priced + 1) / (quick.size - reserved.size + 1)
 	var best *choice
+	under, over := trial{0, reserved.size}, trial{}
 	for attempt := 1; best == nil || attempt <= attempts/2; attempt++ {
 		if attempt == attempts {
 			budget = 0
@@ -54,18 +55,37 @@ func (j *job) fillIndex(ctx context.Context, response *condense.Response, reserv
 		if err != nil {
 			return nil, err
 		}
-		slack := target - c.size
-		if (slack >= 0 || attempt == attempts) && (best == nil || c.size > best.size) {
+		if (c.size <= target || attempt == attempts) && (best == nil || c.size > best.size) {
 			best = c
 		}
 		isFull := slices.ContainsFunc(c.index.Decisions, func(d condense.Decision) bool { return d.Reason == condense.DidNotFit })
 		if best != nil && (target-best.size <= closeEnough*room || !isFull) {
 			break
 		}
+		from := trial{0, reserved.size}
+		if c.size > target {
+			over = trial{c.index.Cost, c.size}
+		} else {
+			under = trial{budget, c.size}
+		}
+		if over.size > 0 {
+			from = over
+		}
 		// Aim a little lower each time, so that the search ends below the target.
-		budget = min(budget, c.index.Cost) + slack - float64(attempt*attempt)*closeEnough*room/3
+		budget = under.budgetFor(target-float64(attempt)*closeEnough*room/2, from)
 	}
 	return best, nil
+}
+
+// A trial is a selector's budget, and the size of the text that came of it.
+type trial struct{ budget, size float64 }
+
+// budgetFor interpolates between two trials.
+func (t trial) budgetFor(size float64, other trial) float64 {
+	if other.size == t.size {
+		return 2 * t.budget
+	}
+	return t.budget + (other.budget-t.budget)*(size-t.size)/(other.size-t.size)
 }
 
 func (j *job) selector() (condense.Selector, error) {

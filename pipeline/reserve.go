@@ -84,27 +84,25 @@ func (j *job) reserveVerbatim(ctx context.Context, budget float64) (*round, erro
 func (j *job) reserveSupports(ctx context.Context, budget float64, whole []int) (*round, error) {
 	const perPin = 10
 	const heldBack = 300 // tokens, from the weak pins; in a small checkpoint the selector spends them better
-	var offered []int
+	var pinned, offered []int
 	var before [atoms.PinNextStep + 1]int
 	priority := map[int]int{}
 	for i := range j.set.Atoms {
 		if pin := j.set.Atoms[i].Pin; pin != atoms.Unpinned && i != j.nextStep {
-			offered, priority[i] = append(offered, i), perPin*int(pin)-min(before[pin], 2*perPin)
+			pinned, priority[i] = append(pinned, i), perPin*int(pin)-min(before[pin], 2*perPin)
 			before[pin]++
 		}
 	}
-	slices.SortStableFunc(offered, func(a, b int) int { return cmp.Compare(priority[b], priority[a]) })
+	slices.SortStableFunc(pinned, func(a, b int) int { return cmp.Compare(priority[b], priority[a]) })
 	shown := j.prices.shown(append(slices.Clip(whole), j.nextStep))
 	var costs []float64
 	spent := 0.0
-	offered = slices.DeleteFunc(offered, func(atom int) bool {
-		if j.set.Atoms[atom].Pin < atoms.PinAction && spent > budget-heldBack {
-			return true
+	for _, atom := range pinned {
+		if j.set.Atoms[atom].Pin >= atoms.PinAction || spent <= budget-heldBack {
+			cost := j.prices.added(atom, shown)
+			offered, costs, spent = append(offered, atom), append(costs, cost), spent+cost
 		}
-		costs = append(costs, j.prices.added(atom, shown))
-		spent += costs[len(costs)-1]
-		return false
-	})
+	}
 	return inOrder(ctx, "supports", offered, costs, budget)
 }
 
