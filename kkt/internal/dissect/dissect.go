@@ -133,7 +133,7 @@ func (d *dissection) forget(part []int32) {
 }
 
 // farEnd returns those nodes of the last level that are also last in a search from one
-// of its own ends. In a block of bricks the last level is three faces, and this is one.
+// of its own ends. In a block of bricks the last level is three faces, and this is flatter.
 func (d *dissection) farEnd(part []int32) []int32 {
 	last := d.lastLevel(part)
 	if len(last) < 3 {

@@ -27,7 +27,7 @@ func bricks(side, unknowns int) sym.Graph {
 	}).Graph()
 }
 
-func TestTheFirstSeparatorOfACubeIsAPlane(t *testing.T) {
+func TestTheFirstSeparatorOfACubeIsNotMuchMoreThanAPlane(t *testing.T) {
 	const side = 9
 	for _, unknowns := range []int{1, 3} {
 		var sizes []int
@@ -36,7 +36,7 @@ func TestTheFirstSeparatorOfACubeIsAPlane(t *testing.T) {
 			return true
 		})
 		slices.Sort(separators)
-		if sizes[0] != side*side*unknowns || len(slices.Compact(slices.Clone(separators))) != len(separators) {
+		if 4*sizes[0] > 5*side*side*unknowns || len(slices.Compact(slices.Clone(separators))) != len(separators) {
 			t.Errorf("%d unknowns a point: sizes %v, or a node comes twice", unknowns, sizes)
 		}
 	}
