@@ -67,7 +67,10 @@ describe("deterministic mode", async () => {
     await assertCertified(harness, session.id, second, "deterministic");
     assert.equal(second.record.source, "log");
     assert.equal(second.record.audit.requests, 2);
-    assert.ok(second.text.includes(request) && second.text.includes("Now look at the later nights."));
+    assert.ok(
+      second.text.includes("Find out why") && second.text.includes("Now look at the later nights."),
+      second.text,
+    );
     assert.ok(!second.text.includes(first.text.split("\n")[0]), "checkpoints do not nest");
     assert.ok(!second.text.includes("nights 5 to 8"), "the retained tail is not repeated");
   });

@@ -62,7 +62,7 @@ test("the instructions of pi's /compact are the focus", async (t) => {
   const { summary } = (
     await send({ type: "compact", customInstructions: "Keep what bears on the pump and the valve." })
   ).data;
-  assert.ok(summary.includes(rule), summary);
+  assert.ok(summary.includes(rule) && summary.includes(detail), summary);
 });
 
 test("pi summarises by itself when the binary is missing", async (t) => {
