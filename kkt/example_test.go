@@ -54,3 +54,40 @@ func ExampleFactor() {
 	// u = [-2.00 1.00 1.00]
 	// u = [-4.00 -1.00 5.00]
 }
+
+// One factorization serves several loads, and its analysis a stiffer chain.
+func ExampleSystem_SolveMany() {
+	ctx := context.Background()
+	system, err := kkt.Factor(ctx, chain(), kkt.Supports(3, 0), kkt.Auto{Solves: 2})
+	if err != nil {
+		log.Fatal(err)
+	}
+	var stiffer mat.Dense
+	stiffer.Scale(2, chain())
+	if system, err = system.Refactor(ctx, &stiffer); err != nil {
+		log.Fatal(err)
+	}
+	solutions, err := system.SolveMany(ctx, [][]float64{{0, 2, 0}, {0, 0, 2}}, nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(solutions[0].U, solutions[1].U)
+	// Output: [0 1 1] [0 1 2]
+}
+
+// Seen from its ends, a chain of two unit springs is one spring of half the stiffness.
+func ExampleSystem_Schur() {
+	ctx := context.Background()
+	system, err := kkt.Factor(ctx, chain(), kkt.Supports(3, 0, 2), nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	stiffness, err := system.Schur(ctx, []int{0, 2})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(mat.Formatted(stiffness))
+	// Output:
+	// ⎡ 0.5  -0.5⎤
+	// ⎣-0.5   0.5⎦
+}

@@ -17,7 +17,7 @@ import (
 // Problem is the system K u + Cᵀ λ = F, C u = D.
 type Problem struct {
 	// K is n×n and symmetric, with both triangles present. A *sparse.CSR with
-	// sorted rows is used without a copy. Other sparse matrices (any
+	// sorted rows is read as it is. Other sparse matrices (any
 	// mat.NonZeroDoer) are converted in linear time, the rest entry by entry.
 	K mat.Matrix
 	// C is m×n, one constraint a row. Nil means no constraints. See Supports.
