@@ -1,7 +1,6 @@
 package atoms
 
 import (
-	"bytes"
 	_ "embed" // the default weights
 	"encoding/json"
 	"errors"
@@ -11,6 +10,8 @@ import (
 	"math"
 	"slices"
 	"sync"
+
+	"github.com/structural-compression/continuum/internal/strictjson"
 )
 
 // Weights holds every number that ranks one candidate against another. A coefficient that
@@ -42,22 +43,10 @@ func DefaultWeights() Weights {
 // ParseWeights reads weights as JSON, as the fit command writes them.
 func ParseWeights(data []byte) (Weights, error) {
 	var w Weights
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&w); err != nil {
-		return w, fmt.Errorf("line %d: %w", 1+bytes.Count(data[:errorOffset(err, decoder)], []byte("\n")), err)
+	if err := strictjson.Decode(data, &w); err != nil {
+		return w, err
 	}
 	return w, w.Validate()
-}
-
-func errorOffset(err error, decoder *json.Decoder) int64 {
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return syntax.Offset
-	}
-	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return mistyped.Offset
-	}
-	return decoder.InputOffset()
 }
 
 // Validate returns an error for an unknown name, or a number out of range.

@@ -1,12 +1,10 @@
 package pipeline
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"slices"
 	"strings"
@@ -16,6 +14,7 @@ import (
 	"github.com/structural-compression/continuum/atoms/llm"
 	"github.com/structural-compression/continuum/atoms/state"
 	"github.com/structural-compression/continuum/condense"
+	"github.com/structural-compression/continuum/internal/strictjson"
 	"github.com/structural-compression/continuum/kkt"
 )
 
@@ -179,46 +178,10 @@ func ParseConfig(data []byte) (Config, error) {
 
 // Overlay lays the settings of a JSON object over c, and validates the outcome.
 func (c *Config) Overlay(data []byte) error {
-	decoder := json.NewDecoder(bytes.NewReader(withWholeNumbers(data)))
-	decoder.DisallowUnknownFields()
-	err := decoder.Decode(c)
-	line := func(offset int64) string {
-		return fmt.Sprintf("line %d", 1+bytes.Count(data[:min(int(offset), len(data))], []byte("\n")))
-	}
-	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return &ConfigError{cmp.Or(mistyped.Field, "configuration"), fmt.Sprintf("cannot be a JSON %s (%s)", mistyped.Value, line(mistyped.Offset))}
-	}
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return &ConfigError{line(syntax.Offset), syntax.Error()}
-	}
-	switch {
-	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
-		return &ConfigError{line(int64(len(data))), "want a whole JSON object"}
-	case err != nil:
-		return &ConfigError{strings.Trim(strings.TrimPrefix(err.Error(), "json: unknown field "), `"`), "unknown key"}
-	case len(bytes.TrimSpace(data[decoder.InputOffset():])) > 0:
-		return &ConfigError{line(decoder.InputOffset()), "text after the JSON object"}
+	if bad, ok := errors.AsType[*strictjson.Error](strictjson.Decode(data, c)); ok {
+		return &ConfigError{bad.Place, bad.Cause}
 	}
 	return cmp.Or(c.RequireSet(), c.Validate())
-}
-
-// withWholeNumbers returns JSON in which 3000.0 is written 3000, as an integer must be. Every
-// byte keeps its offset.
-func withWholeNumbers(data []byte) []byte {
-	data = bytes.Clone(data)
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	for {
-		token, err := decoder.Token()
-		if err != nil {
-			return data
-		}
-		number, _ := token.(json.Number)
-		if _, fraction, _ := strings.Cut(number.String(), "."); fraction != "" && strings.Trim(fraction, "0") == "" {
-			end := int(decoder.InputOffset())
-			copy(data[end-len(fraction)-1:end], bytes.Repeat([]byte(" "), len(fraction)+1))
-		}
-	}
 }
 
 // RequireSet returns a *[ConfigError] for a size that is 0 where the zero value
