@@ -30,6 +30,10 @@ func (s *Span) newJob(cfg Config) (*job, error) {
 		return nil, err
 	}
 	cfg = cfg.WithDefaults()
+	if s.focused && cfg.SelectionThreshold == nil {
+		// Beside the scores in focus, all else would fall below the cut-off and leave the budget unused.
+		cfg.SelectionThreshold = new(0.0)
+	}
 	count, err := tokens.ByName(cfg.Tokenizer)
 	if err != nil {
 		return nil, err

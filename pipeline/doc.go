@@ -1,6 +1,9 @@
 // Package pipeline compacts a conversation into a certified checkpoint.
 //
-//	transcript → atoms → structure → solve → selection → render → certificate
+//	transcript → state → atoms → rounds of selection → text → certificate
+//
+// The rounds are the verbatim block, the supports, the index and the bare names. The index
+// is chosen on a structure of loads and springs, and [Config.Parts] replaces parts of that.
 //
 // [Compact] does it all. [Prepare] returns a [Span] that keeps its atoms and its
 // solves, for trying many settings. Both are safe for concurrent use, and without

@@ -22,7 +22,8 @@ func (j *job) namesBudget(size float64) float64 {
 
 // listNames adds the names that a successor is most likely to use, and that no quote has.
 func (j *job) listNames(ctx context.Context, c *choice) (*choice, error) {
-	const heading, leastChance = 17, 0.04 // tokens
+	const heading = 17                             // tokens
+	leastChance := 0.04 / max(1, j.cfg.TermWeight) // or more room would stay empty
 	target := j.target(c)
 	budget := min(j.namesBudget(c.size+j.namesBudget(target)), target-c.size)
 	if budget <= heading {

@@ -88,6 +88,9 @@ func (s *Span) extraAtoms(ctx context.Context, happened *state.State, cfg *Confi
 	}
 	focused, err := focusOn(ctx, happened, cfg.Focus)
 	s.focused = len(focused) > 0
+	if !s.focused && err == nil {
+		s.audit.Warnings = append(s.audit.Warnings, "the focus was not used: the conversation has none of its words")
+	}
 	extra.Last = []atoms.Extractor{func(*state.State) []atoms.Atom { return slices.Clone(focused) }}
 	return extra, err
 }
