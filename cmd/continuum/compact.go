@@ -27,11 +27,15 @@ func newCompactCommand() *cobra.Command {
 verbatim items. The format is recognised, and "-" is standard input. Nothing is sent
 anywhere unless --mode is extract.
 
+Set --budget first. Without it the checkpoint may take 26000 tokens: an index of selected
+items, and a verbatim block of whole requests and recent messages.
+
 It exits with 3, and prints no checkpoint, if the conversation cannot shrink, has
 nothing new, or has a next step that does not fit the budget.`,
 		Example: `  continuum compact session.jsonl --budget 3000
+  continuum compact session.jsonl --budget 3000 --focus "the retry logic"
   continuum compact session.jsonl --selection-threshold 0.05 --min-keep 20 --json
-  continuum compact request.json --messages --retain-tokens 4000 > smaller.json`,
+  continuum compact request.json --fit 12000 > smaller.json`,
 		Args: cobra.ExactArgs(1),
 	}
 	config, model := addConfigFlags(cmd), addModelFlags(cmd)

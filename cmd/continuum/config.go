@@ -34,14 +34,14 @@ func addConfigFlags(cmd *cobra.Command, without ...string) *configFlags {
 	c.without = without
 	f, cfg := c.flags, &c.cfg
 	bind(c, f.Int, "budget", &cfg.Budget, "total `tokens`, instead of the two budgets below")
-	bind(c, f.Int, "checkpoint-max-tokens", &cfg.CheckpointMaxTokens, "`tokens` for the structural index")
+	bind(c, f.Int, "checkpoint-max-tokens", &cfg.CheckpointMaxTokens, "`tokens` for the index: all that is selected")
 	bind(c, f.Int, "verbatim-tokens", &cfg.VerbatimTokens, "`tokens` for whole requests and recent messages; 0 for none")
 	bindOptional(c, f.Float64, "selection-threshold", &cfg.SelectionThreshold, fmt.Sprintf(
 		"cut-off as a `share` of the best score (default %v, or %v for the threshold selector)", pipeline.DefaultCoverageThreshold, pipeline.DefaultThreshold))
 	bind(c, f.Int, "min-keep", &cfg.MinKeep, "`items` to keep even below the cut-off")
 	bind(c, f.Float64, "term-weight", &cfg.TermWeight, "`factor` on the room for bare names")
 	bind(c, f.String, "structure", &cfg.Structure, "foundation or reference")
-	bind(c, f.String, "selector", &cfg.Selector, "novelty, coverage, threshold or energy (default the structure's own)")
+	bind(c, f.String, "selector", &cfg.Selector, "novelty, coverage, threshold or energy (default novelty, or threshold on the reference structure)")
 	bind(c, f.String, "solver", &cfg.Solver, "auto, dense, sparse or cg")
 	bind(c, f.String, "tokenizer", &cfg.Tokenizer, "estimate or o200k")
 	bind(c, f.String, "mode", &cfg.Mode, "deterministic, extract or off")
@@ -68,7 +68,7 @@ func addConfigFileFlag(cmd *cobra.Command) *configFlags {
 }
 
 func (c *configFlags) addToolsFlag() {
-	tools := c.flags.StringToString("tools", nil, "what unknown tools do, as `name=action`,...")
+	tools := c.flags.StringToString("tools", nil, "what tools do, as `name=action`,...: read, search, edit, run, poll, plan, propose, ask, delegate, act or other")
 	c.apply["tools"] = func() {
 		if c.cfg.Tools == nil {
 			c.cfg.Tools = state.Tools{}

@@ -32,10 +32,11 @@ func newExplainCommand() *cobra.Command {
 		Long: `Explain makes the selection that compact would, and lists the kept items in the order
 in which they were taken, then the dropped ones that came closest.
 
-LOAD is an item's own importance, and MOVE its displacement once the structure has
-spread the loads. SCORE is what the selector ranked it by: for coverage, its displacement
-and that of its terms not yet kept, per token of COST. Items that the verbatim block
-shows do not compete, and are not listed.`,
+TIER is the tier in which an item competes first, or the round "verbatim" or "names". LOAD
+is its own worth, and MOVE its displacement in the solve, where supports are held at 0.
+SCORE is what the selector ranked it by: for novelty, its load and that of what it needs,
+times the share that nothing kept says yet, per token of COST. Scores of different rounds
+cannot be compared. What the verbatim block shows is listed again as a free support.`,
 		Example: `  continuum explain session.jsonl --budget 2000
   continuum explain session.jsonl --budget 2000 --query retry_limit
   continuum explain session.jsonl --budget 2000 --message 42 --json
@@ -121,7 +122,7 @@ func (o explainOptions) writeTable(w io.Writer, explanation *pipeline.Explanatio
 	fmt.Fprintf(table, "Kept %d of %d candidates. The open tier's cut-off score is %.3g.\n\n",
 		countKept(explanation.Items), len(explanation.Items), explanation.CutOff)
 	if shown == 0 {
-		fmt.Fprintln(table, "No candidate matches. The text may be in the verbatim block, or in no item at all; recall searches the whole conversation.")
+		fmt.Fprintln(table, "No candidate matches. Not all text is offered as an item; recall searches the whole conversation.")
 		return table.Flush()
 	}
 	fmt.Fprintln(table, "CITES\tFATE\tWHY\tTIER\tLOAD\tMOVE\tSCORE\tCOST\tTEXT")

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -58,6 +59,9 @@ func (m *modelFlags) configure(cmd *cobra.Command, cfg *pipeline.Config) error {
 		return nil
 	}
 	if cfg.Mode != pipeline.ModeExtract {
+		if slices.ContainsFunc([]string{"endpoint", "model", "model-notes"}, cmd.Flags().Changed) {
+			warn(cmd, "no model is asked without --mode extract")
+		}
 		return nil
 	}
 	options := m.options

@@ -63,6 +63,19 @@ func Open(folder fs.FS, cuts int) ([]Source, error) {
 	return sources, err
 }
 
+// Files names the files that a folder's sources, as [Open] lists them, are read from.
+func Files(folder fs.FS, sources []Source) []string {
+	var names []string
+	fileOf := func(name string) string { return name }
+	if IsLabelled(folder) {
+		names, fileOf = []string{casesFile, projectsFile}, labelledFile
+	}
+	for _, source := range sources {
+		names = append(names, fileOf(source.Name))
+	}
+	return names
+}
+
 func cutFile(folder fs.FS, name string, cuts int) ([]Case, error) {
 	// Opening a pipe would wait for a writer.
 	if info, err := fs.Stat(folder, name); err == nil && !info.Mode().IsRegular() {

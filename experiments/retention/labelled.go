@@ -20,6 +20,8 @@ import (
 
 const casesFile, projectsFile = "cases.json", "sources.tsv"
 
+func labelledFile(transcript string) string { return "transcripts/" + transcript + ".json.gz" }
+
 // label is one element of cases.json.
 type label struct {
 	Transcript  string   `json:"transcript"`
@@ -45,7 +47,7 @@ func openLabelled(folder fs.FS) ([]Source, error) {
 			return nil, fmt.Errorf("%s: case %d needs a transcript, a positive cut and some identifiers", casesFile, i+1)
 		}
 		if byName[name] == nil {
-			cases := func() ([]Case, error) { return cutAtLabels(folder, "transcripts/"+name+".json.gz", byName[name]) }
+			cases := func() ([]Case, error) { return cutAtLabels(folder, labelledFile(name), byName[name]) }
 			sources = append(sources, Source{Name: name, Project: projects[name], Cases: cases})
 		}
 		byName[name] = append(byName[name], l)
