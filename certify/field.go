@@ -3,6 +3,7 @@ package certify
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/james-bowman/sparse"
 )
@@ -13,8 +14,8 @@ const LeastGround = 1e-3
 
 // A Field is the evidence for [Novelty]: the history of a field v that starts at 1.
 //
-// With g the row sums of K, v must solve K v = g after every pick, with the nodes
-// that kept items carry at 0. It passes if, at every other node a,
+// With g the row sums of K, v must solve K v = g, with the nodes that kept items
+// carry at 0, after every pick that is not followed by a free one. It passes if, at every other node a,
 //
 //	|K v − g|ₐ ≤ Tolerance × max(gₐ, LeastGround × Kₐₐ)
 //
@@ -61,6 +62,8 @@ type fieldReplay struct {
 	residual []float64 // K v − g
 	allowed  []float64 // +Inf at a pinned node
 	picks    int
+	checked  int   // the picks up to the last check
+	pinned   []int // since the last check
 }
 
 func (f *Field) replay() *fieldReplay {
@@ -89,11 +92,16 @@ func rowOf(a *sparse.CSR, i int) (columns []int, entries []float64) {
 
 func (r *fieldReplay) worth(node int) float64 { return max(r.Worth[node], 0) * r.v[node] }
 
-// advance makes the moves of the next pick, which pins the given nodes. It describes
-// the first thing wrong with the field afterwards, if anything is.
-func (r *fieldReplay) advance(pinned []int) (violation string) {
-	moves := r.Moves[r.picks]
+// advance takes the next pick, which pins the given nodes. If the field is to be read, it
+// makes the moves so far, and describes the first thing wrong with it, if anything is.
+func (r *fieldReplay) advance(pinned []int, isRead bool) (violation string) {
 	r.picks++
+	r.pinned = append(r.pinned, pinned...)
+	if !isRead {
+		return ""
+	}
+	pinned, moves := r.pinned, slices.Concat(r.Moves[r.checked:r.picks]...)
+	r.pinned, r.checked = r.pinned[:0], r.picks
 	for _, move := range moves {
 		if !(0 <= move.To && move.To <= r.v[move.Node]) {
 			return fmt.Sprintf("the field at node %d goes from %g to %g", move.Node, r.v[move.Node], move.To)

@@ -22,7 +22,7 @@ func (s *Selection) objective(u []float64) objective {
 		return newCover(s.Items, len(u), worth)
 	case Novelty:
 		field := s.Field.replay()
-		return &novelty{newCover(s.Items, len(u), field.worth), field}
+		return &novelty{newCover(s.Items, len(u), field.worth), field, s.Picks}
 	case Facility:
 		_, clients := s.Similarity.Dims()
 		return &service{s, make([]float64, clients)}
@@ -99,9 +99,14 @@ func (c *cover) take(i int) string {
 type novelty struct {
 	*cover
 	field *fieldReplay
+	picks []Pick
 }
 
-func (n *novelty) take(i int) string { return n.field.advance(n.items[i].nodes()) }
+func (n *novelty) take(i int) string {
+	next := n.field.picks + 1
+	isRead := next == len(n.picks) || n.items[n.picks[next].Item].Cost > 0
+	return n.field.advance(n.items[i].nodes(), isRead)
+}
 
 type service struct {
 	*Selection

@@ -25,7 +25,7 @@ type Novelty struct {
 	// Worth has one value for each node, hubs included. Nil means the system's
 	// load. A negative value counts as 0.
 	Worth []float64
-	// Tolerance, between 0 and 1, bounds how far v may lie above the exact field.
+	// Tolerance, between 1e-9 and 1, bounds how far v may lie from the exact field.
 	// Zero means 0.01. The bound is looser around nodes whose ground spring is
 	// under a thousandth of their stiffness; see [certify.Field].
 	Tolerance float64
@@ -44,8 +44,8 @@ func (s Novelty) Start(_ context.Context, r *Response, items []Item) (Scorer, er
 	switch {
 	case len(s.Worth) != n:
 		return nil, invalid("%d values of worth for %d nodes", len(s.Worth), n)
-	case !(0 < s.Tolerance && s.Tolerance < 1):
-		return nil, invalid("the tolerance is %v, not between 0 and 1", s.Tolerance)
+	case !(roundOff <= s.Tolerance && s.Tolerance < 1):
+		return nil, invalid("the tolerance is %v, not between %g and 1", s.Tolerance, roundOff)
 	case !net.springsOnly:
 		return nil, invalid("novelty needs a stiffness made of springs, and this one has a negative spring")
 	case slices.Max(net.ground) == 0:
@@ -62,7 +62,10 @@ func (s Novelty) Start(_ context.Context, r *Response, items []Item) (Scorer, er
 			return nil, invalid("node %d is worth %v", a, worth)
 		}
 		f.worth[a] = max(worth, 0)
-		f.nodes[a] = fieldNode{v: 1, limit: s.Tolerance * max(net.ground[a], certify.LeastGround*net.diagonal[a])}
+		f.nodes[a] = fieldNode{
+			v: 1, settled: 1, loose: net.diagonal[a] - net.ground[a],
+			limit: s.Tolerance * max(net.ground[a], certify.LeastGround*net.diagonal[a]),
+		}
 	}
 	return f, nil
 }
@@ -73,53 +76,96 @@ type novelty struct {
 	net      *network
 	nodes    []fieldNode
 	queue    []int32 // the nodes whose force is over their limit
-	moved    []int32 // the nodes that the present pick has moved
+	moved    []int32 // the nodes that have moved since the field was last in balance
 	evidence certify.Field
 }
 
 type fieldNode struct {
 	v       float64
+	settled float64 // v when the field was last in balance, which it never exceeds
 	force   float64 // (K v − g)ₐ, which pulls v down
 	limit   float64 // the force that may be left; +Inf once the node is pinned
+	loose   float64 // the weight of its springs to nodes that are not pinned
 	queued  bool
 	isMoved bool
 }
 
-// Keep pins the item's nodes, and relaxes every node that is pulled by more than
-// its limit. Forces stay positive, so v falls towards the exact field and never
-// passes it.
-func (f *novelty) Keep(ctx context.Context, i int) error {
-	f.lastGain = lastGain(f.gain(i))
-	for _, a := range f.carriedBy(i) {
-		f.nodes[a].limit = math.Inf(1)
+func (f *novelty) Score(i int) float64 {
+	if f.offers[i].cost > 0 {
+		f.settle(nil)
 	}
+	return f.coverage.Score(i)
+}
+
+// Keep pins the item's nodes. A free support reads nothing from the field, so after a run of
+// those it settles only once, when it is next read.
+func (f *novelty) Keep(ctx context.Context, i int) error {
+	isFree := f.offers[i].cost == 0
+	if !isFree {
+		f.settle(ctx.Done())
+	}
+	f.lastGain = lastGain(f.gain(i))
+	f.evidence.Moves = append(f.evidence.Moves, nil)
 	for _, a := range f.carriedBy(i) {
-		f.lower(a, f.nodes[a].v)
+		f.pin(a)
+	}
+	if !isFree {
+		f.settle(ctx.Done())
+	}
+	return ctx.Err()
+}
+
+func (f *novelty) pin(a int32) {
+	if math.IsInf(f.nodes[a].limit, 1) {
+		return
+	}
+	f.nodes[a].limit = math.Inf(1)
+	f.worth[a] = 0
+	columns, entries := f.net.row(int(a))
+	for p, b := range columns {
+		f.nodes[b].loose += entries[p]
+	}
+	f.move(a, 0)
+}
+
+// settle relaxes every node whose force is over its limit, by projected over-relaxation.
+// Among stiff springs that takes far fewer steps than to balance one node at a time.
+func (f *novelty) settle(cancelled <-chan struct{}) {
+	if len(f.moved) == 0 {
+		return
 	}
 	for len(f.queue) > 0 {
-		if err := ctx.Err(); err != nil {
-			return err
+		select {
+		case <-cancelled:
+			return
+		default:
 		}
 		round := len(f.queue)
 		for _, a := range f.queue[:round] {
 			node := &f.nodes[a]
-			f.lower(a, min(node.force/f.net.diagonal[a], node.v))
-			node.force = 0
 			node.queued = false
+			if math.Abs(node.force) > node.limit {
+				// The factor is the best if all the nodes around are as loose as this one,
+				// and stays below 2, where relaxation would never end.
+				stiffness := f.net.diagonal[a]
+				looseness := node.loose / stiffness
+				step := 2 / (1 + math.Sqrt(1-0.97*looseness*looseness)) * node.force / stiffness
+				f.move(a, min(max(node.v-step, 0), node.settled))
+			}
 		}
 		f.queue = slices.Delete(f.queue, 0, round)
 	}
 	f.record()
-	return nil
 }
 
-// lower moves node a down by step, which pulls on its neighbours.
-func (f *novelty) lower(a int32, step float64) {
+// move gives node a the value v, which changes the force on it and its neighbours.
+func (f *novelty) move(a int32, v float64) {
 	node := &f.nodes[a]
+	step := v - node.v
 	if step == 0 {
 		return
 	}
-	node.v -= step
+	node.v = v
 	if !node.isMoved {
 		node.isMoved = true
 		f.moved = append(f.moved, a)
@@ -127,25 +173,29 @@ func (f *novelty) lower(a int32, step float64) {
 	columns, entries := f.net.row(int(a))
 	for p, b := range columns {
 		other := &f.nodes[b]
-		other.force -= entries[p] * step
-		if other.force > other.limit && !other.queued {
+		other.force += entries[p] * step
+		if !other.queued && math.Abs(other.force) > other.limit {
 			other.queued = true
 			f.queue = append(f.queue, int32(b))
 		}
 	}
 }
 
-// record passes what a pick moved on to the scores and to the certificate.
+// record passes what has moved on to the scores, and to the certificate under the last pick.
 func (f *novelty) record() {
 	moves := make([]certify.Move, len(f.moved))
 	for p, a := range f.moved {
 		node := &f.nodes[a]
 		node.isMoved = false
+		node.settled = node.v
 		f.worth[a] = max(f.evidence.Worth[a], 0) * node.v
 		moves[p] = certify.Move{Node: int(a), To: node.v}
 	}
 	f.moved = f.moved[:0]
-	f.evidence.Moves = append(f.evidence.Moves, moves)
+	f.evidence.Moves[len(f.evidence.Moves)-1] = moves
 }
 
-func (f *novelty) testify() certify.Selection { return certify.Selection{Field: new(f.evidence)} }
+func (f *novelty) testify() certify.Selection {
+	f.settle(nil)
+	return certify.Selection{Field: new(f.evidence)}
+}

@@ -31,13 +31,14 @@ func TestNoveltyScoresFollowTheExactField(t *testing.T) {
 		selector := condense.Novelty{Worth: slices.Repeat([]float64{1}, s.Len()), Tolerance: tolerance}
 		items := response.Nodes()
 		items[0].Support, items[0].Terms = true, []int{1, 2}
+		items[3], items[4] = item{Node: 3, Support: true}, item{Node: 4, Support: true}
 		selection := must(response.Select(t.Context(), items, options{Selector: selector, Budget: 8}))(t)
 		if err := must(response.Certify(t.Context(), selection))(t).Err(); err != nil {
 			t.Fatal(err)
 		}
 		v := exactField(t, response.System, append(selection.Nodes(), 1, 2))
 		for node, d := range selection.Decisions {
-			if excess := d.Score - v[node]; !d.Kept() && (excess < -1e-12 || excess > tolerance) {
+			if !d.Kept() && math.Abs(d.Score-v[node]) > tolerance {
 				t.Errorf("trial %d: node %d scores %v, and the field is %v", trial, node, d.Score, v[node])
 			}
 		}
