@@ -12,10 +12,7 @@ import (
 // linesOf returns an atom for each line at the two ends of a span.
 func linesOf(s *state.State, span state.Span, kind Kind, section layout.Section, head, tail int) []Atom {
 	source := s.Passages[span.Passage].Text
-	var atoms []Atom
-	for _, end := range text.Ends(source, span.Range, head, tail) {
-		atoms = appendBlocks(atoms, span.Passage, text.Lines(source, end), kind, section)
-	}
+	atoms := appendBlocks(nil, span.Passage, text.LinesAtEnds(source, span.Range, head, tail), kind, section)
 	for i := range atoms {
 		own := atoms[i].Spans[0]
 		isInsideLine := i > 0 && !strings.Contains(source[atoms[i-1].Spans[0].End:own.Start], "\n")

@@ -14,11 +14,7 @@ const proseReach = 16 << 10
 // proseOf returns an atom for each block of a span of Markdown, or of its two ends.
 func proseOf(s *state.State, span state.Span, kind Kind, section layout.Section, head, tail int) []Atom {
 	source := s.Passages[span.Passage].Text
-	var atoms []Atom
-	for _, end := range text.Ends(source, span.Range, head, tail) {
-		atoms = appendBlocks(atoms, span.Passage, text.Blocks(source, end), kind, section)
-	}
-	return numbered(atoms)
+	return numbered(appendBlocks(nil, span.Passage, text.BlocksAtEnds(source, span.Range, head, tail), kind, section))
 }
 
 // prose is proseOf for a whole passage.
@@ -35,6 +31,9 @@ func appendBlocks(atoms []Atom, passage int, blocks []text.Block, kind Kind, sec
 		a := Atom{Kind: kind, Section: section, Spans: spans[i : i+1 : i+1], Dependent: b.Introduces && i+1 < len(blocks)}
 		if b.Lead != text.None {
 			a.Needs = spans[b.Lead : b.Lead+1 : b.Lead+1]
+		}
+		if b.Caveat != text.None {
+			a.Needs = append(a.Needs, state.Span{Passage: passage, Range: blocks[b.Caveat].Range})
 		}
 		a.Features.flag(isHeading, b.Shape == text.Heading)
 		a.Features.flag(isItem, b.Shape == text.Item)

@@ -40,10 +40,12 @@ func (r Range) Clip(s string, size int) Range {
 	if r.Len() <= size {
 		return r
 	}
-	window := s[r.Start : r.Start+size+1]
+	window := s[r.Start : r.Start+size+1] // a blank after the last byte counts
 	for _, stop := range []string{"\n", ". ", "。", "; ", "；", ", ", "，", " "} {
 		if at := strings.LastIndex(window, stop); at >= size/2 {
-			return Range{r.Start, r.Start + at + len(stop)}.Trim(s)
+			if clipped := (Range{r.Start, r.Start + at + len(stop)}).Trim(s); clipped.Len() <= size {
+				return clipped
+			}
 		}
 	}
 	end := r.Start + size
@@ -62,10 +64,18 @@ func InsideWord(s string, at int) bool {
 	if !utf8.RuneStart(s[at]) {
 		return true
 	}
-	before, _ := utf8.DecodeLastRuneInString(s[:at])
-	after, _ := utf8.DecodeRuneInString(s[at:])
+	before, beforeSize := utf8.DecodeLastRuneInString(s[:at])
+	after, afterSize := utf8.DecodeRuneInString(s[at:])
+	switch {
+	case isApostrophe(before):
+		before, _ = utf8.DecodeLastRuneInString(s[:at-beforeSize])
+	case isApostrophe(after):
+		after, _ = utf8.DecodeRuneInString(s[at+afterSize:])
+	}
 	return isWordRune(before) && isWordRune(after)
 }
+
+func isApostrophe(r rune) bool { return r == '\'' || r == '’' }
 
 func isWordRune(r rune) bool {
 	if r < utf8.RuneSelf {

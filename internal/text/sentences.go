@@ -8,7 +8,10 @@ import (
 var (
 	abbreviations = NewVocabulary("e.g i.e vs etc cf approx no fig eq mr mrs dr")
 	// A sentence that opens with one of these takes back part of the one before.
-	reversals = NewVocabulary("but however unless except although though otherwise instead no not nope wait actually 但是 不过 不過 除非 然而")
+	reversals = NewVocabulary(`but however unless except although though otherwise instead no not nope wait actually correction
+		only_if only_after only_when only_once provided_that or_rather 但是 不过 不過 除非 然而 可是 不对 不對`)
+	// No sentence ends with one of these.
+	connectives = NewVocabulary("and or to the a an of for be ever any with that if unless must should")
 )
 
 // Sentences splits a paragraph. A sentence stays with the one before if either is
@@ -23,7 +26,9 @@ func Sentences(s string, r Range) []Range {
 		last := len(all) - 1
 		switch {
 		case sentence.Len() == 0:
-		case last >= 0 && (all[last].Len() < fewWords || sentence.Len() < fewWords || reversals.Opens(sentence.Of(s))):
+		case last == None:
+			all = append(all, sentence)
+		case min(all[last].Len(), sentence.Len()) < fewWords || reversals.Opens(sentence.Of(s)):
 			all[last].End = sentence.End
 		default:
 			all = append(all, sentence)
@@ -31,6 +36,9 @@ func Sentences(s string, r Range) []Range {
 	}
 	return all
 }
+
+// closers may follow the mark that ends a sentence.
+const closers = `*_"')`
 
 // sentenceEnd returns the end of the sentence that starts at an offset. A line break
 // ends one only where the line reads as complete.
@@ -47,7 +55,7 @@ func sentenceEnd(s string, start, end int) int {
 			inCode = false
 		case inCode:
 		case c == '.' || c == '!' || c == '?':
-			after := end - len(strings.TrimLeft(s[at+1:end], `*_"')`))
+			after := end - len(strings.TrimLeft(s[at+1:end], closers))
 			if after < end && (s[after] == ' ' || s[after] == '\n') && !isAbbreviation(s[start:at], c) {
 				return after
 			}
@@ -75,12 +83,12 @@ func runsOn(before, after string) bool {
 	}
 	last, _ := utf8.DecodeLastRuneInString(line)
 	switch {
-	case Negations.Closes(line), strings.ContainsRune(",:，：", last):
+	case Negations.Closes(line), connectives.Closes(line), strings.ContainsRune(",:，：", last):
 		return true
 	case strings.ContainsRune(".!?…。！？", last) || LooksPasted(line):
 		return false
 	}
-	return len(line) >= wrapped || isLower(after[0])
+	return len(line) >= wrapped || isLower(after[0]) || cuesOf(line).has(negates)
 }
 
 // LooksPasted reports whether s is a log or code, by how little of it is letters and blanks.

@@ -51,7 +51,7 @@ func wordEnd(s string, at int) int {
 			continue
 		}
 		r, size := utf8.DecodeRuneInString(s[at:])
-		apostrophe := (r == '\'' || r == '’') && at+size < len(s) && isWordByte(s[at+size])
+		apostrophe := isApostrophe(r) && at+size < len(s) && isWordByte(s[at+size])
 		if !apostrophe && !isWordRune(r) {
 			break
 		}
@@ -105,62 +105,3 @@ func Stem(word string) string {
 	}
 	return word
 }
-
-// A Vocabulary is a set of words and of phrases of two words.
-type Vocabulary map[Key]bool
-
-// NewVocabulary returns the entries of a list, in which "_" joins a phrase.
-func NewVocabulary(list string) Vocabulary {
-	v := Vocabulary{}
-	for entry := range strings.FieldsSeq(list) {
-		v[EntryKey(entry)] = true
-	}
-	return v
-}
-
-// EntryKey returns the key of a word, or of two that "_" joins.
-func EntryKey(entry string) Key {
-	if first, second, isPhrase := strings.Cut(entry, "_"); isPhrase {
-		return KeyOf(first).Then(KeyOf(second))
-	}
-	return KeyOf(entry)
-}
-
-// In reports whether s holds a word or a phrase of v.
-func (v Vocabulary) In(s string) bool {
-	var previous Key
-	for word := range Words(s) {
-		key := KeyOf(word)
-		if v[key] || v[previous.Then(key)] {
-			return true
-		}
-		previous = key
-	}
-	return false
-}
-
-// Opens reports whether s starts with a word or a phrase of v.
-func (v Vocabulary) Opens(s string) bool {
-	var first Key
-	for word := range Words(s) {
-		if first != 0 {
-			return v[first.Then(KeyOf(word))]
-		}
-		first = KeyOf(word)
-		if v[first] {
-			return true
-		}
-	}
-	return false
-}
-
-// Closes reports whether a word of v is the last thing in s, blanks aside.
-func (v Vocabulary) Closes(s string) bool {
-	s = strings.TrimRight(s, " \t")
-	return v[KeyOf(s[strings.LastIndexAny(s, " \t\n(")+1:])]
-}
-
-// Negations are the words that invert what follows them.
-var Negations = NewVocabulary(`not no never none nothing neither nor without don't doesn't didn't can't cannot won't
-	isn't aren't wasn't weren't hasn't haven't mustn't shouldn't wouldn't couldn't
-	nicht kein keine nie niemals pas jamais nunca não не нет никогда нельзя 不要 不能 不得 没有 沒有 禁止 尚未 并非 不是`)

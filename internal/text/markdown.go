@@ -1,0 +1,73 @@
+package text
+
+import "strings"
+
+// lineAt returns the line that starts at an offset, with its break.
+func lineAt(s string, at, end int) Range {
+	if n := strings.IndexByte(s[at:end], '\n'); n >= 0 {
+		return Range{at, at + n + 1}
+	}
+	return Range{at, end}
+}
+
+func indentation(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
+
+func isFence(line string) bool { return HasAnyPrefix(line, "```", "~~~") }
+
+// isDivider reports whether a line is a rule, with at most a word of ornament on it.
+func isDivider(line string) bool {
+	const longestOrnament = 16 // bytes
+	if len(line) < len("---") || isWordByte(line[0]) || isFence(line) {
+		return false
+	}
+	rest := strings.Trim(line, "-=*_|: ─`")
+	return rest == "" || len(rest) <= longestOrnament && strings.HasPrefix(rest, "★")
+}
+
+// isHeading reports whether a line is a heading, or a few words in bold that serve as one.
+func isHeading(line string) bool {
+	const longestBold = 60
+	if title := strings.TrimLeft(line, "#"); title != line {
+		return strings.HasPrefix(title, " ")
+	}
+	inside, bold := strings.CutPrefix(strings.TrimSuffix(line, ":"), "**")
+	if !bold || len(line) > longestBold {
+		return false
+	}
+	title, rest, closed := strings.Cut(inside, "**")
+	return closed && rest == "" && !strings.HasSuffix(title, ".")
+}
+
+// boldDepth is the level of a heading in bold, below all others.
+const boldDepth = 7
+
+// headingDepth returns the level of a heading.
+func headingDepth(title string) int {
+	if depth := len(title) - len(strings.TrimLeft(title, "#")); depth > 0 {
+		return depth
+	}
+	return boldDepth
+}
+
+func isItem(line string) bool {
+	const mostDigits = 3
+	rest := strings.TrimLeft(line, "0123456789")
+	if digits := len(line) - len(rest); digits > 0 {
+		return digits <= mostDigits && HasAnyPrefix(rest, ". ", ") ", "、")
+	}
+	return HasAnyPrefix(line, "- ", "* ", "+ ", "• ")
+}
+
+// endsParagraph reports whether a trimmed line is something other than plain text.
+func endsParagraph(line string) bool {
+	if line == "" || line[0] == '|' {
+		return true
+	}
+	return isItem(line) || isFence(line) || isDivider(line) || isHeading(line)
+}
+
+// endsInColon reports whether a colon is the last thing in a trimmed text, emphasis aside.
+func endsInColon(s string) bool {
+	s = strings.TrimRight(s, "*_")
+	return strings.HasSuffix(s, ":") || strings.HasSuffix(s, "：")
+}
