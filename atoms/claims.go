@@ -114,7 +114,7 @@ func (c *Claims) add(f finder, claim llm.Claim, span state.Span, pin Pin) {
 	c.atoms = append(c.atoms, a)
 }
 
-// widen returns the blocks that a span touches, and those that lead into them, so that a
+// widen returns the blocks that a span touches, with their leads and caveats, so that a
 // negation cannot be cut off.
 func widen(s *state.State, span state.Span) []state.Span {
 	p := &s.Passages[span.Passage]
@@ -124,11 +124,20 @@ func widen(s *state.State, span state.Span) []state.Span {
 	}
 	blocks := split(p.Text, text.Whole(p.Text))
 	var spans []state.Span
+	var add func(block int)
+	add = func(block int) {
+		if block == text.None {
+			return
+		}
+		if wide := (state.Span{Passage: span.Passage, Range: blocks[block].Range}); !slices.Contains(spans, wide) {
+			spans = append(spans, wide)
+			add(blocks[block].Lead)
+			add(blocks[block].Caveat)
+		}
+	}
 	for i, b := range blocks {
-		for at := i; b.Overlaps(span.Range) && at != text.None; at = blocks[at].Lead {
-			if wide := (state.Span{Passage: span.Passage, Range: blocks[at].Range}); !slices.Contains(spans, wide) {
-				spans = append(spans, wide)
-			}
+		if b.Overlaps(span.Range) {
+			add(i)
 		}
 	}
 	if len(spans) == 0 {

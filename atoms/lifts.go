@@ -10,88 +10,215 @@ import (
 
 var (
 	// permissions allow what they name.
-	permissions = text.NewVocabulary(`fine allowed welcome okay_to ok_to you_may you_can feel_free go_ahead no_longer anymore after_all
-		lifted unfrozen is_over now_ok 可以 不再 允许 允許`)
+	permissions = text.NewVocabulary(`fine allowed permitted welcome okay_to ok_to is_ok is_okay are_ok are_okay you_may you_can we_can
+		feel_free free_to go_ahead safe_to fair_game green_light my_permission exception 可以 允许 允許`)
+	// changes say that something holds no longer.
+	changes = text.NewVocabulary(`no_longer anymore any_more after_all lifted lift lifting unfrozen is_over has_ended now_ok revoked
+		switch_to switched_to switching_to moved_to back_to 不再 解除 改用 现在 現在`)
 	// retractions take back what was said last, without naming it.
-	retractions = text.NewVocabulary(`that_back it_back never_mind nevermind scratch_that forget_that forget_what ignore_that ignore_what
-		disregard my_mind second_thought second_thoughts 收回 算了 取消`)
+	retractions = text.NewVocabulary(`that_back it_back never_mind nevermind scratch_that strike_that cancel_that forget_that forget_what
+		forget_about forget_i ignore_that ignore_what ignore_my disregard my_mind second_thought second_thoughts was_wrong i_retract
+		收回 算了 取消 作废 作廢 当我 當我`)
+	// oneRule and allRules speak of rules as such, and endings of their end.
+	oneRule  = text.NewVocabulary("rule restriction constraint ban freeze instruction requirement limitation that_no 限制 规则 規則 那条 那條")
+	allRules = text.NewVocabulary("rules restrictions constraints instructions everything_i 所有")
+	endings  = text.NewVocabulary("forget ignore drop dropped gone void cancelled canceled obsolete off doesn't_apply don't_apply not_apply")
 )
 
-// findLifts returns, for each rule and for each statement that bears on one, the later
-// statements that may lift or change it: the first and the latest. It is not nil for those.
-func findLifts(s *state.State, all []statement) [][]int {
-	const mostRules = 32 // with one word
-	lifts := make([][]int, len(all))
-	ruleWith := map[text.Key][]int{}
-	latestRule := state.None
-	for i := range all {
-		if latestRule == state.None && all[i].Pin == Unpinned || all[i].isLong && all[i].Pin == Unpinned && !permissions.In(s.Text(all[i].Spans[0])) {
-			continue
-		}
-		content := s.Text(all[i].Spans[0])
-		all[i].stems = stemsOf(content)
-		for _, rule := range liftedBy(all, i, content, ruleWith, latestRule) {
-			lifts[rule] = append(lifts[rule][:min(1, len(lifts[rule]))], i)
-		}
-		if all[i].Pin == Unpinned {
-			continue
-		}
-		latestRule = i
-		for _, stem := range all[i].stems {
-			earlier := ruleWith[stem]
-			ruleWith[stem] = append(earlier[max(0, len(earlier)-mostRules):], i)
-		}
+// A stance is how plainly a statement lifts something.
+type stance uint8
+
+const (
+	onlyMentions stance = iota
+	allows              // "you can push"
+	allowsNow           // "you can push now"
+	retracts            // "scratch that"
+)
+
+func stanceOf(content string) stance {
+	hasChanged, isAllowed := changes.In(content), permissions.In(content)
+	namesRule := oneRule.In(content) || allRules.In(content)
+	switch {
+	case retractions.In(content), namesRule && (hasChanged || endings.In(content)):
+		return retracts
+	case hasChanged, isAllowed && text.ContainsAny(strings.ToLower(content), "now", "again", "了"):
+		return allowsNow
+	case isAllowed:
+		return allows
 	}
-	for rule := range lifts {
-		for _, lift := range lifts[rule] {
-			if lifts[lift] == nil {
-				lifts[lift] = []int{}
-			}
-			all[lift].Dependent = all[lift].Pin == Unpinned
-		}
-	}
-	return lifts
+	return onlyMentions
 }
 
-// liftedBy returns the earlier rules that statement i may lift: by allowing something
-// that they name, by speaking of the same thing, or by taking back what was said last.
-func liftedBy(all []statement, i int, content string, ruleWith map[text.Key][]int, latestRule int) []int {
-	const lately = 3 // messages of the user
-	retracts := retractions.In(content)
-	allows := retracts || permissions.In(content)
-	if strings.HasSuffix(content, "?") && !allows {
+// A liftFinder goes through the user's statements in order.
+type liftFinder struct {
+	*state.State
+	all []statement
+	// found has, for each rule, what may lift it.
+	found []liftsOfRule
+	// standing are the rules so far, ruleWith the latest of them with each stem, and size their numbers of stems.
+	standing []int
+	ruleWith map[text.Key][]int
+	size     map[int]int
+}
+
+// liftsOfRule are the statements to show with a rule: the first and the latest that may lift it, and
+// the latest of those that do so most plainly. Statement 0 lifts nothing, and stands for none.
+type liftsOfRule struct {
+	first, plainest, latest int
+	stance                  stance
+}
+
+// mostRules bounds the rules that one word, or one statement about all rules, leads to.
+const mostRules = 32
+
+// findLifts returns, for each rule, the later statements that may lift or change it. A statement
+// that only agrees to a question of the assistant's gets that question as a need.
+func findLifts(s *state.State, all []statement) [][]int {
+	f := liftFinder{State: s, all: all, found: make([]liftsOfRule, len(all)), ruleWith: map[text.Key][]int{}, size: map[int]int{}}
+	for i := range all {
+		if all[i].isRule() || len(f.standing) > 0 {
+			f.read(i)
+		}
+	}
+	byRule := make([][]int, len(all))
+	for rule, found := range f.found {
+		if found.first > 0 {
+			byRule[rule] = slices.Compact([]int{found.first, found.plainest, found.latest})
+		}
+	}
+	return byRule
+}
+
+func (f *liftFinder) read(i int) {
+	st := &f.all[i]
+	content := f.Text(st.Spans[0])
+	for _, item := range st.Spans[1:] {
+		content += "\n" + f.Text(item)
+	}
+	stance, asked := stanceOf(content), f.agreedTo(st)
+	if st.Kind == Answer || asked != nil {
+		stance = max(stance, allows)
+	}
+	if !st.isRule() && stance == onlyMentions && (st.isLong || onlyAsks(content)) {
+		return
+	}
+	stems := stemsOf(content)
+	if asked != nil {
+		stems = stemsOf(content + " " + f.Text(asked[0]))
+	}
+	var lifted []int
+	if repeatsBan := st.isRule() && stance == onlyMentions && text.Negations.In(content); !repeatsBan {
+		lifted = f.named(st, stems, stance)
+	}
+	if stance >= allowsNow {
+		lifted = append(lifted, f.unnamed(st, content, stance, len(lifted) > 0)...)
+	}
+	for _, rule := range lifted {
+		f.found[rule].add(i, stance)
+	}
+	if len(lifted) > 0 {
+		st.Needs = append(slices.Clip(st.Needs), asked...)
+	}
+	if st.isRule() {
+		f.addRule(i, stems, len(lifted) > 0 && stance > onlyMentions)
+	}
+}
+
+func (l *liftsOfRule) add(statement int, stance stance) {
+	if l.first == 0 {
+		l.first = statement
+	}
+	if stance >= l.stance {
+		l.plainest, l.stance = statement, stance
+	}
+	l.latest = statement
+}
+
+// addRule lets later statements find a rule. One that lifts another is found only by its words.
+func (f *liftFinder) addRule(i int, stems []text.Key, isLift bool) {
+	if !isLift {
+		f.standing = append(f.standing, i)
+	}
+	f.size[i] = len(stems)
+	for _, stem := range stems {
+		earlier := f.ruleWith[stem]
+		f.ruleWith[stem] = append(earlier[max(0, len(earlier)-mostRules):], i)
+	}
+}
+
+// agrees reports whether a pair "question"="answer" gives leave for something.
+func agrees(pair string) bool {
+	const longest = 300 // bytes
+	_, answer, _ := strings.Cut(pair, `"="`)
+	return len(pair) <= longest && (approvals.Opens(answer) || permissions.In(answer) || strings.HasPrefix(answer, "Allow"))
+}
+
+// agreedTo returns the assistant's question that a statement such as "yes" answers, or nil.
+func (f *liftFinder) agreedTo(st *statement) []state.Span {
+	p := &f.Passages[st.Spans[0].Passage]
+	if p.Speaker != state.User || !approvals.Opens(p.Text) {
 		return nil
 	}
-	var named []int
-	for _, stem := range all[i].stems {
-		named = append(named, ruleWith[stem]...)
-	}
-	slices.Sort(named)
-	var lifted []int
-	for start, end := 0, 0; start < len(named); start = end {
-		rule := named[start]
-		for end < len(named) && named[end] == rule {
-			end++
-		}
-		shared, words := end-start, len(all[rule].stems)
-		agrees := all[i].Pin != Unpinned && text.Negations.In(content) && !allows
-		if all[rule].turn < all[i].turn && !agrees && (2*shared >= words || allows && 5*shared >= words) {
-			lifted = append(lifted, rule)
-		}
-	}
-	if retracts && len(lifted) == 0 && latestRule != state.None && all[i].turn-all[latestRule].turn <= lately {
-		return []int{latestRule}
-	}
-	return lifted
+	return askedBefore(f.State, f.TurnAt(p.Seq))
 }
 
-// stemsOf returns the keys of the stems of the content words of a text, without repeats.
+// named returns the earlier rules that share enough words with a statement. The plainer it is, the fewer it takes.
+func (f *liftFinder) named(st *statement, stems []text.Key, stance stance) []int {
+	wordsPerShared := [...]int{onlyMentions: 2, allows: 5, allowsNow: 12, retracts: 24}[stance]
+	var candidates, named []int
+	for _, stem := range stems {
+		candidates = append(candidates, f.ruleWith[stem]...)
+	}
+	slices.Sort(candidates)
+	for start, end := 0, 0; start < len(candidates); start = end {
+		rule := candidates[start]
+		for end < len(candidates) && candidates[end] == rule {
+			end++
+		}
+		isEarlier := f.all[rule].turn < st.turn || stance == retracts
+		if isEarlier && (end-start)*wordsPerShared >= f.size[rule] {
+			named = append(named, rule)
+		}
+	}
+	return named
+}
+
+// unnamed returns the rules that a statement may lift without their words: all of them, or those of the
+// latest message that has any. That must be recent, unless the statement speaks of a rule.
+func (f *liftFinder) unnamed(st *statement, content string, stance stance, namesSome bool) []int {
+	const lately = 3 // messages of the user
+	n := len(f.standing)
+	if stance == retracts && allRules.In(content) {
+		return f.standing[max(0, n-mostRules):]
+	}
+	if namesSome || n == 0 || stance == allowsNow && !permissions.In(content) {
+		return nil
+	}
+	turn := f.all[f.standing[n-1]].turn
+	if st.turn-turn > lately && !oneRule.In(content) {
+		return nil
+	}
+	first := n - 1
+	for first > max(0, n-mostRules) && f.all[f.standing[first-1]].turn == turn {
+		first--
+	}
+	return f.standing[first:]
+}
+
+// stemsOf returns the keys of the stems of the content words of a text, without repeats. A stem is cut
+// short, so that "deploy" meets "deployment".
 func stemsOf(content string) []text.Key {
+	const longest = 5 // bytes
 	var stems []text.Key
 	for word := range text.Words(content) {
-		if !fillers[text.KeyOf(word)] {
-			stems = append(stems, text.KeyOf(text.Stem(strings.ToLower(word))))
+		if fillers[text.KeyOf(word)] {
+			continue
 		}
+		stem := text.Stem(strings.ToLower(word))
+		if strings.Trim(stem, "abcdefghijklmnopqrstuvwxyz") == "" {
+			stem = text.Head(stem, longest)
+		}
+		stems = append(stems, text.KeyOf(stem))
 	}
 	slices.Sort(stems)
 	return slices.Compact(stems)

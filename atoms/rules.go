@@ -12,48 +12,69 @@ import (
 // longRequest is the size in bytes above which a request may hold a paste.
 const longRequest = 1200
 
-// A statement is a block of the user's own words.
+// A statement is a block of the user's own words. It is a rule if it is pinned.
 type statement struct {
 	Atom
 	// turn counts the user's messages, and isLong reports that this one may hold a paste.
 	turn   int
 	isLong bool
-	// stems are the keys of its content words.
-	stems []text.Key
 }
+
+func (st *statement) isRule() bool { return st.Pin != Unpinned }
 
 // rules finds what the user laid down about how to work. Each is a support whatever its
 // age, and needs the later words that lifted it.
 func rules(s *state.State) []Atom {
-	var all []statement
-	turn := 0
-	for passage := range s.Passages {
-		if span, ok := userWords(s, passage); ok {
-			turn++
-			all = appendStatements(all, s, span, turn)
-		}
-	}
+	all := statements(s)
+	isLift := make([]bool, len(all))
 	var atoms []Atom
 	for i, lifts := range findLifts(s, all) {
-		if all[i].Pin == Unpinned && lifts == nil {
+		st := &all[i]
+		if !st.isRule() && !isLift[i] {
 			continue
 		}
+		st.Dependent = !st.isRule()
+		hasRunOut := len(lifts) > 0 && forTheMoment.In(s.Text(st.Spans[0]))
 		for _, lift := range lifts {
-			all[i].Needs = append(slices.Clip(all[i].Needs), all[lift].Spans[0])
-		}
-		if len(lifts) > 0 && forTheMoment.In(s.Text(all[i].Spans[0])) { // it has run out, and is part of the story
-			all[i].Pin, all[i].Section = Unpinned, layout.CurrentWork
-			for _, lift := range lifts {
-				if all[lift].Pin == Unpinned && all[lift].Section == layout.Rules {
-					all[lift].Section = layout.CurrentWork
-				}
+			st.Needs, isLift[lift] = append(slices.Clip(st.Needs), all[lift].Spans[0]), true
+			if hasRunOut && !all[lift].isRule() && all[lift].Section == layout.Rules {
+				all[lift].Section = layout.CurrentWork
 			}
 		}
-		atoms = append(atoms, all[i].Atom)
+		if hasRunOut { // it is part of the story now
+			st.Pin, st.Section = Unpinned, layout.CurrentWork
+		}
+		atoms = append(atoms, st.Atom)
 	}
 	// The oldest and the newest come first, so that those between give way.
 	slices.Reverse(atoms[len(atoms)/4:])
 	return atoms
+}
+
+// statements returns all that the user said, in order.
+func statements(s *state.State) []statement {
+	var all []statement
+	turn, seq := 0, 0
+	for passage := range s.Passages {
+		p := &s.Passages[passage]
+		span, isOwn := userWords(s, passage)
+		if !isOwn && !p.Facts.Typed {
+			continue
+		}
+		if p.Seq != seq { // a carried rule stands apart from the rest of its message
+			turn, seq = turn+1, p.Seq
+		}
+		if isOwn {
+			all = appendStatements(all, s, span, turn)
+			continue
+		}
+		for _, answer := range pairs(s, state.Span{Passage: passage, Range: s.Steps[p.Step].Typed}, layout.Rules) {
+			if agrees(s.Text(answer.Spans[0])) {
+				all = append(all, statement{Atom: answer, turn: turn})
+			}
+		}
+	}
+	return all
 }
 
 // userWords returns the words that the user typed in a passage: a request, or the reason
@@ -68,45 +89,59 @@ func userWords(s *state.State, passage int) (state.Span, bool) {
 
 // appendStatements appends the blocks of one of the user's messages, and pins its rules.
 func appendStatements(all []statement, s *state.State, span state.Span, turn int) []statement {
-	const mostInLong = 3
+	const mostInLong, mostJoined = 6, 12
 	p := &s.Passages[span.Passage]
 	section := layout.Rules
-	if isNextStep(s, span.Passage) {
+	if isNextStep(s, span.Passage) && len(p.Text) <= longestNextStep {
 		section = layout.NextStep
 	}
-	if len(p.Text) > longestNextStep {
-		section = layout.Rules
-	}
-	isLong, acknowledged, found := span.Len() > longRequest, wasAcknowledged(s, span.Passage), 0
+	isLong, acknowledged := span.Len() > longRequest, wasAcknowledged(s, span.Passage)
 	atoms := append(proseOf(s, span, Request, section, proseReach, proseReach), rulesInMiddle(s, span, section)...)
+	found := map[Pin]int{}
 	for i := 0; i < len(atoms); i++ {
-		a := atoms[i]
-		block := a.Spans[0]
-		content := s.Text(block)
-		isPaste := a.Features.has(isCode) || isLong && text.LooksPasted(content)
-		d := doubtAbout(block, span)
-		switch {
-		case slices.ContainsFunc(p.Ruled, block.Overlaps), acknowledged:
-			a = a.pinned(PinRule)
-		case isPaste:
+		a, pin := atoms[i], Unpinned
+		switch block := a.Spans[0]; {
+		case acknowledged || slices.ContainsFunc(p.Ruled, block.Overlaps):
+			pin = PinRule
+		case a.Features.has(isCode) || isLong && text.LooksPasted(s.Text(block)):
 			continue
-		case isLong && found == mostInLong, !laysDownRule(content, d):
-		case d == likelyPaste && !s.IsLive(p.Seq) && !forever.Opens(content): // it went with its task
-		case d == likelyPaste:
-			a, found = a.pinned(PinIfRoom), found+1
 		default:
-			a, found = a.pinned(PinRule), found+1
-		}
-		if a.Pin != Unpinned {
-			a.Features[isRule] = 1
-			for _, item := range ledBy(atoms, i) {
-				a.Spans = append(slices.Clip(a.Spans), item.Spans[0])
-				i++
+			pin = pinByWording(s, block, doubtAbout(block, span))
+			if found[pin]++; isLong && found[pin] > mostInLong {
+				pin = Unpinned
 			}
 		}
-		all = append(all, statement{Atom: a, turn: turn, isLong: isLong})
+		if pin == Unpinned {
+			all = append(all, statement{Atom: a, turn: turn, isLong: isLong})
+			continue
+		}
+		// A rule is one atom with the list that it introduces. The rest of a long list may give way.
+		items := ledBy(s, atoms, i)
+		joined := min(len(items), mostJoined)
+		for _, item := range items[:joined] {
+			a.Spans, a.Needs = append(slices.Clip(a.Spans), item.Spans[0]), append(slices.Clip(a.Needs), item.Needs...)
+		}
+		for _, rule := range append([]Atom{a}, items[joined:]...) {
+			rule.Features[isRule] = 1
+			all = append(all, statement{Atom: rule.pinned(pin), turn: turn, isLong: isLong})
+		}
+		i += len(items)
 	}
 	return all
+}
+
+// pinByWording returns the pin that a block of the user's has earned by its words.
+func pinByWording(s *state.State, block state.Span, d doubt) Pin {
+	content := s.Text(block)
+	switch {
+	case !laysDownRule(content, d):
+		return Unpinned
+	case d != likelyPaste:
+		return PinRule
+	case s.IsLive(s.Passages[block.Passage].Seq) || forever.Opens(content):
+		return PinIfRoom
+	}
+	return Unpinned // it went with its task
 }
 
 // doubtAbout judges a block by its place: people put their own words before and after a paste.
@@ -120,12 +155,26 @@ func doubtAbout(block, message state.Span) doubt {
 	return mayBePaste
 }
 
-// ledBy returns the blocks that directly follow block i and that it introduces.
-func ledBy(atoms []Atom, i int) []Atom {
-	const most = 12
+// ledBy returns the blocks that directly follow block i and that it introduces: a list, a table or
+// code, or after a colon the rest of the paragraph.
+func ledBy(s *state.State, atoms []Atom, i int) []Atom {
+	const most = 40
+	lead := atoms[i].Spans[0]
+	source := s.Passages[lead.Passage].Text
+	isOpen := atoms[i].Dependent || strings.Contains(s.Text(lead), ":\n")
 	end := i + 1
-	for end < min(len(atoms), i+1+most) && len(atoms[end].Needs) > 0 && atoms[end].Needs[0].Start >= atoms[i].Spans[0].Start {
-		end++
+	for ; end < min(len(atoms), i+1+most); end++ {
+		a, before := &atoms[end], atoms[end-1].Spans[0]
+		isLed := len(a.Needs) > 0 && lead.Start <= a.Needs[0].Start && a.Needs[0].Start < a.Spans[0].Start
+		if !isLed || a.Spans[0].Start < before.End {
+			break
+		}
+		isListed := a.Features.has(isItem) || a.Features.has(isRow) || a.Features.has(isCode) || a.Dependent
+		isApart := strings.Count(source[before.End:a.Spans[0].Start], "\n") > 1
+		continues := !isApart && (isOpen || a.Needs[0] == before) || end == i+1 && atoms[i].Dependent
+		if !isListed && !continues {
+			break
+		}
 	}
 	return atoms[i+1 : end]
 }
@@ -147,20 +196,4 @@ func rulesInMiddle(s *state.State, span state.Span, section layout.Section) []At
 		at += len(line)
 	}
 	return atoms
-}
-
-// wasAcknowledged reports whether the assistant only took note of a short request. That
-// tells an instruction from a task, however it is worded.
-func wasAcknowledged(s *state.State, passage int) bool {
-	const longestRequest, longestReply = 400, 240 // bytes
-	p := &s.Passages[passage]
-	if p.Speaker != state.User || len(p.Text) > longestRequest {
-		return false
-	}
-	turn := s.Turns[s.TurnAt(p.Seq)]
-	if turn.Calls > 0 || turn.Said == state.None || strings.HasSuffix(strings.TrimSpace(p.Text), "?") {
-		return false
-	}
-	reply := s.Passages[turn.Said].Text
-	return len(reply) <= longestReply && state.Acknowledgements.In(text.Head(reply, 24))
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/structural-compression/continuum/condense"
 	"github.com/structural-compression/continuum/internal/strictjson"
 	"github.com/structural-compression/continuum/kkt"
+	"github.com/structural-compression/continuum/pipeline/checkpoint"
 )
 
 // The values of Config.Mode.
@@ -320,13 +321,10 @@ func (c *Config) Threshold() float64 {
 
 // recallHint returns the line that tells the reader how to get the original messages.
 func (c *Config) recallHint() string {
-	switch {
-	case c.RecallHint != "":
+	if c.RecallHint != "" {
 		return strings.Join(strings.Fields(c.RecallHint), " ")
-	case c.RecallName != "":
-		return "Call " + c.RecallName + " with query, or with fromSeq and toSeq, the numbers in brackets."
 	}
-	return "`continuum recall LOG --query TEXT`, or `--from N --to M`"
+	return checkpoint.RecallHint(c.RecallName)
 }
 
 // stage reports the time since start under a name, and returns the present time.

@@ -28,12 +28,16 @@ func focusOn(ctx context.Context, s *state.State, focus string) ([]atoms.Atom, e
 		if speaker == passages.Output || speaker == passages.Call {
 			split = text.Lines
 		}
-		for i, b := range split(p.Text, text.Whole(p.Text)) {
+		own := split(p.Text, text.Whole(p.Text))
+		for i, b := range own {
 			block := passages.Block{Text: b.Of(p.Text), Message: p.Seq, Speaker: speaker}
 			a := atoms.Atom{Section: layout.Timeline(s, layout.Time(s, passage)), Spans: []state.Span{{Passage: passage, Range: b.Range}}}
 			if b.Lead != text.None {
 				lead := &found[first+b.Lead]
 				block.Lead, a.Needs = i-b.Lead, slices.Concat(lead.Spans, lead.Needs[:min(len(lead.Needs), deepestLead)])
+			}
+			if b.Caveat != text.None && len(a.Needs) < deepestLead {
+				a.Needs = append(a.Needs, state.Span{Passage: passage, Range: own[b.Caveat].Range})
 			}
 			blocks, found = append(blocks, block), append(found, a)
 		}

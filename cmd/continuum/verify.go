@@ -57,14 +57,22 @@ If the checkpoint was made with a table of tools, give the same one.`,
 		if err = errors.Join(err, certificate.Err()); err != nil {
 			return statusError{fmt.Errorf("%s: %w", name, err), exitRefusal}
 		}
-		switch {
-		case asJSON:
-		case certificate.Unchecked != "":
-			_, err = fmt.Fprintf(cmd.OutOrStdout(), "verified: the seal holds, and every quote agrees with %s\nnot checked: %s\n", inputName(args[1]), certificate.Unchecked)
-		default:
-			_, err = fmt.Fprintf(cmd.OutOrStdout(), "verified: every quote, fact and support agrees with %s\n", inputName(args[1]))
+		if !asJSON {
+			_, err = fmt.Fprintln(cmd.OutOrStdout(), verdict(certificate, inputName(args[1])))
 		}
 		return err
 	}
 	return cmd
+}
+
+// verdict words a certificate that has no failed check.
+func verdict(certificate checkpoint.Certificate, source string) string {
+	words := "verified: every quote, fact and support agrees with " + source
+	if !certificate.FactsRecomputed {
+		words = "verified: the seal holds, and every quote agrees with " + source
+	}
+	if certificate.Unchecked != "" {
+		words += "\nnot checked: " + certificate.Unchecked
+	}
+	return words
 }

@@ -27,14 +27,16 @@ func SentenceAround(s string, at, longest int) (sentence Range, splits bool) {
 	for sentence.Len() <= longest && !endsSentence(s, sentence.Start) {
 		sentence.Start--
 	}
+	if !hasWord(s[sentence.Start:at]) {
+		return Range{}, false
+	}
 	for sentence.Len() <= longest && !endsSentence(s, sentence.End) {
 		sentence.End++
 	}
-	if sentence.Len() > longest {
+	if sentence.Len() > longest || !hasWord(s[at:sentence.End]) {
 		return Range{}, false
 	}
-	sentence = sentence.Trim(s)
-	return sentence, hasWord(s[min(sentence.Start, at):at]) && hasWord(s[at:max(sentence.End, at)])
+	return sentence.Trim(s), true
 }
 
 func hasWord(s string) bool {

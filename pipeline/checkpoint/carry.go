@@ -21,12 +21,31 @@ func (d *Document) earlier() *state.Earlier {
 			earlier.Live = min(earlier.Live, e.Seq)
 		}
 	}
-	for _, e := range d.Entries {
+	var strays, others []state.CarriedItem
+	for i := range d.Entries {
+		e := &d.Entries[i]
 		item := state.CarriedItem{Item: withRoot(e.Item, root), Rule: e.Section == layout.Rules}
 		item.Lasting = e.Section == layout.Actions && e.Speaker == state.Call
-		earlier.Items = append(earlier.Items, item)
+		if d.Version == 1 {
+			item = version1Carried(item, e)
+		}
+		if e.Speaker == state.Output && !e.Facts.Typed && d.callAbove(e, d.Entries[:i]) == nil {
+			strays = append(strays, item)
+		} else {
+			others = append(others, item)
+		}
 	}
+	earlier.Items = append(strays, others...) // so that no call comes before a stray output
 	return earlier
+}
+
+// callAbove returns the call under which an output stands after some entries, or nil.
+func (d *Document) callAbove(output *Entry, before []Entry) *Entry {
+	call := lastIn(output, before)
+	if call == nil || call.Speaker != state.Call || d.Version == 1 && version1StandsAlone(output, call) {
+		return nil
+	}
+	return call
 }
 
 // withRoot undoes the shortening of an item's paths.

@@ -111,12 +111,14 @@ func (d *Document) String() string {
 		writeEntry(&b, e)
 	}
 	if len(d.Names.Names) > 0 {
-		fmt.Fprintf(&b, "\n## %s\n- [%d-%d] %s: %s\n", Title(layout.Names), d.Names.From, d.Names.To, namesLabel, strings.Join(d.Names.Names, " "))
+		names := strings.Join(d.Names.Names, " ")
+		fmt.Fprintf(&b, "\n## %s\n- [%d-%d] %s: %s\n", Title(layout.Names), d.Names.From, d.Names.To, namesLabel, names)
 	}
 	if closing := strings.TrimSpace(d.LeftOut.String() + "\n" + d.Recall); closing != "" {
 		b.WriteString("\n## " + recallTitle + "\n" + closing + "\n")
 	}
-	header := fmt.Sprintf("%s%d span=%d digest=%s rules=%d budget=%d", transcript.CheckpointMarker, Version, d.Last, d.Digest, d.Rules, d.Budget)
+	header := transcript.CheckpointMarker + strconv.Itoa(Version)
+	header += fmt.Sprintf(" span=%d digest=%s rules=%d budget=%d", d.Last, d.Digest, d.Rules, d.Budget)
 	if d.Tokenizer != "" {
 		header += " tokenizer=" + d.Tokenizer
 	}
@@ -169,6 +171,14 @@ func (e *Entry) head() string {
 		head += " (" + facts + ")"
 	}
 	return head + ":"
+}
+
+// RecallHint returns the line that names a tool for recall, or the command if tool is empty.
+func RecallHint(tool string) string {
+	if tool == "" {
+		return "`continuum recall LOG --query TEXT`, or `--from N --to M`"
+	}
+	return "Call " + tool + " with query, or with fromSeq and toSeq, the numbers in brackets."
 }
 
 // TokenizerName returns the name of the tokenizer that the budget is counted by.

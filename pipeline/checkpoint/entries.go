@@ -5,56 +5,43 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/structural-compression/continuum/atoms/layout"
 	"github.com/structural-compression/continuum/atoms/state"
 	"github.com/structural-compression/continuum/internal/text"
-	"github.com/structural-compression/continuum/transcript"
 )
+
+// An entryChecker goes through the entries of a document in their order.
+type entryChecker struct {
+	*Certificate
+	Evidence
+	doc *Document
+	// cited lists the passages of each message that an entry cites.
+	cited map[int][]int
+	// previous is the passage of the entry before, or None.
+	previous int
+	// whole marks the requests that are shown whole.
+	whole map[int]bool
+}
 
 // checkEntries checks the quotes, and where the rules are today's, the facts and places too.
 func checkEntries(c *Certificate, doc *Document, evidence Evidence) {
 	s := evidence.State
-	cited := map[int][]int{}
+	k := entryChecker{Certificate: c, Evidence: evidence, doc: doc, cited: map[int][]int{}, previous: state.None, whole: map[int]bool{}}
 	for _, e := range doc.Entries {
-		cited[e.Seq] = nil
+		k.cited[e.Seq] = nil
 	}
-	for i := range slices.Backward(s.Passages) {
-		if passages, ok := cited[s.Passages[i].Seq]; ok {
-			cited[s.Passages[i].Seq] = append(passages, i)
+	for i := range s.Passages {
+		if passages, ok := k.cited[s.Passages[i].Seq]; ok {
+			k.cited[s.Passages[i].Seq] = append(passages, i)
 		}
 	}
 	c.QuotesVerbatim = true
-	c.FactsRecomputed, c.InPlace = doc.Rules == state.Rules, doc.Rules == state.Rules
-	whole := map[int]bool{}
+	c.FactsRecomputed, c.InPlace = doc.hasTodaysRules(), doc.hasTodaysRules()
 	for i := range doc.Entries {
-		e := &doc.Entries[i]
-		fail := func(field *bool, what string) {
-			c.require(field, false, fmt.Sprintf("%s, [%d] %s: %s", Title(e.Section), e.Seq, Label(e.Speaker), what))
-		}
-		quote := newPattern(e.Text, doc.Version > 1)
-		sources := quotedFrom(s, cited[e.Seq], e, quote)
-		if e.Speaker == state.User && len(sources) > 0 && isWholeRequest(&s.Passages[sources[0]], e) {
-			whole[e.Seq] = true
-		}
-		if doc.Rules != state.Rules {
-			if len(sources) == 0 && !e.Speaker.IsFact() && !inMessage(evidence.Source, e, quote) {
-				fail(&c.QuotesVerbatim, "the message has no such words from that speaker")
-			}
-			continue
-		}
-		agreeing := slices.DeleteFunc(slices.Clone(sources), func(passage int) bool { return !hasFacts(&s.Passages[passage], e, doc.Entries[:i]) })
-		switch {
-		case len(sources) == 0 && !e.Speaker.IsFact():
-			fail(&c.QuotesVerbatim, "the message has no such words from that speaker")
-		case len(agreeing) == 0:
-			fail(&c.FactsRecomputed, "does not follow from the source")
-		case !slices.ContainsFunc(agreeing, func(passage int) bool { return isInPlace(s, passage, e, doc.Entries[:i]) }):
-			fail(&c.InPlace, "is out of its place")
-		}
+		k.check(&doc.Entries[i], doc.Entries[:i])
 	}
-	c.UserMessagesVerbatim = len(whole) == s.Totals().Requests
-	if doc.Rules != state.Rules {
-		c.Unchecked = "its facts, and the order of its entries: an earlier release worked them out, by other rules"
+	c.UserMessagesVerbatim = len(k.whole) == s.Totals().Requests
+	if !doc.hasTodaysRules() {
+		c.Unchecked = "its facts were not recomputed, since another release worked them out by other rules"
 		return
 	}
 	if doc.LeftOut != leftOut(s, doc.Entries) {
@@ -63,6 +50,54 @@ func checkEntries(c *Certificate, doc *Document, evidence Evidence) {
 	if !mentions(s, doc.Names) {
 		c.require(&c.FactsRecomputed, false, "a listed name is not in the messages that it cites")
 	}
+}
+
+func (d *Document) hasTodaysRules() bool { return d.Rules == state.Rules }
+
+// check checks an entry that follows those before it.
+func (k *entryChecker) check(e *Entry, before []Entry) {
+	s, isRecent := k.State, k.doc.Version > 1
+	quote := newPattern(e.Text, cutRules{words: isRecent, sentences: isRecent && isProse(e.Speaker), negations: k.doc.hasTodaysRules()})
+	sources := quotedFrom(s, k.cited[e.Seq], e, quote)
+	if e.Speaker == state.User && slices.ContainsFunc(sources, func(passage int) bool { return isWholeRequest(&s.Passages[passage], e) }) {
+		k.whole[e.Seq] = true
+	}
+	if len(before) == 0 || before[len(before)-1].Section != e.Section {
+		k.previous = state.None
+	}
+	isQuoted := len(sources) > 0 || e.Speaker.IsFact()
+	switch {
+	case !isQuoted && (k.doc.hasTodaysRules() || !inMessage(k.Source, e, quote)):
+		k.fail(&k.QuotesVerbatim, e, "the message has no such words from that speaker")
+	case k.doc.hasTodaysRules():
+		k.checkFactsAndPlace(e, before, sources)
+	case !k.isInPlaceByMessages(e, before):
+		k.fail(&k.InPlace, e, "is out of its place")
+	}
+}
+
+// checkFactsAndPlace looks among the passages that an entry may quote for the first that has its facts and its place.
+func (k *entryChecker) checkFactsAndPlace(e *Entry, before []Entry, sources []int) {
+	s, previous := k.State, k.previous
+	k.previous = state.None
+	sources = slices.DeleteFunc(sources, func(passage int) bool { return !hasFacts(&s.Passages[passage], e, before) })
+	if len(sources) == 0 {
+		k.fail(&k.FactsRecomputed, e, "does not follow from the source")
+		return
+	}
+	sources = slices.DeleteFunc(sources, func(passage int) bool {
+		isLater := previous == state.None || compareIn(e.Section, s, previous, passage) < 0
+		return !isLater || !e.Section.Admits(s, passage) || !isUnderItsCall(s, passage, e, before)
+	})
+	if len(sources) == 0 {
+		k.fail(&k.InPlace, e, "is out of its place")
+		return
+	}
+	k.previous = slices.MinFunc(sources, func(a, b int) int { return compareIn(e.Section, s, a, b) })
+}
+
+func (k *entryChecker) fail(check *bool, e *Entry, what string) {
+	k.require(check, false, fmt.Sprintf("%s, [%d] %s: %s", Title(e.Section), e.Seq, Label(e.Speaker), what))
 }
 
 // quotedFrom returns those of the passages that an entry may quote. A fact has no cuts.
@@ -80,7 +115,7 @@ func quotedFrom(s *state.State, passages []int, e *Entry, quote pattern) []int {
 
 // sameField reports whether a text in an entry's head is the given one, credentials aside.
 func sameField(shown, source string) bool {
-	return shown == source || shown != "" && newPattern(shown, false).matches(forHead(source))
+	return shown == source || shown != "" && newPattern(shown, cutRules{}).matches(forHead(source))
 }
 
 func isWholeRequest(p *state.Passage, e *Entry) bool {
@@ -98,65 +133,12 @@ func hasFacts(p *state.Passage, e *Entry, before []Entry) bool {
 	return writeFacts(p.Speaker, want) == writeFacts(e.Speaker, got)
 }
 
-// isInPlace reports whether the entry of a passage may follow those before it.
-func isInPlace(s *state.State, passage int, e *Entry, before []Entry) bool {
-	if !e.Section.Admits(s, passage) {
-		return false
-	}
-	p := &s.Passages[passage]
-	var previous *Entry
-	if last := len(before) - 1; last >= 0 && before[last].Section == e.Section {
-		previous = &before[last]
-	}
-	if e.Speaker == state.Output && !p.Facts.Typed {
-		if p.Step == state.None {
-			return previous == nil || previous.Speaker != state.Call
-		}
-		call := &s.Passages[s.Steps[p.Step].Call]
-		return previous != nil && previous.Seq == call.Seq && previous.Speaker == call.Speaker &&
-			hasFacts(call, previous, nil) && newPattern(previous.Text, true).matches(call.Text)
-	}
-	for _, earlier := range slices.Backward(before) {
-		if earlier.Section != e.Section || !isSpoken(e.Speaker) {
-			break
-		}
-		if isSpoken(earlier.Speaker) {
-			inTime := e.Section == layout.CurrentWork || e.Section == layout.History || earlier.Speaker == e.Speaker
-			return earlier.Seq <= e.Seq || !inTime
-		}
-	}
-	return true
-}
-
-// isSpoken reports whether a speaker's entries stand in the order of their citations.
-func isSpoken(speaker state.Speaker) bool {
-	return speaker == state.User || speaker == state.Command || speaker == state.Assistant || speaker == state.Call
-}
-
-// inMessage reports whether the cited message itself has a quote, however the state of
-// its day divided it.
-func inMessage(source *Source, e *Entry, quote pattern) bool {
-	at, found := slices.BinarySearchFunc(source.Messages, e.Seq, func(m transcript.Message, seq int) int { return m.Seq - seq })
-	if !found {
-		return false
-	}
-	m := &source.Messages[at]
-	switch e.Speaker {
-	case state.Call, state.Todo, state.Plan:
-		return slices.ContainsFunc(m.Calls, func(call transcript.Call) bool {
-			return len(call.Args) == 0 && e.Text == "" || slices.ContainsFunc(call.Args, func(arg transcript.Arg) bool { return quote.matches(text.Plain(arg.Value)) })
-		})
-	case state.Output:
-		return m.Kind == transcript.Result && quote.matches(text.Plain(m.Text))
-	case state.Host:
-		return (m.Kind == transcript.Injected || m.Kind == transcript.System) && quote.matches(text.Plain(m.Text))
-	default:
-		return false
-	}
-}
-
-// mentions reports whether each name of a list is in a passage that the list cites.
+// mentions reports whether each name of a list is in a passage that the list cites. Plain words
+// are no names, or any sentence could be spelt with them.
 func mentions(s *state.State, list NameList) bool {
+	if slices.ContainsFunc(list.Names, isPlainWord) {
+		return false
+	}
 	missing := slices.Clone(list.Names)
 	for i := len(s.Passages) - 1; i >= 0 && len(missing) > 0; i-- {
 		if p := &s.Passages[i]; list.From <= p.Seq && p.Seq <= list.To {
@@ -164,4 +146,8 @@ func mentions(s *state.State, list NameList) bool {
 		}
 	}
 	return len(missing) == 0
+}
+
+func isPlainWord(name string) bool {
+	return !strings.ContainsAny(name, "._0123456789") && name[1:] == strings.ToLower(name[1:])
 }

@@ -1,6 +1,7 @@
 package checkpoint
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/structural-compression/continuum/internal/secrets"
@@ -10,24 +11,44 @@ import (
 // A pattern is a quote, split at its marks.
 type pattern struct {
 	pieces []piece
-	// strict demands of each cut that it split no word, and part nothing from its negation.
-	strict bool
+	cuts   cutRules
 }
 
-// A piece is the text between two marks. A cut lies before or after it where a flag says
-// so, and otherwise a credential, or the end of the source.
+// cutRules say which cuts a pattern rejects. The zero value allows those of format version 1.
+type cutRules struct {
+	// words and sentences must be whole, and negations must stay with what follows them.
+	words, sentences, negations bool
+}
+
+// A piece is the text between two marks.
 type piece struct {
-	text                string
-	cutBefore, cutAfter bool
+	text          string
+	before, after gap
 }
 
-func newPattern(quote string, strict bool) pattern {
-	p := pattern{strict: strict}
-	parts := strings.Split(normalised(quote), text.Cut)
-	for i, part := range parts {
-		between := strings.Split(part, secrets.Mark)
-		for k, content := range between {
-			p.pieces = append(p.pieces, piece{strings.TrimSpace(content), i > 0 && k == 0, i < len(parts)-1 && k == len(between)-1})
+// A gap is what a mark beside a piece stands for.
+type gap uint8
+
+const (
+	noGap     gap = iota // the piece starts or ends the source
+	cutGap               // any text
+	folderGap            // the start of a path
+	secretGap            // a credential
+)
+
+func newPattern(quote string, cuts cutRules) pattern {
+	p := pattern{cuts: cuts}
+	for part := range strings.SplitSeq(normalised(quote), text.Cut) {
+		mark := cutGap
+		if strings.HasPrefix(part, "/") {
+			mark = folderGap
+		}
+		for content := range strings.SplitSeq(part, secrets.Mark) {
+			next := piece{text: strings.TrimSpace(content)}
+			if last := len(p.pieces) - 1; last >= 0 {
+				p.pieces[last].after, next.before = mark, mark
+			}
+			p.pieces, mark = append(p.pieces, next), secretGap
 		}
 	}
 	return p
@@ -55,12 +76,7 @@ func trimLines(content string) string {
 
 // isWhole reports whether the quote has no cut.
 func (p pattern) isWhole() bool {
-	for _, piece := range p.pieces {
-		if piece.cutAfter {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(p.pieces, func(piece piece) bool { return piece.after == cutGap || piece.after == folderGap })
 }
 
 // matches reports whether the quote is source, but for its marks.
@@ -71,57 +87,85 @@ func (p pattern) matches(source string) bool {
 		return false
 	}
 	source = normalised(source)
-	last := len(p.pieces) - 1
 	at := 0
 	for i, piece := range p.pieces {
-		switch {
-		case i == 0 && last == 0:
-			return source == piece.text
-		case i == 0 && !strings.HasPrefix(source, piece.text):
-			return false
-		case i == last:
-			start := len(source) - len(piece.text)
-			return start >= at && source[start:] == piece.text && p.isFair(piece, source, start)
-		case i == 0 && !p.isFair(piece, source, 0):
-			return false
-		case i > 0:
-			at = p.find(piece, source, at)
-		}
-		if at < 0 {
+		start := p.find(i, source, at)
+		if start == text.None {
 			return false
 		}
-		at += len(piece.text)
+		at = start + len(piece.text)
 	}
 	return true
 }
 
-// find returns the first fair place of a piece in source from an offset on, or -1.
-func (p pattern) find(piece piece, source string, from int) int {
-	for from <= len(source) {
-		at := strings.Index(source[from:], piece.text)
+// find returns the first fair place of piece i in source, after a piece that ends at an offset, or None.
+func (p pattern) find(i int, source string, from int) int {
+	piece := p.pieces[i]
+	first, last := from, len(source)-len(piece.text)
+	if piece.after == noGap {
+		first = max(first, last)
+	}
+	if piece.before == noGap {
+		last = min(last, 0)
+	}
+	for first <= last {
+		at := strings.Index(source[first:last+len(piece.text)], piece.text)
 		if at < 0 {
 			break
 		}
-		if p.isFair(piece, source, from+at) {
-			return from + at
+		first += at
+		isAfterSecret := i > 0 && piece.before == secretGap && p.pieces[i-1].text != ""
+		if p.isFair(piece, source, first) && (!isAfterSecret || mayBeSecret(source, text.Range{Start: from, End: first})) {
+			return first
 		}
-		from += at + 1
+		first++
 	}
-	return -1
+	return text.None
 }
 
 // isFair reports whether the cuts around a piece at an offset leave its meaning alone.
-// Version 1 did cut inside words, but never at both ends of a piece of one word.
 func (p pattern) isFair(piece piece, source string, start int) bool {
 	if piece.text == "" {
 		return true
 	}
-	splitsFirst := piece.cutBefore && text.InsideWord(source, start)
-	splitsLast := piece.cutAfter && text.InsideWord(source, start+len(piece.text))
-	if !p.strict {
-		return !splitsFirst || !splitsLast || strings.ContainsAny(piece.text, " \n") || len(piece.text) > 40
+	end := start + len(piece.text)
+	splitsFirst := piece.before != noGap && piece.before != secretGap && text.InsideWord(source, start)
+	splitsLast := piece.after != noGap && piece.after != secretGap && text.InsideWord(source, end)
+	if !p.cuts.words { // version 1 did cut inside words, but never at both ends of one
+		const longestWord = 40 // bytes
+		isOneWord := len(piece.text) <= longestWord && !strings.ContainsAny(piece.text, " \n")
+		return !splitsFirst || !splitsLast || !isOneWord
 	}
-	return !splitsFirst && !splitsLast && (!piece.cutBefore || !text.Negations.Closes(source[:start]))
+	if splitsFirst || splitsLast {
+		return false
+	}
+	if p.cuts.negations && piece.before == cutGap && text.WithNegation(source, start) != start {
+		return false
+	}
+	return !p.splitsSentence(piece.before, source, start) && !p.splitsSentence(piece.after, source, end)
+}
+
+func (p pattern) splitsSentence(mark gap, source string, at int) bool {
+	const slack = 40 // bytes; the source here lacks the blanks at the ends of its lines
+	if !p.cuts.sentences || mark != cutGap {
+		return false
+	}
+	_, splits := text.SentenceAround(source, at, wholeSentence-slack)
+	return splits
+}
+
+// mayBeSecret reports whether a mark may hide a range as a credential. What was learnt from other
+// messages cannot be found again, so only a prefix such as "un" and a negation have to prove it.
+func mayBeSecret(source string, hidden text.Range) bool {
+	const shortest = 4 // bytes
+	content := strings.TrimSpace(hidden.Of(source))
+	isSuspect := content != "" && len(content) < shortest
+	for word := range strings.FieldsSeq(content) {
+		isSuspect = isSuspect || text.Negations[text.KeyOf(word)]
+	}
+	return !isSuspect || slices.ContainsFunc(secrets.Find(source), func(secret [2]int) bool {
+		return hidden.Overlaps(text.Range{Start: secret[0], End: secret[1]})
+	})
 }
 
 // liesIn reports whether another quote has all the pieces of this one.

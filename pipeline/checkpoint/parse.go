@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/structural-compression/continuum/atoms/layout"
-	"github.com/structural-compression/continuum/atoms/state"
 	"github.com/structural-compression/continuum/transcript"
 )
 
@@ -44,8 +42,10 @@ func parse(text string) (*Document, bounds, error) {
 		start := at
 		at += len(content)
 		content = strings.TrimRight(content, "\r\n")
-		switch before, _, marked := strings.Cut(content, transcript.CheckpointMarker); {
-		case doc == nil && marked && (before == "" || strings.HasSuffix(before, ">")): // a host's tag may share the line
+		before, _, marked := strings.Cut(content, transcript.CheckpointMarker)
+		isHeader := marked && (before == "" || strings.HasSuffix(before, ">")) // a host's tag may share the line
+		switch {
+		case doc == nil && isHeader:
 			var cause string
 			b.start, header = start+len(before), content[len(before):]
 			doc, cause = readHeader(header)
@@ -83,13 +83,17 @@ func readHeader(header string) (doc *Document, cause string) {
 	if doc.Version < 1 || doc.Version > Version {
 		return nil, fmt.Sprintf("format version %.8q is unknown; this release reads versions 1 to %d", fields[0], Version)
 	}
+	seen := map[string]bool{}
 	for i, field := range fields[1 : len(fields)-1] {
-		switch key, value, _ := strings.Cut(field, "="); {
+		key, value, _ := strings.Cut(field, "=")
+		switch {
+		case seen[key]:
+			return nil, fmt.Sprintf("header field %.20q is repeated", key)
 		case key == "span":
 			doc.Last = citation(value)
 		case key == "digest":
 			doc.Digest = value
-		case key == "rules" && doc.Version > 1:
+		case key == "rules" && doc.Version > 1 && strings.Trim(value, "0123456789") == "":
 			doc.Rules = citation(value)
 		case key == "budget":
 			doc.Budget = citation(value)
@@ -98,8 +102,9 @@ func readHeader(header string) (doc *Document, cause string) {
 		case key != "seal" || doc.Version > 1 && i != len(fields)-3:
 			return nil, fmt.Sprintf("header field %.20q is unknown or out of place", key)
 		}
+		seen[key] = true
 	}
-	if doc.Last == 0 || doc.Budget == 0 || doc.Digest == "" || !strings.Contains(header, sealKey) {
+	if min(doc.Last, doc.Budget, len(doc.Digest)) == 0 || !strings.Contains(header, sealKey) {
 		return nil, "the header needs span, digest, budget and seal"
 	}
 	return doc, ""
@@ -112,18 +117,6 @@ func citation(text string) int {
 		return 0
 	}
 	return int(n)
-}
-
-// A rawEntry is an entry as it is written, in any version.
-type rawEntry struct {
-	line int
-	// title is that of its section, and head its start up to the colon.
-	title, head string
-	pinned      bool
-	from, seq   int
-	label, tag  string
-	facts, text string
-	note        string
 }
 
 // read fills in a document from the lines between its header and its end.
@@ -170,7 +163,10 @@ func (d *Document) readClosing(lines []line) error {
 	for i, l := range lines {
 		counts, isCounts := strings.CutPrefix(strings.TrimSpace(l.text), leftOutOpening)
 		switch {
-		case isCounts && i == 0 && d.Version > 1 && readClauses(leftOutClauses, &d.LeftOut, counts):
+		case isCounts && i == 0 && d.Version > 1:
+			if !readClauses(leftOutClauses, &d.LeftOut, counts) {
+				return &SyntaxError{l.number, "the counts are not in the checkpoint's words"}
+			}
 		case d.Recall == "":
 			d.Recall = l.text
 		default:
@@ -178,88 +174,4 @@ func (d *Document) readClosing(lines []line) error {
 		}
 	}
 	return nil
-}
-
-func readEntries(lines []line, last int) ([]rawEntry, error) {
-	var entries []rawEntry
-	var quoted strings.Builder // of the last entry
-	title, inEntry := "", false
-	for _, l := range lines {
-		switch {
-		case strings.HasPrefix(l.text, "## "):
-			title, inEntry = strings.TrimSpace(l.text[len("## "):]), false
-		case inEntry && l.text[0] == '>':
-			quoted.WriteString("\n" + strings.TrimPrefix(l.text[1:], " "))
-			entries[len(entries)-1].text = quoted.String()
-		case inEntry && strings.HasPrefix(l.text, noteLabel):
-			entries[len(entries)-1].note, inEntry = l.text[len(noteLabel):], false
-		default:
-			entry, ok := readEntry(l.text)
-			if !ok || title == "" {
-				return nil, &SyntaxError{l.number, "not an entry of the form: - [number] speaker (facts): quote"}
-			}
-			if entry.seq > last || entry.from > entry.seq {
-				return nil, &SyntaxError{l.number, "the citation lies outside the span"}
-			}
-			entry.line, entry.title = l.number, title
-			entries, inEntry = append(entries, entry), true
-			quoted = strings.Builder{}
-			quoted.WriteString(entry.text)
-		}
-	}
-	return entries, nil
-}
-
-func readEntry(content string) (e rawEntry, ok bool) {
-	if !strings.HasPrefix(content, "- ") && !strings.HasPrefix(content, "* ") {
-		return e, false
-	}
-	e.pinned = content[0] == '*'
-	rest := content[len("- "):]
-	if cited, isCited := strings.CutPrefix(rest, "["); isCited {
-		cited, rest, _ = strings.Cut(cited, "] ")
-		from, to, isRange := strings.Cut(cited, "-")
-		e.seq = citation(from)
-		if isRange {
-			e.from, e.seq = e.seq, citation(to)
-		}
-	}
-	label := rest[:max(0, strings.IndexAny(rest, ":("))]
-	rest = rest[len(label):]
-	if inside, hasFacts := strings.CutPrefix(rest, "("); hasFacts {
-		e.facts, rest, _ = strings.Cut(inside, ")")
-	}
-	e.label, e.tag, _ = strings.Cut(strings.TrimSuffix(label, " "), " ")
-	rest, ok = strings.CutPrefix(rest, ":")
-	e.head, e.text = content[:len(content)-len(rest)], strings.TrimPrefix(rest, " ")
-	return e, ok
-}
-
-// add appends an entry of the current format, and returns what is wrong with it.
-func (d *Document) add(raw rawEntry) (cause string) {
-	section := layout.Section(slices.Index(sectionTitles[:], raw.title))
-	last := len(d.Entries) - 1
-	if section >= layout.NumSections || last >= 0 && section < d.Entries[last].Section || d.Names.Names != nil {
-		return fmt.Sprintf("section %.40q is unknown or out of order", raw.title)
-	}
-	if section == layout.Names {
-		d.Names = NameList{raw.from, raw.seq, strings.Fields(raw.text)}
-		if raw.head != fmt.Sprintf("- [%d-%d] %s:", raw.from, raw.seq, namesLabel) || raw.note != "" {
-			return "not a list of the form: - [from-to] names: name name"
-		}
-		return ""
-	}
-	speaker := slices.Index(speakerLabels[:], raw.label)
-	if speaker < 0 || raw.seq == 0 {
-		return fmt.Sprintf("speaker %.20q is unknown, or has no citation", raw.label)
-	}
-	e := Entry{Item: state.Item{Seq: raw.seq, Speaker: state.Speaker(speaker), Tag: raw.tag, Text: raw.text}, Section: section, Pinned: raw.pinned, Note: raw.note}
-	var understood bool
-	e.Facts, understood = readFacts(e.Speaker, raw.facts)
-	// Writing the head again shows whether every byte of it was understood.
-	if !understood || e.head() != raw.head {
-		return "the facts in parentheses are not in the checkpoint's words"
-	}
-	d.Entries = append(d.Entries, e)
-	return ""
 }

@@ -20,7 +20,7 @@ func (w *Writer) Quote(passage int, ranges []text.Range) string {
 		if r.End <= at || r.Len() == 0 {
 			continue
 		}
-		r.Start = withNegation(p.Text, r.Start)
+		r = widen(p.Text, r, p.Speaker)
 		if gap := p.Text[at:max(at, r.Start)]; !isTrivial(gap) {
 			markCut(&b, gap, r.Of(p.Text))
 			at = r.Start
@@ -36,12 +36,28 @@ func (w *Writer) Quote(passage int, ranges []text.Range) string {
 	return defuseTags(shorten(b.String(), p.Speaker, w.state.Root))
 }
 
-// withNegation moves the start of a quote back over the negations just before it.
-func withNegation(source string, start int) int {
-	for text.Negations.Closes(source[:start]) {
-		start = strings.LastIndexAny(strings.TrimRight(source[:start], " \t"), " \t\n(") + 1
+// wholeSentence is the size in bytes up to which no sentence of prose is cut.
+const wholeSentence = 240
+
+// isProse reports whether a speaker's text is made of sentences.
+func isProse(speaker state.Speaker) bool { return speaker == state.User || speaker == state.Assistant }
+
+// widen extends a range to the negations just before it, and in prose to whole sentences.
+func widen(source string, r text.Range, speaker state.Speaker) text.Range {
+	for before := (text.Range{}); r != before; {
+		before = r
+		r.Start = text.WithNegation(source, r.Start)
+		if !isProse(speaker) {
+			break
+		}
+		if sentence, splits := text.SentenceAround(source, r.Start, wholeSentence); splits {
+			r.Start = sentence.Start
+		}
+		if sentence, splits := text.SentenceAround(source, r.End, wholeSentence); splits {
+			r.End = sentence.End
+		}
 	}
-	return start
+	return r
 }
 
 // writeHiding writes a range of source, with a mark for each credential that it touches.
@@ -71,7 +87,8 @@ func isTrivial(gap string) bool {
 // what parts it from the next piece.
 func markCut(b *strings.Builder, gap, next string) {
 	opening := b.Len() == 0
-	if !strings.HasSuffix(b.String(), text.Cut) && (!strings.HasPrefix(next, text.Cut) || strings.HasPrefix(next, text.Cut+"/")) {
+	nextIsMarked := strings.HasPrefix(next, text.Cut) && !strings.HasPrefix(next, text.Cut+"/")
+	if !strings.HasSuffix(b.String(), text.Cut) && !nextIsMarked {
 		if !opening {
 			b.WriteByte(' ')
 		}

@@ -91,7 +91,7 @@ func (s *Source) carry(doc *Document) {
 	s.Compacted, s.earlier = doc.Last, doc.earlier()
 	for _, m := range s.fresh {
 		isQuoted := slices.ContainsFunc(doc.Entries, func(e Entry) bool {
-			return e.Speaker == state.User && e.Seq == m.Seq && newPattern(e.Text, false).matches(text.Plain(m.Text))
+			return e.Speaker == state.User && e.Seq == m.Seq && newPattern(e.Text, cutRules{}).matches(text.Plain(m.Text))
 		})
 		if m.Kind == transcript.Request && !isQuoted {
 			request := state.Item{Seq: m.Seq, Speaker: state.User, Text: text.Plain(m.Text)}
@@ -128,4 +128,13 @@ func (s *Source) HasNews() bool {
 			return m.Seq > s.Compacted
 		}
 	})
+}
+
+// message returns the message with a number, or nil.
+func (s *Source) message(seq int) *transcript.Message {
+	at, found := slices.BinarySearchFunc(s.Messages, seq, func(m transcript.Message, seq int) int { return m.Seq - seq })
+	if !found {
+		return nil
+	}
+	return &s.Messages[at]
 }

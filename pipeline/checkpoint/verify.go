@@ -19,13 +19,40 @@ func Verify(text string, messages []transcript.Message, tools state.Tools) (Cert
 	if err != nil {
 		return Certificate{}, err
 	}
-	numbered := Numbered(messages)
-	span := slices.IndexFunc(numbered, func(m transcript.Message) bool { return m.Seq > doc.Last })
-	if span < 0 {
-		span = len(messages)
+	span := spanOf(doc, messages)
+	if span == nil && doc.Version == 1 {
+		span = version1Span(doc, messages)
 	}
-	source := NewSource(asDigested(messages[:span], doc.Digest))
-	return Check(text, Evidence{Source: source, Digest: doc.Digest, State: source.State(tools)})
+	source := NewSource(span)
+	c, err := Check(text, Evidence{Source: source, Digest: doc.Digest, State: source.State(tools)})
+	if own := ownWords(doc); own != "" && c.SpanUnchanged {
+		c.Unchecked = strings.TrimPrefix(c.Unchecked+"; "+own, "; ")
+	}
+	return c, err
+}
+
+// spanOf returns the messages that a document was made from, or nil.
+func spanOf(doc *Document, messages []transcript.Message) []transcript.Message {
+	if end := slices.IndexFunc(Numbered(messages), func(m transcript.Message) bool { return m.Seq > doc.Last }); end >= 0 {
+		messages = messages[:end]
+	}
+	return asDigested(messages, doc.Digest)
+}
+
+// ownWords names the text in a document that no source can confirm, or returns "".
+func ownWords(doc *Document) string {
+	var parts []string
+	if slices.ContainsFunc(doc.Entries, func(e Entry) bool { return e.Note != "" }) {
+		parts = append(parts, "the model's notes")
+	}
+	tool, _, _ := strings.Cut(strings.TrimPrefix(doc.Recall, "Call "), " ")
+	if !slices.Contains([]string{"", RecallHint(""), RecallHint(tool)}, doc.Recall) {
+		parts = append(parts, "the host's line on recall")
+	}
+	if parts == nil {
+		return ""
+	}
+	return "only the seal vouches for " + strings.Join(parts, " and ")
 }
 
 // Evidence is what a checkpoint is checked against.
@@ -54,14 +81,14 @@ func Check(text string, evidence Evidence) (Certificate, error) {
 	if !c.SpanUnchanged {
 		return c, nil
 	}
-	isFramed := transcript.IsFrame(text[:b.start]) && transcript.IsFrame(text[b.end:])
+	isFramed := isFrame(text[:b.start]) && isFrame(text[b.end:])
 	c.require(&c.Sealed, isFramed, "text outside the checkpoint's markers is more than a host's frame")
 	c.require(&c.Sealed, doc.Sealed, "the text has been changed since it was sealed")
 	c.Sealed = c.Sealed && isFramed
 	checkEntries(&c, doc, evidence)
 	checkSupports(&c, doc, evidence)
 	c.require(&c.NextStepAnchored, isAnchored(doc, evidence.State), "Next Step does not quote the latest request")
-	if doc.Rules != state.Rules && doc.Tokenizer == "" { // the estimate may have risen since
+	if !doc.hasTodaysRules() && doc.Tokenizer == "" { // the estimate may have risen since
 		count = tokens.Floor
 	}
 	size := count.Whole(strings.ReplaceAll(text[b.start:b.end], "\r\n", "\n") + "\n")
@@ -70,12 +97,19 @@ func Check(text string, evidence Evidence) (Certificate, error) {
 	return c, nil
 }
 
+// isFrame reports whether text is a host's frame, and not padded.
+func isFrame(text string) bool {
+	const longest = 1000 // bytes
+	return len(text) <= longest && transcript.IsFrame(text)
+}
+
 func checkSupports(c *Certificate, doc *Document, evidence Evidence) {
 	supports, anchors := doc.Sealed, doc.Sealed
 	for _, support := range evidence.Supports {
-		wanted := newPattern(support.Text, false)
+		wanted := newPattern(support.Text, cutRules{})
 		present := slices.ContainsFunc(doc.Entries, func(e Entry) bool {
-			return e.Pinned && e.Seq == support.Seq && e.Speaker == support.Speaker && wanted.liesIn(e.Text)
+			isSame := e.Seq == support.Seq && e.Speaker == support.Speaker
+			return isSame && e.Pinned && wanted.liesIn(e.Text)
 		})
 		supports = supports && present
 		anchors = anchors && (present || support.Seq > evidence.Source.Compacted)
@@ -86,6 +120,7 @@ func checkSupports(c *Certificate, doc *Document, evidence Evidence) {
 	}
 }
 
+// isAnchored reports whether Next Step has the latest request, and nothing that is over or that a tool said.
 func isAnchored(doc *Document, s *state.State) bool {
 	latest := 0
 	if turn := s.LatestRequest(); turn != state.None {
@@ -101,7 +136,8 @@ func isAnchored(doc *Document, s *state.State) bool {
 		if e.Speaker == state.Output || e.Speaker == state.Host || isOver && !e.Pinned {
 			return false
 		}
-		anchored = anchored || e.Pinned && (latest == 0 || e.Speaker == state.User && e.Seq == latest)
+		isLatest := latest == 0 || e.Speaker == state.User && e.Seq == latest
+		anchored = anchored || e.Pinned && isLatest
 	}
 	return anchored
 }

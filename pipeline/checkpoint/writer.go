@@ -47,16 +47,8 @@ func (w *Writer) Shows(passage int, name string) bool {
 // Compose gives doc the entries that show pieces, and the counts of what they leave out.
 // The pieces of one passage in one section make one entry. It sorts pieces.
 func (w *Writer) Compose(doc *Document, pieces []layout.Piece) {
-	passages := w.state.Passages
 	slices.SortFunc(pieces, func(a, b layout.Piece) int {
-		p, q := &passages[a.Passage], &passages[b.Passage]
-		return cmp.Or(
-			cmp.Compare(a.Section, b.Section),
-			cmp.Compare(rank(a.Section, p), rank(b.Section, q)),
-			cmp.Compare(p.Order, q.Order),
-			cmp.Compare(a.Passage, b.Passage),
-			cmp.Compare(a.Start, b.Start),
-		)
+		return cmp.Or(cmp.Compare(a.Section, b.Section), compareIn(a.Section, w.state, a.Passage, b.Passage), cmp.Compare(a.Start, b.Start))
 	})
 	doc.Entries = nil
 	var ranges []text.Range
@@ -74,11 +66,17 @@ func (w *Writer) Compose(doc *Document, pieces []layout.Piece) {
 	doc.LeftOut = leftOut(w.state, doc.Entries)
 }
 
+// compareIn orders two passages in a section. The order is verified, so a change of it raises [state.Rules].
+func compareIn(section layout.Section, s *state.State, a, b int) int {
+	p, q := &s.Passages[a], &s.Passages[b]
+	return cmp.Or(cmp.Compare(rank(section, p), rank(section, q)), cmp.Compare(p.Order, q.Order), cmp.Compare(a, b))
+}
+
 // rank orders the entries of a section before time does.
 func rank(section layout.Section, p *state.Passage) int {
 	isStep := p.Step != state.None
 	switch {
-	case section == layout.LastSteps || section == layout.CurrentWork || section == layout.History || section == layout.Rules:
+	case isInOrderOfTime[section]:
 		return 0
 	case section == layout.NextStep && (p.Speaker == state.User || p.Speaker == state.Command):
 		return -2
@@ -87,6 +85,8 @@ func rank(section layout.Section, p *state.Passage) int {
 	}
 	return slices.Index(stateOrder, p.Speaker)
 }
+
+var isInOrderOfTime = [layout.NumSections]bool{layout.LastSteps: true, layout.Rules: true, layout.CurrentWork: true, layout.History: true}
 
 var stateOrder = []state.Speaker{state.Root, state.Directory, state.Branch, state.Commit, state.Todo, state.File}
 
@@ -129,14 +129,16 @@ func forHead(field string) string { return defuseTags(headCharacters.Replace(fie
 
 var headCharacters = strings.NewReplacer("(", "_", ")", "_", ",", "_", "\n", "_")
 
+// longestNote bounds a model's remark, in bytes.
+const longestNote = 120
+
 // note returns a model's remark as one short line.
 func (w *Writer) note(remark string) string {
-	const longest = 120 // bytes
 	if remark == "" {
 		return ""
 	}
 	remark = strings.Join(strings.Fields(w.filter.Redact(text.Plain(remark))), " ")
-	return defuseTags(text.Whole(remark).Clip(remark, longest).Of(remark))
+	return defuseTags(text.Whole(remark).Clip(remark, longestNote).Of(remark))
 }
 
 // leftOut counts what the entries do not show of a state.
