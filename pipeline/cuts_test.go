@@ -113,7 +113,7 @@ func TestOutputIsNeverPartedFromWhatNegatesIt(t *testing.T) {
 
 func TestNoQuoteIsCutInsideAWord(t *testing.T) {
 	words := strings.Fields("unsafe can't wouldn’t irreversible небезопасно überprüft disallow_all x86 4096 impossible")
-	known := map[string]bool{}
+	known := map[string]bool{"text": true} // the name of the argument
 	for _, word := range words {
 		known[word] = true
 	}

@@ -56,6 +56,10 @@ func (k *entryChecker) isInPlaceByMessages(e *Entry, before []Entry) bool {
 // answersAnother reports whether an output belongs to a call of the same tool in another message. That of
 // another tool may come from a poll.
 func (k *entryChecker) answersAnother(output, call *Entry) bool {
+	caller, result := k.Source.message(call.Seq), k.Source.message(output.Seq)
+	if caller == nil || result == nil || slices.ContainsFunc(caller.Calls, func(c transcript.Call) bool { return c.ID == result.CallID }) {
+		return false
+	}
 	return slices.ContainsFunc(k.cited[output.Seq], func(passage int) bool {
 		p := &k.State.Passages[passage]
 		if p.Step == state.None {
