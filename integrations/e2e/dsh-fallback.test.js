@@ -92,7 +92,7 @@ test("mode off leaves the host's summariser alone", async (t) => {
 });
 
 test("the manual's settings work as pasted", async (t) => {
-  const harness = await Harness.web({ pasted: await snippet("sh", "id: compaction-continuum") });
+  const harness = await Harness.web({ pasted: await snippet("bash", "id: compaction-continuum") });
   t.after(() => harness.stop());
   const { settings } = await (await fetch(`${harness.url}/compaction-continuum/ping`)).json();
   assert.deepEqual([settings.mode, settings.checkpointMaxTokens], ["deterministic", 4000]);
