@@ -21,12 +21,17 @@ type ladder struct {
 	definite bool        // dominance proves that it is
 	floating bool        // dominance proves the opposite
 	patience float64     // for the top; see rung
-	solves   int         // that are expected
+	// least is a time that the lower rungs are sure to need, if the matrix shows that.
+	least  float64
+	solves int // that are expected
 }
 
 // open returns the factorization to start from. Unless the matrix is known to be regular and
 // has one solve ahead of it, that takes a trial.
 func (l *ladder) open(ctx context.Context, solves int) (Factorization, error) {
+	if l.top != nil && l.top.within(ctx, outlook{left: l.least, repeats: 1}, 0) {
+		return orNil(l.direct(ctx))
+	}
 	if l.definite && solves == 1 {
 		return l, nil
 	}
@@ -122,7 +127,12 @@ type outlook struct{ spent, left, repeats float64 }
 
 // affords returns the most that another method may cost to be worth changing to. Since
 // convergence often stalls before it speeds up, the current one first gets a share of that.
-func (o outlook) affords(patience float64) float64 { return min(o.left, o.spent/patience) }
+func (o outlook) affords(patience float64) float64 {
+	if patience == 0 {
+		return o.left
+	}
+	return min(o.left, o.spent/patience)
+}
 
 // better looks for a higher rung that is worth climbing to, and sets it up.
 func (l *ladder) better(ctx context.Context, at int, o outlook) (next int, ok bool) {

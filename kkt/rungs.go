@@ -53,7 +53,11 @@ func newLadder(ctx context.Context, a *sym.Matrix, t traits, settings CG, top *d
 	if edges > 1.1*rows && !t.rigid() {
 		roughness := 1 / math.Sqrt(evenness(a))
 		l.patience /= min(roughness, 2)
-		add(10*rows+25*edges, roughness*(70*rows+65*edges), l.patience, func(ctx context.Context) (krylov.Method, error) {
+		setUp, solve := 10*rows+25*edges, roughness*(70*rows+65*edges)
+		if roughness > 2 && !t.firm() {
+			l.least = setUp + solve
+		}
+		add(setUp, solve, l.patience, func(ctx context.Context) (krylov.Method, error) {
 			return sweeps().Multigrid(ctx)
 		})
 	}

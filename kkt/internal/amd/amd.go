@@ -35,36 +35,52 @@ type node struct {
 	// valid if visited is the current step.
 	outside, visited int32
 	// next and prev link the variables of one degree. Those of the current pivot
-	// are in no such list, and next links those of one hash, which prev holds.
+	// are in no such list, and next links those of one hash, which prev holds. An
+	// element's next is the place in the order of its last row.
 	next, prev int32
 	absorbed   bool // the element is part of a later one
 	held       bool // the variable is never a pivot, and is in no list by degree
 }
 
 type graph struct {
-	nodes     []node
-	pool      []int32
-	byDegree  []int32  // first variable of each degree
-	byHash    []int32  // first variable of each hash
-	follower  []int32  // circular lists of the rows that are eliminated together
-	marks     []uint32 // scratch for comparing lists
-	mark      uint32
-	step      int32
-	minDegree int32
-	remaining int32 // total weight of the variables
-	order     []int32
+	nodes         []node
+	pool          []int32
+	byDegree      []int32  // first variable of each degree
+	byHash        []int32  // first variable of each hash
+	follower      []int32  // circular lists of the rows that are eliminated together
+	marks         []uint32 // scratch for comparing lists
+	mark          uint32
+	step          int32
+	minDegree     int32
+	remaining     int32 // total weight of the variables
+	order         []int32
+	first         int32 // the current pivot's place in order
+	parent, count []int32
+}
+
+// An Ordering lists the nodes in elimination order.
+type Ordering struct {
+	Order []int32
+	// Column k of the factor has Count[k] entries with its diagonal, and the rest of them
+	// are all rows of column Parent[k], which is −1 for a root. Both are nil if any node
+	// was set aside or held to the end.
+	Parent, Count []int32
 }
 
 // Order returns the nodes of a in elimination order. It ends with the nodes of last,
 // as they are given, and counts them in the degrees of the others. Dense rows are set
 // aside and come just before: they would make every step slow, and minimum degree
 // would leave them to the end anyway.
-func Order(ctx context.Context, a sym.Graph, last []int32) ([]int32, error) {
+func Order(ctx context.Context, a sym.Graph, last []int32) (Ordering, error) {
 	g, dense := newGraph(a, last)
+	if len(dense)+len(last) == 0 {
+		g.parent, g.count = mem.Make[int32](a.Order()), mem.Make[int32](a.Order())
+	}
 	for len(g.order) < a.Order()-len(dense)-len(last) {
 		if g.step++; g.step%256 == 0 && ctx.Err() != nil {
-			return nil, ctx.Err()
+			return Ordering{}, ctx.Err()
 		}
+		g.first = int32(len(g.order))
 		pivot := g.popMinimum()
 		members := g.formElement(pivot)
 		g.measureElements(members)
@@ -72,7 +88,7 @@ func Order(ctx context.Context, a sym.Graph, last []int32) ([]int32, error) {
 		g.mergeTwins(members)
 		g.finishElement(pivot, members)
 	}
-	return append(append(g.order, dense...), last...), nil
+	return Ordering{append(append(g.order, dense...), last...), g.parent, g.count}, nil
 }
 
 func newGraph(a sym.Graph, last []int32) (g *graph, dense []int32) {
@@ -166,11 +182,19 @@ func (g *graph) formElement(pivot int32) []int32 {
 	start, list := len(g.pool), g.list(p)
 	for _, e := range list[:p.elements] {
 		g.claim(g.list(&g.nodes[e]))
-		g.nodes[e].absorbed = true
+		g.absorb(&g.nodes[e])
 	}
 	g.claim(list[p.elements:])
 	p.start = start
 	return g.pool[start:]
+}
+
+// absorb makes an element a part of the current pivot's.
+func (g *graph) absorb(element *node) {
+	if g.parent != nil && !element.absorbed {
+		g.parent[element.next] = g.first
+	}
+	element.absorbed = true
 }
 
 // claim adds to the new element those of the variables that it lacks.
@@ -210,7 +234,7 @@ func (g *graph) updateVariables(pivot int32, members []int32) {
 		for _, e := range list[:v.elements] {
 			element := &g.nodes[e]
 			if element.absorbed || element.outside == 0 {
-				element.absorbed = true
+				g.absorb(element)
 				continue
 			}
 			degree += int(element.outside)
@@ -306,6 +330,12 @@ func (g *graph) finishElement(pivot int32, members []int32) {
 		g.link(i)
 	}
 	p := &g.nodes[pivot]
-	p.length, p.degree = kept, size
+	p.length, p.degree, p.next = kept, size, int32(len(g.order))-1
+	if g.parent != nil {
+		for k := g.first; k <= p.next; k++ {
+			g.parent[k], g.count[k] = k+1, size+p.next-k+1
+		}
+		g.parent[p.next] = none
+	}
 	g.pool = g.pool[:p.start+int(kept)]
 }

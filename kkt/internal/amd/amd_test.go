@@ -21,7 +21,8 @@ func graphOf(n int, edges [][2]int) sym.Graph {
 // diagonal of its factor.
 func fill(t *testing.T, a sym.Graph) (entries int) {
 	t.Helper()
-	order, err := Order(t.Context(), a, nil)
+	ordering, err := Order(t.Context(), a, nil)
+	order := ordering.Order
 	if err != nil || len(order) != a.Order() {
 		t.Fatalf("%d of %d rows, error %v", len(order), a.Order(), err)
 	}
@@ -41,6 +42,9 @@ func fill(t *testing.T, a sym.Graph) (entries int) {
 		}
 		slices.Sort(later[k])
 		rows := slices.Compact(later[k])
+		if ordering.Count != nil && int(ordering.Count[k]) != len(rows)+1 {
+			t.Fatalf("column %d has %d entries, and %d are counted", k, len(rows)+1, ordering.Count[k])
+		}
 		if entries += len(rows); len(rows) > 0 {
 			later[rows[0]] = append(later[rows[0]], rows[1:]...)
 		}
@@ -84,7 +88,7 @@ func TestDenseRowComesLast(t *testing.T) {
 	for i := 1; i < n; i++ {
 		edges = append(edges, [2]int{0, i}, [2]int{i - 1, i})
 	}
-	if order, err := Order(t.Context(), graphOf(n, edges), nil); err != nil || order[n-1] != 0 {
+	if got, err := Order(t.Context(), graphOf(n, edges), nil); err != nil || got.Order[n-1] != 0 {
 		t.Errorf("the hub is not last, or error %v", err)
 	}
 }

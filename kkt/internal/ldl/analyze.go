@@ -103,15 +103,16 @@ func (r *rival) analyze(ctx context.Context, a *sym.Matrix, g sym.Graph, kept []
 }
 
 func analyze(ctx context.Context, a *sym.Matrix, g sym.Graph, separators, kept []int32) (*Analysis, error) {
-	order, err := amd.Order(ctx, g, slices.Concat(separators, kept))
+	ordering, err := amd.Order(ctx, g, slices.Concat(separators, kept))
 	if err != nil {
 		return nil, err
 	}
-	eliminated := len(order) - len(kept)
+	eliminated := a.Order() - len(kept)
 	if slices.Contains(a.Diagonal, 0) {
-		postponeConstraints(a, g, order[:eliminated])
+		postponeConstraints(a, g, ordering.Order[:eliminated])
+		ordering.Parent, ordering.Count = nil, nil
 	}
-	s := &Analysis{tree: newTree(g, order, eliminated)}
+	s := &Analysis{tree: newTree(g, ordering, eliminated)}
 	for _, count := range s.tree.count[:eliminated] {
 		s.Fill += int(count)
 		s.Flops += float64(count) * float64(count)

@@ -1,12 +1,13 @@
 package ldl
 
 import (
+	"github.com/structural-compression/continuum/kkt/internal/amd"
 	"github.com/structural-compression/continuum/kkt/internal/mem"
 	"github.com/structural-compression/continuum/kkt/internal/sym"
 )
 
 // tree is the elimination tree of an order, in postorder: column j of L has count[j]
-// entries with its diagonal, and the first below that is in row parent[j].
+// entries with its diagonal, and the others are all rows of column parent[j].
 type tree struct {
 	graph         sym.Graph
 	order         []int32 // row of A at each position
@@ -14,12 +15,16 @@ type tree struct {
 	eliminated    int // the columns from here on are kept, and are nobody's parent
 }
 
-func newTree(g sym.Graph, order []int32, eliminated int) *tree {
-	t := &tree{graph: g, order: order, eliminated: eliminated}
-	position := invert(order)
-	t.findParents(position)
-	size := t.postorder(position)
-	t.countColumns(position, size)
+// newTree counts the columns, unless the ordering has.
+func newTree(g sym.Graph, ordering amd.Ordering, eliminated int) *tree {
+	t := &tree{g, ordering.Order, ordering.Parent, ordering.Count, eliminated}
+	if t.count != nil {
+		t.postorder()
+		return t
+	}
+	t.findParents(invert(t.order))
+	size := t.postorder()
+	t.countColumns(invert(t.order), size)
 	return t
 }
 
@@ -45,8 +50,8 @@ func (t *tree) findParents(position []int32) {
 }
 
 // postorder renumbers the columns so that each subtree is contiguous, which changes
-// no fill. It updates position, and returns the size of each subtree.
-func (t *tree) postorder(position []int32) []int32 {
+// no fill. It returns the size of each subtree.
+func (t *tree) postorder() []int32 {
 	n := len(t.order)
 	size := mem.Make[int32](n)
 	for j, p := range t.parent {
@@ -66,7 +71,13 @@ func (t *tree) postorder(position []int32) []int32 {
 		k := *limit - 1
 		*limit -= size[j]
 		place[j], top[j] = k, k
-		order[k], parent[k], sizes[k], position[t.order[j]] = t.order[j], p, size[j], k
+		order[k], parent[k], sizes[k] = t.order[j], p, size[j]
+	}
+	if t.count != nil {
+		for j, k := range place {
+			top[k] = t.count[j]
+		}
+		t.count = top
 	}
 	t.order, t.parent = order, parent
 	return sizes
