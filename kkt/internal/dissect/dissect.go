@@ -1,8 +1,8 @@
 // Package dissect finds the separators of a nested dissection.
 //
-// A separator is a level of a breadth-first search. That costs a few passes over the
-// graph, and on meshes in three dimensions it fills far less than minimum degree. On
-// irregular graphs it often fills more, so the caller counts the operations of both.
+// A separator is a level of a breadth-first search, thinned by local moves. That costs a few
+// passes over the graph, and on meshes in three dimensions it fills far less than minimum
+// degree. On other graphs it often fills more, so the caller counts the operations of both.
 package dissect
 
 import (
@@ -28,6 +28,12 @@ type dissection struct {
 	level      []int32
 	queue      []int32
 	separators []int32 // outermost first
+	best       []int32 // the part, in the order of its best search
+
+	// For refinement: what moving each node would pull in, the nodes by that, and the moves made.
+	pull   []int32
+	byPull [][]int32
+	moves  []int32
 }
 
 func newDissection(g sym.Graph) *dissection {
@@ -59,6 +65,7 @@ func Separators(g sym.Graph, without []int32, proceed func(size int) bool) []int
 func separate(g sym.Graph, without []int32, small int, proceed func(size int) bool) []int32 {
 	n := g.Order()
 	d := newDissection(g)
+	d.pull = mem.Make[int32](n)
 	for _, i := range without {
 		d.level[i] = removed
 	}
@@ -105,11 +112,12 @@ func (d *dissection) search(roots []int32) []int32 {
 	return queue
 }
 
-// bestSeparator returns the best level of three searches through a part that has just
+// bestSeparator refines the best level of three searches through a part that has just
 // been searched, or nil. The searches start from a far node, from the node farthest
 // from that, and from a whole far end, which gives flat levels where a node gives shells.
-func (d *dissection) bestSeparator(part []int32) (best []int32) {
+func (d *dissection) bestSeparator(part []int32) (separator []int32) {
 	lowest := math.Inf(1)
+	var from, to int
 	for try := range 3 {
 		roots := part[len(part)-1:]
 		if try == 2 {
@@ -118,12 +126,15 @@ func (d *dissection) bestSeparator(part []int32) (best []int32) {
 		roots = slices.Clone(roots)
 		d.forget(part)
 		part = d.search(roots)
-		if level, cost := d.bestLevel(part); cost < lowest {
-			best, lowest = d.trim(level), cost
+		if start, end, cost := d.bestLevel(part); cost < lowest {
+			d.best, from, to, lowest = append(d.best[:0], part...), start, end, cost
 		}
 	}
+	if to > 0 {
+		separator = d.refine(d.best, from, to)
+	}
 	d.forget(part)
-	return best
+	return separator
 }
 
 func (d *dissection) forget(part []int32) {
@@ -168,29 +179,18 @@ func (d *dissection) lastLevel(part []int32) []int32 {
 	return part[from:]
 }
 
-// bestLevel returns the level that is smallest for the sizes of the two sides.
-func (d *dissection) bestLevel(part []int32) (best []int32, lowest float64) {
-	const leastShare = 0.15
+// bestLevel returns the range of the level that is smallest for the sizes of the two sides.
+func (d *dissection) bestLevel(part []int32) (start, end int, lowest float64) {
 	lowest = math.Inf(1)
 	for from, to := 0, 0; from < len(part); from = to {
 		for to < len(part) && d.level[part[to]] == d.level[part[from]] {
 			to++
 		}
-		before, after := float64(from), float64(len(part)-to)
-		cost := float64(to-from) / (before * after)
-		if min(before, after) >= leastShare*float64(len(part)) && cost < lowest {
-			best, lowest = part[from:to], cost
+		if c := cost(to-from, from, len(part)-to); c < lowest {
+			start, end, lowest = from, to, c
 		}
 	}
-	return best, lowest
-}
-
-// trim returns the nodes of a level that touch the next one.
-func (d *dissection) trim(level []int32) []int32 {
-	next := d.level[level[0]] + 1
-	return slices.DeleteFunc(slices.Clone(level), func(i int32) bool {
-		return !slices.ContainsFunc(d.Neighbours(i), func(j int32) bool { return d.level[j] == next })
-	})
+	return start, end, lowest
 }
 
 // Width estimates the size of the first separator of g, from two searches through each

@@ -81,16 +81,16 @@ func Analyze(ctx context.Context, a *sym.Matrix, g sym.Graph, kept []int32) (*An
 type rival struct {
 	least  float64                 // the operations below which it cannot pay
 	toBeat atomic.Pointer[float64] // those of minimum degree, once they are known
-	cubes  float64                 // Σ size³ over the separators, a part of its own operations
+	cubes  float64                 // 3 Σ size³ over the separators, which is about the least that it takes
 }
 
 // analyze returns nil as soon as the separators show that it cannot win.
 func (r *rival) analyze(ctx context.Context, a *sym.Matrix, g sym.Graph, kept []int32) *Analysis {
 	// Minimum degree takes at most about this many times the cubes of the first separators.
-	const firstFew, mostRatio = 3, 30
+	const firstFew, mostRatio = 3, 10
 	var count int
 	separators := dissect.Separators(g, kept, func(size int) bool {
-		r.cubes += math.Pow(float64(size), 3)
+		r.cubes += 3 * math.Pow(float64(size), 3)
 		count++
 		toBeat := r.toBeat.Load()
 		return ctx.Err() == nil && (toBeat == nil || r.cubes < *toBeat) && (count < firstFew || mostRatio*r.cubes > r.least)
