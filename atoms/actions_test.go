@@ -1,0 +1,44 @@
+package atoms_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/structural-compression/continuum/atoms"
+	"github.com/structural-compression/continuum/atoms/layout"
+	"github.com/structural-compression/continuum/internal/fixture"
+)
+
+func TestAnActionIsASupportWithItsArgumentsAndReceipt(t *testing.T) {
+	padding := strings.Repeat(`"note": "nothing to report", `, 12)
+	got := offerOf(t, movedOn(fixture.New().User("Refund the order and tell the customer.").
+		Call("create_refund", "order", "A-1041", "amount", "59.90").Result(`{`+padding+`"refund_id": "re_7Hq2", "fee": 0}`).
+		Call("send_email", "to", "buyer@example.com").Result("Error: the mailbox is full").
+		Call("get_order", "order", "B-2000").Result("The order was shipped on Monday.")))
+	got.has("A-1041").is(atoms.Act).in(layout.Actions).pinned(atoms.PinAction).brings("59.90", `"refund_id": "re_7Hq2"`)
+	got.has("buyer@example.com").in(layout.Actions).pinned(atoms.PinAction).brings("the mailbox is full")
+	got.has("B-2000").unpinned()
+}
+
+func TestTheReceiptOfACommandIsTheLineWithItsLink(t *testing.T) {
+	output := numberedLines("Warning: %d uncommitted changes in the tree", 6) + "Opened https://example.com/shop/pull/88\n"
+	got := offerOf(t, movedOn(fixture.New().User("Open a pull request.").Run("gh pr create --fill", output)))
+	got.has("gh pr create").in(layout.Actions).pinned(atoms.PinAction).brings("Opened https://example.com/shop/pull/88").without("Warning")
+}
+
+func TestAnActionWithoutAResultIsStillASupport(t *testing.T) {
+	c := fixture.New().User("Pay the invoice.").Call("send_payment", "invoice", "INV-77")
+	offerOf(t, c).has("INV-77").in(layout.Actions).pinned(atoms.PinAction)
+}
+
+func TestAToolThatIsUsedAllTheTimeGivesWayToARareOne(t *testing.T) {
+	c := fixture.New().User("Pay the invoice and keep the channel posted.").Call("send_payment", "invoice", "INV-77").Result("paid")
+	for i := range 30 {
+		c.Call("post_message", "text", fmt.Sprintf("update %d of the day", i)).Result("posted")
+	}
+	got := offerOf(t, movedOn(c))
+	if got.has("INV-77").index > got.has("update 5 of").index {
+		t.Error("the payment comes after the routine messages, and so gives way first")
+	}
+}

@@ -1,0 +1,73 @@
+package atoms_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/structural-compression/continuum/atoms"
+	"github.com/structural-compression/continuum/atoms/layout"
+	"github.com/structural-compression/continuum/internal/fixture"
+	"github.com/structural-compression/continuum/transcript"
+)
+
+func TestTheLatestWordsReachBackToSomethingOfSubstance(t *testing.T) {
+	got := offerOf(t, fixture.New().User("Find the leak in the worker pool.").
+		Assistant("The metrics endpoint has nothing to do with it, as its numbers stay level.").Run("ls pool", "pool.go").
+		Assistant("The leak is in the ticker: every worker starts one and none of them stops it, so 40 goroutines pile up each minute under load.").Run("ls cmd", "main.go").
+		Assistant("Let me look."))
+	got.has("The leak is in the ticker").in(layout.NextStep).pinned(atoms.PinContext)
+	got.has("metrics endpoint").in(layout.CurrentWork).unpinned()
+}
+
+func TestWordsFromLongAgoAreNotTheNextStep(t *testing.T) {
+	c := fixture.New().User("Find the leak in the worker pool.").Assistant("The ticker is the first suspect, since nothing stops it.")
+	for i := range 20 {
+		c.Run(fmt.Sprint("ls pool", i), "pool.go")
+	}
+	offerOf(t, c).has("first suspect").in(layout.CurrentWork).pinned(atoms.PinContext)
+}
+
+func TestThereIsANextStepWithoutARequest(t *testing.T) {
+	for want, c := range map[string]*fixture.Conversation{
+		"index is half built": fixture.New().Assistant("The index is half built, and the rest follows tonight."),
+		"make index":          fixture.New().Run("make index", "building"),
+		"was being migrated":  fixture.New().Say(transcript.Summary, "The orders table was being migrated to the new cluster."),
+		"/review":             fixture.New().Say(transcript.Injected, "<command-name>/review</command-name>"),
+	} {
+		offerOf(t, c).has(want).in(layout.NextStep).pinned(atoms.PinNextStep)
+	}
+}
+
+const cacheOptions = "There are two ways to cache the feed.\n\nA) Hold it in memory for a minute.\n\nB) Write it to disk behind a lock.\n\nWhich one do you want?"
+
+func TestAShortResponseBringsWhatItRespondsTo(t *testing.T) {
+	proposal := func(response string) offer {
+		return offerOf(t, fixture.New().User("How should we cache the feed?").Assistant(cacheOptions).User(response))
+	}
+	proposal("B").has("Write it to disk").in(layout.NextStep).pinned(atoms.PinOpenLoop)
+	proposal("yes").has("Which one do you want?").in(layout.NextStep).pinned(atoms.PinState)
+
+	other := "Leave the feed for another day. " + strings.Repeat("The login page is slow on phones, and that matters more. ", 3)
+	proposal(other).has("Write it to disk").in(layout.History).unpinned()
+}
+
+func TestAClaimOfSuccessIsLeftOutOnceACheckHasFailed(t *testing.T) {
+	c := fixture.New().User("Mend the parser.").Assistant("All tests pass with the new grammar in place.").Work(6)
+	offerOf(t, c).has("All tests pass").in(layout.CurrentWork)
+	offerOf(t, failedRun(c, "go test ./...", "--- FAIL: TestGrammar (0.00s)\nFAIL")).omits("All tests pass")
+}
+
+func TestNarrationAndOldGuessesAreLeftOut(t *testing.T) {
+	c := fixture.New().User("Mend the parser.")
+	for _, remark := range []string{
+		"Let me read the lexer.",
+		"Maybe the trouble lies with the tab stops in the lexer.",
+		"Let me change the lexer, because it drops the last token of a file.",
+	} {
+		c.Assistant(remark).Run("ls parse", "lexer.go")
+	}
+	got := offerOf(t, c.Work(6))
+	got.omits("Let me read the lexer", "Maybe the trouble")
+	got.has("drops the last token").is(atoms.Prose).in(layout.CurrentWork)
+}

@@ -1,0 +1,33 @@
+package atoms_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/structural-compression/continuum/atoms"
+	"github.com/structural-compression/continuum/internal/fixture"
+)
+
+const searchPlan = "Implement this plan for the search service.\n\n" +
+	"It replaces the nightly batch, which the shop has outgrown.\n\n%s" +
+	"## Step 1: Create the index schema\n\nThe schema has one row for each product.\n\nIts columns are copied from the catalogue.\n\n" +
+	"## Step 2: Write the query parser\n\nThe parser accepts quoted phrases.\n\n### Errors\n\nA stray quote counts as a letter.\n\n" +
+	"## Step 3: Add the ranking function\n\nRanking goes by sales and by age.\n\n" +
+	"## Docs in docs/search.md\n\nDescribe the syntax with examples.\n\nMention the limit on phrases too.\n\n" +
+	"## Verification\n\nRun the relevance suite against staging.\n\n%[1]s"
+
+func TestAPlanIsCutByWhatIsLeftToDo(t *testing.T) {
+	// The padding keeps the steps away from the ends of the request, which are pinned anyway.
+	c := fixture.New().User(fmt.Sprintf(searchPlan, numberedLines("Shop %d has its own catalogue and its own prices.\n", 20)))
+	withTodos(c, "Create the index schema", "completed", "Write the query parser", "in_progress", "Add the ranking function", "pending")
+	got := offerOf(t, c.Edit("docs/search.md", "a", "b").Edit("search/parse.go", "a", "b"))
+
+	atHand := got.has("accepts quoted phrases").pinned(atoms.PinIfRoom)
+	if ahead := got.has("by sales and by age").pinned(atoms.PinIfRoom); ahead.Pin >= atHand.Pin {
+		t.Errorf("the step ahead has pin %d, and the one at hand %d", ahead.Pin, atHand.Pin)
+	}
+	got.has("A stray quote").pinned(atHand.Pin).brings("Step 2")
+	got.has("relevance suite").pinned(atoms.PinIfRoom).brings("Verification")
+	got.has("one row for each product").unpinned().brings("Step 1")
+	got.omits("copied from the catalogue", "limit on phrases")
+}

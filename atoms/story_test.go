@@ -1,0 +1,39 @@
+package atoms_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/structural-compression/continuum/atoms"
+	"github.com/structural-compression/continuum/atoms/layout"
+	"github.com/structural-compression/continuum/internal/fixture"
+)
+
+// stories returns what each atom of kind Story shows.
+func stories(o offer) []string {
+	var shown []string
+	for i := range o.Atoms {
+		if o.Atoms[i].Kind == atoms.Story {
+			shown = append(shown, o.shown(i))
+		}
+	}
+	return shown
+}
+
+func TestEachEarlierRequestIsOfferedWithItsOutcome(t *testing.T) {
+	got := offerOf(t, fixture.New().User("hi").Assistant("Hello.").
+		User("Upgrade the driver to version 9.").Work(1).Assistant("The upgrade is blocked by a licence change.").
+		User("Write to the vendor about it, then."))
+	told := stories(got)
+	if len(told) != 1 || !strings.Contains(told[0], "Upgrade the driver") || !strings.Contains(told[0], "blocked by a licence change") {
+		t.Errorf("the stories are %q; want the one turn that is more than a greeting", told)
+	}
+	got.has("validates its input").in(layout.History).brings("Upgrade the driver", "blocked by a licence change")
+}
+
+func TestAnEarlierGoAheadIsToldWithWhatItChose(t *testing.T) {
+	for response, want := range map[string]string{"B": "Write it to disk", "yes": "Which one do you want?"} {
+		c := fixture.New().User("How should we cache the feed?").Assistant(cacheOptions).User(response).Work(1)
+		offerOf(t, movedOn(c)).has("That piece of work").brings(want)
+	}
+}
