@@ -32,10 +32,11 @@ func TestAFailureIsShownWithALaterRunOfItsTool(t *testing.T) {
 	got.has("go test ./money").in(layout.Workspace).pinned(atoms.PinOpenLoop).brings("go test ./tax")
 }
 
-func TestAFailureThatABroaderRunOvertookIsNoOpenLoop(t *testing.T) {
+func TestAPassOfABroaderRunEndsAFailure(t *testing.T) {
 	c := failedRun(fixture.New().User("Mend the rounding."), "go test ./money", oneTestFails)
 	got := offerOf(t, c.Run("go test ./...", "ok  \tshop/money\t0.01s").Work(4))
-	got.has("go test ./money").in(layout.CurrentWork).unpinned().brings("go test ./...")
+	got.has("go test ./...").in(layout.Workspace)
+	got.omits("go test ./money", "TestRounding")
 }
 
 func TestAFailureFromLongAgoIsPartOfTheStory(t *testing.T) {

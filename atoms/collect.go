@@ -3,6 +3,7 @@ package atoms
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/structural-compression/continuum/atoms/layout"
@@ -72,8 +73,11 @@ func Collect(s *state.State, opts Options) (*Set, error) {
 }
 
 func check(s *state.State, a *Atom) error {
-	if a.Kind >= numKinds || a.Section >= layout.Names || a.Tier >= NumTiers || a.Pin >= PinNextStep || len(a.Spans)+len(a.Needs) == 0 {
+	if a.Kind >= Verbatim || a.Section >= layout.Names || a.Tier >= NumTiers || a.Pin >= PinNextStep || len(a.Spans)+len(a.Needs) == 0 {
 		return errors.New("atoms: an atom has no spans, or a kind, section, tier or pin that is not for extractors")
+	}
+	if math.IsNaN(a.Load) || math.IsInf(a.Load, 0) {
+		return fmt.Errorf("atoms: an atom has the load %v", a.Load)
 	}
 	for _, spans := range [][]state.Span{a.Spans, a.Needs} {
 		for _, span := range spans {

@@ -33,7 +33,7 @@ func TestThereIsANextStepWithoutARequest(t *testing.T) {
 		"index is half built": fixture.New().Assistant("The index is half built, and the rest follows tonight."),
 		"make index":          fixture.New().Run("make index", "building"),
 		"was being migrated":  fixture.New().Say(transcript.Summary, "The orders table was being migrated to the new cluster."),
-		"/review":             fixture.New().Say(transcript.Injected, "<command-name>/review</command-name>"),
+		"/review":             fixture.New().Say(transcript.Injected, "<command-name>/review</command-name>").Run("git diff", "no change"),
 	} {
 		offerOf(t, c).has(want).in(layout.NextStep).pinned(atoms.PinNextStep)
 	}

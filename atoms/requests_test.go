@@ -65,7 +65,8 @@ func TestEachAnswerStaysWithItsQuestion(t *testing.T) {
 }
 
 func TestTheReasonForDecliningACallIsKeptWithTheCall(t *testing.T) {
-	got := offerOf(t, movedOn(fixture.New().User("Tidy up the build folder.").
-		Run("rm -r build/cache", "The user doesn't want to proceed with this tool use. To tell you how, the user said:\nthe cache takes a day to fill")))
-	got.has("takes a day to fill").is(atoms.Answer).pinned(atoms.PinOpenLoop).brings("rm -r build/cache")
+	c := fixture.New().User("Tidy up the build folder.").
+		Run("rm -r build/cache", "The user doesn't want to proceed with this tool use. To tell you how, the user said:\nthe cache takes a day to fill")
+	c.Messages[2].Failed = true
+	offerOf(t, movedOn(c)).has("takes a day to fill").is(atoms.Answer).pinned(atoms.PinOpenLoop).brings("rm -r build/cache")
 }

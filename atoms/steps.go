@@ -102,9 +102,9 @@ func stepAtoms(s *state.State, index int, isRecent, isOutdated bool) []Atom {
 		}
 	case step.Action == state.Read:
 		call.Dependent = step.Stale || facts.IsFailure()
-		if !isRecent || !s.IsLive(seq) {
+		if !s.IsLive(seq) || !isRecent && !isBriefing(s, step) {
 			call.Section = layout.Files
-		} else if !call.Dependent {
+		} else if isRecent && !call.Dependent {
 			details = readLines(s, index)
 		}
 	case step.Action == state.Delegate, step.Typed.Len() > 0:

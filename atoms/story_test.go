@@ -34,6 +34,6 @@ func TestEachEarlierRequestIsOfferedWithItsOutcome(t *testing.T) {
 func TestAnEarlierGoAheadIsToldWithWhatItChose(t *testing.T) {
 	for response, want := range map[string]string{"B": "Write it to disk", "yes": "Which one do you want?"} {
 		c := fixture.New().User("How should we cache the feed?").Assistant(cacheOptions).User(response).Work(1)
-		offerOf(t, movedOn(c)).has("That piece of work").brings(want)
+		offerOf(t, movedOn(c)).has("validates its input").brings(want)
 	}
 }
