@@ -62,7 +62,7 @@ func TestBadWeightsGetAnErrorThatNamesTheCause(t *testing.T) {
 		"{\n\"loads\": {\"base\": -3,}\n}":   "line 2",
 		"{\n\n\"loads\": {\"base\": \"x\"}}": "line 3",
 		"{\"loads\": {\"base\": -3}}\n{}":    "text after the JSON object",
-		`{"lodes": {}}`:                      `"lodes"`,
+		`{"lodes": {}}`:                      "lodes: unknown key",
 		`{}`:                                 `no "loads"`,
 		`{"loads": {"colour": 1}}`:           `loads: "colour" is not a coefficient`,
 		`{"loads": {"base": 1e9}}`:           "loads: base is 1e+09",
