@@ -22,11 +22,27 @@ var cueWords = map[feature]string{
 	saysDoubt: `maybe perhaps might probably likely seems hmm wait actually 也许 也許 可能`,
 }
 
-var cueFeatures = sync.OnceValue(func() map[text.Key]feature {
-	table := map[text.Key]feature{}
+// A knownWord is all that the lists say of a word or a phrase, so that one look-up serves.
+type knownWord struct {
+	says                         feature
+	isCue, isFiller, opensPhrase bool
+}
+
+var knownWords = sync.OnceValue(func() map[text.Key]knownWord {
+	table := map[text.Key]knownWord{}
+	for key := range fillers {
+		table[key] = knownWord{isFiller: true}
+	}
 	for f, list := range cueWords {
 		for entry := range strings.FieldsSeq(list) {
-			table[text.EntryKey(entry)] = f
+			known := table[text.EntryKey(entry)]
+			known.says, known.isCue = f, true
+			table[text.EntryKey(entry)] = known
+			if first, _, isPhrase := strings.Cut(entry, "_"); isPhrase {
+				opener := table[text.KeyOf(first)]
+				opener.opensPhrase = true
+				table[text.KeyOf(first)] = opener
+			}
 		}
 	}
 	return table

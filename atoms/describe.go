@@ -50,21 +50,24 @@ func describeTime(set *Set, f *Features, seq int, spoken []int) {
 // the stems of its words.
 func describeText(s *state.State, a *Atom) []text.Key {
 	const usualWord = 6 // bytes
-	f, cues := &a.Features, cueFeatures()
+	f, cues := &a.Features, knownWords()
 	keys := make([]text.Key, 0, a.Spans[0].Len()/usualWord+1)
 	length, others, names, count := 1, 0, 0, 0.0
 	for _, span := range a.Spans {
 		content := s.Text(span)
 		length, count = length+len(content), count+tokens.Floor(content)
 		var previous text.Key
+		opensPhrase := false
 		for word := range text.Words(content) {
 			key := text.KeyOf(word)
-			if cue, ok := cues[key]; ok {
-				f[cue] = 1
-			} else if cue, ok := cues[previous.Then(key)]; ok {
-				f[cue] = 1
+			known := cues[key]
+			if known.isCue {
+				f[known.says] = 1
+			} else if opensPhrase {
+				phrase := cues[previous.Then(key)]
+				f.flag(phrase.says, phrase.isCue)
 			}
-			if previous = key; !fillers[key] {
+			if previous, opensPhrase = key, known.opensPhrase; !known.isFiller {
 				keys = append(keys, text.KeyOf(text.Stem(word)))
 			}
 			f.flag(hasNumber, '0' <= word[0] && word[0] <= '9' && word != text.Head(content, len(word)))
@@ -73,7 +76,7 @@ func describeText(s *state.State, a *Atom) []text.Key {
 			names++
 		}
 		others += text.Symbols(content)
-		f.flag(isQuestion, strings.ContainsAny(content, "?？"))
+		f.flag(isQuestion, text.ContainsAny(content, "?", "？"))
 		f.flag(isBold, strings.Contains(content, "**"))
 	}
 	f[size], f[hasNames], f[symbols] = float32(math.Log1p(count)), logCount(names), float32(others)/float32(length)

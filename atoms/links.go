@@ -34,7 +34,7 @@ func findLinks(set *Set, index *wordIndex) []Link {
 		mostLinks   = 4  // that an atom starts
 		lookBack    = 16 // uses of one word; this keeps the time linear
 	)
-	var links, own []Link
+	links, own := make([]Link, 0, 2*len(set.Atoms)), []Link(nil)
 	usedBy := make([][]int32, len(index.words))
 	room := make([]int32, index.uses)
 	for id, w := range index.words {

@@ -2,6 +2,7 @@ package atoms
 
 import (
 	"math"
+	"slices"
 
 	"github.com/structural-compression/continuum/atoms/layout"
 	"github.com/structural-compression/continuum/atoms/state"
@@ -25,6 +26,7 @@ func prose(s *state.State, passage int, kind Kind, section layout.Section) []Ato
 // appendBlocks appends an atom for each block. One that leads into the next is shown only
 // with something that it leads into.
 func appendBlocks(atoms []Atom, passage int, blocks []text.Block, kind Kind, section layout.Section) []Atom {
+	atoms = slices.Grow(atoms, len(blocks))
 	spans := make([]state.Span, len(blocks))
 	for i, b := range blocks {
 		spans[i] = state.Span{Passage: passage, Range: b.Range}

@@ -143,8 +143,8 @@ func replies(s *state.State) []Atom {
 			failedIn = max(failedIn, s.Passages[s.Steps[check.Step].Call].Seq)
 		}
 	}
-	var atoms []Atom
-	for passage := len(s.Passages) - 1; passage >= 0 && len(atoms) < mostBlocks; passage-- {
+	var texts [][]Atom
+	for passage, found := len(s.Passages)-1, 0; passage >= 0 && found < mostBlocks; passage-- {
 		p := &s.Passages[passage]
 		if p.Speaker != state.Assistant || isAcknowledgement(s, passage) {
 			continue
@@ -158,9 +158,9 @@ func replies(s *state.State) []Atom {
 		if s.IsLive(p.Seq) && (givesTurnBack(s, passage) || s.Last-p.Seq <= 4*lately) {
 			inTier(blocks, TierNow)
 		}
-		atoms = append(atoms, blocks...)
+		texts, found = append(texts, blocks), found+len(blocks)
 	}
-	return atoms
+	return slices.Concat(texts...)
 }
 
 // givesTurnBack reports whether no call follows a passage of the assistant's.

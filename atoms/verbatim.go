@@ -14,7 +14,8 @@ const verbatimStart, verbatimMost = 1000, 8000
 // verbatim offers whole texts, in the order in which the verbatim block takes them: the
 // requests, newest first, then the rest of the long ones, and then the latest messages.
 func verbatim(s *state.State) []Atom {
-	const mostMessages = 1500
+	const mostMessages, mostBytes = 1500, 512 << 10 // more than any verbatim block holds
+	size := 0
 	var starts, rests, messages []Atom
 	for _, turn := range slices.Backward(s.Turns[max(0, len(s.Turns)-mostBlocks):]) {
 		whole := s.Whole(turn.Request)
@@ -23,7 +24,8 @@ func verbatim(s *state.State) []Atom {
 			rests = append(rests, wholeText(s, whole, verbatimMost))
 		}
 	}
-	for passage := len(s.Passages) - 1; passage >= 0 && len(messages) < mostMessages; passage-- {
+	for passage := len(s.Passages) - 1; passage >= 0 && len(messages) < mostMessages && size < mostBytes; passage-- {
+		before := len(messages)
 		switch p := &s.Passages[passage]; {
 		case p.Speaker == state.Assistant, p.Speaker == state.Plan:
 			messages = append(messages, wholeText(s, s.Whole(passage), verbatimMost))
@@ -34,6 +36,11 @@ func verbatim(s *state.State) []Atom {
 				a.Spans = append(a.Spans, wholeText(s, state.Span{Passage: step.Result, Range: step.Output}, 2*verbatimStart).Spans...)
 			}
 			messages = append(messages, a)
+		}
+		for _, a := range messages[before:] {
+			for _, span := range a.Spans {
+				size += span.Len()
+			}
 		}
 	}
 	return slices.Concat(starts, rests, messages)

@@ -14,10 +14,11 @@ import (
 // not change once it is made.
 type job struct {
 	*Span
-	cfg     Config
-	count   tokens.Counter
-	prices  *priceList
-	weights atoms.Weights
+	cfg Config
+	// count is for short texts, and size for whole drafts.
+	count, size tokens.Counter
+	prices      *priceList
+	weights     atoms.Weights
 	// frame is the checkpoint without entries; its Budget is the total.
 	frame checkpoint.Document
 	// index is the budget of everything but the verbatim block, and verbatim the block's.
@@ -38,7 +39,11 @@ func (s *Span) newJob(cfg Config) (*job, error) {
 	if err != nil {
 		return nil, err
 	}
-	j := &job{Span: s, cfg: cfg, count: count, prices: s.priceList(cfg.Tokenizer, count), weights: cfg.weights()}
+	size, err := tokens.ForDrafts(cfg.Tokenizer)
+	if err != nil {
+		return nil, err
+	}
+	j := &job{Span: s, cfg: cfg, count: count, size: size, prices: s.priceList(cfg.Tokenizer, count), weights: cfg.weights()}
 	asked := cmp.Or(cfg.Budget, cfg.CheckpointMaxTokens+cfg.VerbatimTokens)
 	if cfg.Limit > 0 {
 		asked = min(asked, cfg.Limit)

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"github.com/structural-compression/continuum/kkt"
@@ -67,12 +68,13 @@ func (j *job) byMechanics(ctx context.Context) (*Result, error) {
 		return nil, err
 	}
 	defer j.cfg.stage("certify", time.Now())
-	checks, err := chosen.certify(ctx)
-	if err != nil {
-		return nil, err
-	}
+	var checks StructureChecks
+	var failed error
+	var beside sync.WaitGroup
+	beside.Go(func() { checks, failed = chosen.certify(ctx) })
 	result, err := j.publish(chosen)
-	if err != nil {
+	beside.Wait()
+	if err = errors.Join(failed, err); err != nil {
 		return nil, err
 	}
 	stats := chosen.index.response.Stats

@@ -25,11 +25,11 @@ func (j *job) draft(supports, others []int) draft {
 
 func (j *job) measure(doc checkpoint.Document) draft {
 	text := doc.String()
-	return draft{doc, text, float64(j.count.Whole(text + "\n"))}
+	return draft{doc, text, float64(j.size.Whole(text + "\n"))}
 }
 
 func (j *job) pieces(supports, others []int) []layout.Piece {
-	var pieces []layout.Piece
+	pieces := make([]layout.Piece, 0, 4*(len(supports)+len(others)))
 	isShown := make([]bool, len(j.set.Atoms))
 	show := func(atom int, pinned bool, note string) {
 		a := &j.set.Atoms[atom]

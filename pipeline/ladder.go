@@ -45,7 +45,7 @@ func (j *job) publish(c *choice) (*Result, error) {
 	audit.StepsDown = slices.Clone(audit.StepsDown)
 	audit.Structure, audit.Selector = j.cfg.StructureName(), j.cfg.SelectorName()
 	audit.SelectionThreshold, audit.MinKeep = j.cfg.Threshold(), j.cfg.MinKeep
-	audit.Tokens, audit.Budget = j.count.Whole(c.text), j.frame.Budget
+	audit.Tokens, audit.Budget = j.size.Whole(c.text), j.frame.Budget
 	audit.Images, audit.Certificate.TextChecks = len(result.Images), checks
 	audit.Supports = len(c.pinned)
 	audit.DemotedSupports = -len(c.pinned)

@@ -6,20 +6,42 @@ import (
 	"strings"
 
 	"github.com/go-faster/jx"
+
+	"github.com/structural-compression/continuum/internal/parallel"
 )
 
 // NewCall returns the call of a tool with those arguments, which are a JSON object
 // or any other text. The ID may be empty.
 func NewCall(id, name, arguments string) Call {
 	if raw := embedded(arguments); raw.isObject() {
-		return newCall(id, name, raw)
+		call := newCall(id, name, raw)
+		call.Args = call.args()
+		return call
 	}
 	return Call{ID: id, Name: name, Args: parseArgs(arguments)}
 }
 
-// newCall makes a call whose arguments are JSON, or a string of JSON.
+// newCall makes a call whose arguments are JSON, or a string of JSON. They are half the
+// work of reading, and wait for decodeArgs, which uses every core.
 func newCall(id, name string, arguments value) Call {
-	return Call{ID: id, Name: name, Args: parseArgs(textOrJSON(arguments)), JSON: string(arguments)}
+	return Call{ID: id, Name: name, JSON: string(arguments)}
+}
+
+// args returns the arguments of a call, decoded yet or not.
+func (c *Call) args() []Arg {
+	if c.Args != nil {
+		return c.Args
+	}
+	return parseArgs(textOrJSON(value(c.JSON)))
+}
+
+func decodeArgs(messages []Message) {
+	parallel.For(len(messages), func(i int) {
+		for k := range messages[i].Calls {
+			call := &messages[i].Calls[k]
+			call.Args = call.args()
+		}
+	})
 }
 
 // callOf makes a call of an object that holds a tool's name and arguments.

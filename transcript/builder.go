@@ -137,5 +137,6 @@ func (b *Builder) take() []Message {
 
 // finish returns the transcript.
 func (b *Builder) finish(format string) *Transcript {
+	decodeArgs(b.messages)
 	return &Transcript{Format: format, Messages: b.messages, Warnings: b.allWarnings(), source: b.in.source, history: b.history}
 }

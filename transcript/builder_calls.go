@@ -78,7 +78,7 @@ func (p *pairing) called(id string) Call {
 
 // isCommand reports whether the call runs a command in a shell, or talks to one.
 func (c *Call) isCommand() bool {
-	return slices.ContainsFunc(c.Args, func(a Arg) bool {
+	return slices.ContainsFunc(c.args(), func(a Arg) bool {
 		return slices.Contains([]string{"command", "cmd", "commands.0", "shellId"}, a.Key)
 	})
 }

@@ -70,6 +70,7 @@ func (c *clineReader) decodeAssistant(blocks content, o object) {
 	c.pending = nil
 	for i := range calls {
 		c.pending = append(c.pending, &calls[i])
+		calls[i].Args = calls[i].args()
 		// The reply to the user is the argument of a call.
 		reply := slices.IndexFunc(calls[i].Args, func(a Arg) bool { return a.Key == "result" || a.Key == "response" })
 		if reply >= 0 && clineAsks(calls[i].Name) {

@@ -77,6 +77,7 @@ type sighting struct {
 func (r *record) read(messages []transcript.Message) {
 	texts := make([]string, len(messages))
 	parallel.For(len(messages), func(i int) { texts[i] = text.Plain(messages[i].Text) })
+	r.Passages = slices.Grow(r.Passages, len(messages)*3/2)
 	var reported transcript.Place
 	for i := range messages {
 		m := &messages[i]

@@ -61,6 +61,9 @@ func readTranscript(cmd *cobra.Command, path string) (*transcript.Transcript, er
 		return nil, err
 	}
 	defer input.Close()
+	if info, err := os.Stat(path); err == nil {
+		expectHeap(info.Size())
+	}
 	t, err := transcript.Read(input, name)
 	if err != nil {
 		return nil, err

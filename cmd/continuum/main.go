@@ -17,7 +17,7 @@ import (
 )
 
 func main() {
-	tuneCollector()
+	tuneCollector(usualHeap)
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 

@@ -100,6 +100,7 @@ const (
 // String returns the text of the checkpoint in the current format, without a final line break.
 func (d *Document) String() string {
 	var b strings.Builder
+	b.Grow(d.roughLength())
 	b.WriteString(legend + "\n")
 	for i := range d.Entries {
 		e := &d.Entries[i]
@@ -123,6 +124,16 @@ func (d *Document) String() string {
 		header += " tokenizer=" + d.Tokenizer
 	}
 	return header + sealKey + seal(header, b.String()) + " -->\n" + b.String() + endMarker
+}
+
+// roughLength is about the length of the text, in bytes.
+func (d *Document) roughLength() int {
+	const frame, head = 1 << 10, 48
+	length := frame
+	for i := range d.Entries {
+		length += head + len(d.Entries[i].Text)
+	}
+	return length
 }
 
 const sealKey = " seal="
