@@ -6,20 +6,23 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/structural-compression/continuum/internal/sample"
+	"github.com/structural-compression/continuum/transcript"
 )
 
 // An input is a file that is written when a row first needs it.
 type input struct {
 	// family is the same for inputs that differ only in size.
 	family string
-	// size is in tokens, or unknowns for a matrix. It is 0 for a given file.
+	// size is in tokens, unknowns or points. It is 0 for a given file.
 	size      int
 	extension string
 	content   func() ([]byte, error)
@@ -62,8 +65,7 @@ func generated(s shape, f format, sizes ...int) (inputs []input) {
 	for _, size := range sizes {
 		inputs = append(inputs, input{family, size, f.extension, func() ([]byte, error) {
 			var file bytes.Buffer
-			encoder := json.NewEncoder(&file)
-			encoder.SetEscapeHTML(false)
+			encoder := newEncoder(&file)
 			for _, record := range f.records(s.make(size)) {
 				if err := encoder.Encode(record); err != nil {
 					return nil, err
@@ -96,6 +98,62 @@ func meshes(sizes ...int) (inputs []input) {
 		}})
 	}
 	return inputs
+}
+
+// points returns, for each number of them, vectors that lie around a few dozen centres.
+func points(sizes ...int) (inputs []input) {
+	const dimensions, centres = 64, 40
+	for _, n := range sizes {
+		inputs = append(inputs, input{"points", n, ".csv", func() ([]byte, error) {
+			var file []byte
+			noise := rand.New(rand.NewPCG(1, 0))
+			for i := range n {
+				centre := rand.New(rand.NewPCG(2, uint64(i%centres)))
+				for range dimensions {
+					file = fmt.Appendf(file, "%.4f,", centre.NormFloat64()+noise.NormFloat64())
+				}
+				file[len(file)-1] = '\n'
+			}
+			return file, nil
+		}})
+	}
+	return inputs
+}
+
+// concatenated returns one conversation with the messages of all the files, and one with ten
+// times as many. Real transcripts joined are denser and more varied than generated ones.
+func concatenated(files []input) (inputs []input, err error) {
+	var all []json.RawMessage
+	bytesInAll := 0
+	for _, file := range files {
+		data, err := file.content()
+		if err != nil {
+			return nil, err
+		}
+		t, err := transcript.Parse(data, file.family)
+		if err != nil {
+			return nil, err
+		}
+		messages, _ := t.ChatRequest()
+		for _, message := range messages {
+			all, bytesInAll = append(all, message), bytesInAll+len(message)
+		}
+	}
+	thousands := max(1, bytesInAll/4/1000) // of tokens
+	for _, copies := range []int{1, 10} {
+		inputs = append(inputs, input{"joined", copies * thousands * 1000, ".json", func() ([]byte, error) {
+			var file bytes.Buffer
+			err := newEncoder(&file).Encode(slices.Repeat(all, copies))
+			return file.Bytes(), err
+		}})
+	}
+	return inputs, nil
+}
+
+func newEncoder(w io.Writer) *json.Encoder {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder
 }
 
 // given returns the user's file, decompressed so that the yardstick can read it

@@ -9,7 +9,7 @@
 // the input a tenth the size. The second splits the library's calls into stages.
 //
 // Inputs grow from the bundled sample. Their sizes are in estimated tokens, and in
-// unknowns for a mesh. Files, which are transcripts or .mtx matrices, replace the
+// unknowns or points for a mesh or a cloud. Files, which are transcripts or .mtx matrices, replace the
 // generated inputs unless -all is given. Run with -help for the flags.
 package main
 
@@ -48,6 +48,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	var (
 		only   = flags.String("only", "", "run the rows whose name, such as \"verify: chinese 10M\", matches this `regexp`")
 		all    = flags.Bool("all", false, "run the generated inputs as well as the files")
+		join   = flags.Bool("join", false, "join the transcripts into one, and time that and ten copies of it")
 		list   = flags.Bool("list", false, "print the rows' names and stop")
 		stages = flags.Bool("stages", true, "print the table of stages, for the rows of compact")
 	)
@@ -58,7 +59,16 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	if err != nil {
 		return fmt.Errorf("-only: %w", err)
 	}
-	rows, suite := plan(flags.Args())
+	var files []input
+	for _, path := range flags.Args() {
+		files = append(files, given(path))
+	}
+	if *join {
+		if files, err = concatenated(files); err != nil {
+			return err
+		}
+	}
+	rows, suite := plan(files)
 	if *all || len(rows) == 0 {
 		rows = append(rows, suite...)
 	}

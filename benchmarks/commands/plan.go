@@ -33,6 +33,8 @@ func withFlags(name, verb string, flags ...string) command {
 // checkpointOf returns a path outside the file's folder, which sweep reads whole.
 func checkpointOf(file string) string { return filepath.Dir(file) + ".md" }
 
+const question = "Why did the throttled deliveries die?"
+
 var (
 	compact   = withFlags("compact", "compact")
 	reference = withFlags("compact reference", "compact", "--structure", "reference", "--solver", "sparse")
@@ -40,8 +42,16 @@ var (
 	rewrite   = withFlags("compact messages", "compact", "--messages", "--retain-tokens", "4000")
 	explain   = withFlags("explain", "explain")
 	// A query that matches nothing makes recall read everything.
-	recall = withFlags("recall", "recall", "--query", "no such words")
-	choose = withFlags("select", "select", "--query", "Why did the throttled deliveries die?", "--budget", "2000")
+	recall    = withFlags("recall", "recall", "--query", "no such words")
+	ask       = withFlags("recall question", "recall", "--question", question)
+	focus     = withFlags("compact focus", "compact", "--focus", question)
+	represent = command{name: "condense", args: func(file string) []string {
+		return []string{"condense", "--points", file, "--budget", "50"}
+	}}
+	export = command{name: "export", args: func(file string) []string {
+		return []string{"export", file, "--out", filepath.Dir(file) + "-system"}
+	}}
+	choose = withFlags("select", "select", "--query", question, "--budget", "2000")
 	solve  = withFlags("solve", "solve")
 	report = withFlags("report", "report")
 	verify = command{name: "verify", prepare: compact.args, args: func(file string) []string {
@@ -61,13 +71,12 @@ type row struct {
 func (r row) String() string { return r.command.name + ": " + r.input.String() }
 
 // plan returns the rows for the user's files, then for the generated inputs.
-func plan(files []string) (own, suite []row) {
+func plan(files []input) (own, suite []row) {
 	for _, file := range files {
-		in := []input{given(file)}
-		if in[0].extension == ".mtx" {
-			own = append(own, cross(in, solve)...)
+		if file.extension == ".mtx" {
+			own = append(own, row{solve, file})
 		} else {
-			own = append(own, cross(in, compact, verify, recall)...)
+			own = append(own, cross([]input{file}, compact, verify, recall, ask)...)
 		}
 	}
 	sessions := append([]input{bundled}, generated(session, chat, usual, large, huge)...)
@@ -80,10 +89,11 @@ func plan(files []string) (own, suite []row) {
 	}
 	return own, slices.Concat(
 		cross(slices.Concat(sessions, logs, awkward), compact),
-		cross(sessions, reference, exact, rewrite, explain),
+		cross(sessions, reference, exact, rewrite, explain, focus, ask, export),
 		cross(slices.Concat(sessions, awkward), verify, recall),
 		cross(generated(session, passages, usual/10, usual, large, huge), choose),
 		cross(meshes(1000, 10_000, 100_000), solve),
+		cross(points(200, 2000, 20_000), represent),
 		cross(sessions[:3], sweep),
 		cross(generated(session, claudeCode, usual/10, usual, large, huge), report, hook),
 		cross(generated(session, harness, usual/10, usual, large, huge), report, plugin),
