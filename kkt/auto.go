@@ -6,14 +6,16 @@ import (
 
 	"github.com/james-bowman/sparse"
 
+	"github.com/structural-compression/continuum/kkt/internal/krylov"
 	"github.com/structural-compression/continuum/kkt/internal/sym"
 )
 
 // Auto chooses a method from what it observes, and never from a clock, so the same input
 // always gives the same bits.
 //
-//  1. A matrix whose diagonal is not positive goes to Sparse, as does one whose given
-//     order has little fill.
+//  1. A matrix whose diagonal is not positive goes to Sparse, unless its factor would cost
+//     thousands of steps of MINRES and that converges. One whose given order has little
+//     fill goes to Sparse too.
 //  2. Any other starts with conjugate gradients and Gauss–Seidel, whose set-up is one pass.
 //  3. After each step the rate of convergence gives a forecast of the time that is left.
 //     Auto moves on as soon as another method is forecast to take less: multigrid or an
@@ -33,7 +35,7 @@ func (s Auto) Factor(ctx context.Context, a *sparse.CSR) (Factorization, error) 
 
 func (s Auto) factor(ctx context.Context, a *sym.Matrix) (Factorization, error) {
 	f, err := s.choose(ctx, a)
-	if errors.Is(err, ErrTooLarge) || errors.Is(err, ErrNotConverged) {
+	if errors.Is(err, ErrTooLarge) {
 		return CG{}.minres(ctx, a)
 	}
 	return f, err
@@ -41,7 +43,7 @@ func (s Auto) factor(ctx context.Context, a *sym.Matrix) (Factorization, error) 
 
 func (s Auto) choose(ctx context.Context, a *sym.Matrix) (Factorization, error) {
 	if !a.PositiveDiagonal() {
-		return orNil(shape{}.factor(ctx, a))
+		return chooseIndefinite(ctx, a)
 	}
 	leave := during(ctx, analysing)
 	t := observe(a)
@@ -49,13 +51,30 @@ func (s Auto) choose(ctx context.Context, a *sym.Matrix) (Factorization, error) 
 	// A handful of unknowns is better served by an answer that is exact to rounding.
 	const handful = 64
 	if !t.rigid() || s.Solves > 1 || a.Order() <= handful {
-		s, err := analyzeGiven(ctx, a)
+		known, err := analyzeGiven(ctx, a)
 		if err != nil {
 			return nil, err
 		}
-		if s.given != nil {
-			return orNil(s.factor(ctx, a))
+		if known.given != nil {
+			return orNil(known.factor(ctx, a))
 		}
 	}
 	return newLadder(ctx, a, t, CG{}, newDirectRung(a)).open(ctx, max(s.Solves, 1))
+}
+
+// chooseIndefinite gives MINRES a share of the factor's time, if that is enough steps to matter.
+func chooseIndefinite(ctx context.Context, a *sym.Matrix) (Factorization, error) {
+	const share, leastSteps = 1.0 / 20, 300
+	top := newDirectRung(a)
+	analysis, err := top.analysis.get(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if steps := int(share * flopCost * analysis.Flops / krylov.MINRES(a).Cost()); steps >= leastSteps {
+		if f, err := (CG{MaxIterations: steps}).minres(ctx, a); err == nil {
+			first := &rung{method: lazy[krylov.Method]{built: true, value: f.method}}
+			return &ladder{a: a, settings: f.settings, rungs: []*rung{first}, top: top, patience: longPatience, solves: 1}, nil
+		}
+	}
+	return orNil(top.factor.get(ctx))
 }

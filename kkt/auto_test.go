@@ -42,6 +42,16 @@ func penalized(k *sparse.COO) *sparse.COO {
 	return k
 }
 
+// bordering adds a row that ties the first two unknowns together.
+func bordering(k *sparse.COO) *sparse.COO {
+	n, _ := k.Dims()
+	larger := sparse.NewCOO(n+1, n+1, nil, nil, nil)
+	k.DoNonZero(larger.Set)
+	addEntry(larger, n, 0, 1)
+	addEntry(larger, n, 1, -1)
+	return larger
+}
+
 // flipped changes the sign of every third unknown, so that k is no spring network.
 func flipped(k *sparse.COO) *sparse.COO {
 	n, _ := k.Dims()
@@ -61,6 +71,8 @@ func TestAutoEndsOnTheMethodThatSuits(t *testing.T) {
 		{"chain", grid(0, 5000), 1, "given"},
 		{"expander", expander(5000, 1e-4).K.(*sparse.COO), 1, "gauss-seidel"},
 		{"expander, often", expander(5000, 1e-4).K.(*sparse.COO), 50, "gauss-seidel"},
+		{"expander with a constraint", bordering(expander(14000, 1).K.(*sparse.COO)), 1, "diagonal"},
+		{"sheet with a constraint", bordering(grid(0, 50, 50)), 1, "amd"},
 		{"smooth sheet", grid(0, 150, 150), 1, "multigrid"},
 		{"smooth sheet with a penalty", penalized(floatingGrid(0, 150, 150)), 1, "multigrid"},
 		{"smooth sheet, often", grid(0, 150, 150), 50, "amd"},

@@ -44,10 +44,10 @@ func (c CG) factor(ctx context.Context, a *sym.Matrix) (Factorization, error) {
 	return c.minres(ctx, a)
 }
 
-func (c CG) minres(ctx context.Context, a *sym.Matrix) (Factorization, error) {
+func (c CG) minres(ctx context.Context, a *sym.Matrix) (iterative, error) {
 	a, err := a.Matched(ctx)
 	if err != nil {
-		return nil, err
+		return iterative{}, err
 	}
 	f := iterative{c.withDefaults(a), krylov.MINRES(a)}
 	probe := &reluctant{iterative: f}

@@ -79,7 +79,7 @@ func nearlyFree(a *sym.Matrix, x, b []float64) bool {
 	const suspect = 1e11
 	var size float64
 	for i, v := range x {
-		size += a.Diagonal[i] * v * v
+		size += math.Abs(a.Diagonal[i]) * v * v
 	}
-	return !(size < suspect*kernel.Dot(x, b))
+	return !(size < suspect*math.Abs(kernel.Dot(x, b)))
 }

@@ -67,6 +67,9 @@ func newLadder(ctx context.Context, a *sym.Matrix, t traits, settings CG, top *d
 	return l
 }
 
+// flopCost is the time of one operation of a large factorization, in rough nanoseconds.
+const flopCost = 0.015
+
 // A directRung is the sparse factorization, with ever better and dearer forecasts.
 type directRung struct {
 	rows, edges float64
@@ -96,10 +99,10 @@ func newDirectRung(a *sym.Matrix) *directRung {
 // within reports whether factoring is worth changing to. It pays for each forecast only
 // once the one before has passed.
 func (r *directRung) within(ctx context.Context, o outlook, patience float64) bool {
-	const flop, entry, substitution = 0.015, 4, 1.3
+	const entry, substitution = 4, 1.3
 	ordering := 40*r.rows + 90*r.edges
 	numeric := func(flops, fill float64) float64 {
-		return 100*r.rows + 20*r.edges + flop*flops + entry*fill + o.repeats*(30*r.rows+substitution*fill)
+		return 100*r.rows + 20*r.edges + flopCost*flops + entry*fill + o.repeats*(30*r.rows+substitution*fill)
 	}
 	limit := o.affords(patience)
 	if ordering+numeric(0, r.edges) > limit {
