@@ -16,7 +16,7 @@ var sampleFolders = []string{"internal/sample", "transcript/testdata"}
 
 // utilities are the only programs, besides continuum, that those commands can start. So one
 // that would install or fetch something is not found.
-var utilities = strings.Fields("awk cat cmp cp cut diff grep head ls mkdir sed sort tail tee tr wc")
+var utilities = strings.Fields("awk cat cmp cp cut diff grep gzip head ls mkdir sed sort tail tee tr wc")
 
 // Each page's sh and console blocks run in order, in a folder of its own.
 func TestManualCommandsRun(t *testing.T) {
