@@ -45,6 +45,11 @@ func newExample(ctx context.Context, c retention.Case, cfg pipeline.Config) (*ex
 	return e, nil
 }
 
+// hasEvidence reports whether some atom holds a probe.
+func (e *example) hasEvidence() bool {
+	return slices.ContainsFunc(e.holds, func(probes []int) bool { return len(probes) > 0 })
+}
+
 // probesOf returns the probes that an atom holds, alone or by following on from the one before.
 func (e *example) probesOf(set *atoms.Set, atom int) []int {
 	textOf := func(atom int) string {

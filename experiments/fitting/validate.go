@@ -62,6 +62,9 @@ const (
 
 // Fit fits the weights to all the sources, and again to each fold's complement.
 func Fit(ctx context.Context, sources []retention.Source, opts Options) (*Result, error) {
+	if opts.Folds < 0 || slices.ContainsFunc(opts.Budgets, func(budget int) bool { return budget < 1 }) {
+		return nil, fmt.Errorf("%d folds and budgets %v: folds cannot be negative, and budgets must be positive", opts.Folds, opts.Budgets)
+	}
 	base := *cmp.Or(opts.Base, new(pipeline.DefaultConfig()))
 	base.Mode = pipeline.ModeDeterministic
 	examples, err := readExamples(ctx, sources, base)
@@ -74,6 +77,9 @@ func Fit(ctx context.Context, sources []retention.Source, opts Options) (*Result
 	}
 	if result.Probes == 0 {
 		return nil, ErrNoProbes
+	}
+	if !slices.ContainsFunc(examples, (*example).hasEvidence) {
+		return nil, errors.New("no candidate holds the evidence of any probe; it must be quoted from before the cut")
 	}
 	foldOf := deal(examples, cmp.Or(opts.Folds, 5))
 	result.Projects, result.Folds = len(foldOf), 1+slices.Max(slices.Collect(maps.Values(foldOf)))
@@ -91,7 +97,11 @@ func Fit(ctx context.Context, sources []retention.Source, opts Options) (*Result
 		v.budgets = []int{2000, 3000, 6000}
 	}
 	for fold := range result.Folds {
-		if err := v.run(ctx, examples, func(e *example) bool { return foldOf[e.project] == fold }); err != nil {
+		isHeldOut := func(e *example) bool {
+			own, isDealt := foldOf[e.project]
+			return isDealt && own == fold
+		}
+		if err := v.run(ctx, examples, isHeldOut); err != nil {
 			return nil, err
 		}
 		progress(fold + 2)
