@@ -40,11 +40,11 @@ func ReadNotice(m *Message, text string) Notice {
 		if n.bound(text, "command-name") {
 			n.Kind = SlashCommand
 		}
-	case tag != "" && m.Kind == Injected && !isContextTag(tag) && !hasAnyPrefix(tag, []string{"local-command", "image", "/"}), tag == "teammate-message":
+	case tag == "teammate-message", m.Kind == Injected && isRelayTag(tag):
 		n.Kind = AgentSaid
 		n.Start = max(0, indexAfter(text, ">", strings.Index))
 		n.Stop = max(n.Start, len(strings.TrimSuffix(strings.TrimRight(text, whiteSpace), "</"+tag+">")))
-	case tag == "" && m.Kind == Injected && !hasAnyPrefix(opening, hostLines) && !hasAnyPrefix(opening, []string{"# AGENTS.md", "Current runtime context"}):
+	case tag == "" && m.Kind == Injected && !isContextLine(opening):
 		n.Kind = Instructions
 	}
 	if m.Outcome != nil && m.Outcome.End != Unreported {
@@ -54,12 +54,23 @@ func ReadNotice(m *Message, text string) Notice {
 	return n
 }
 
+// isRelayTag reports whether a tag may hold a message that the host passes on.
+func isRelayTag(tag string) bool {
+	return tag != "" && !isContextTag(tag) && !hasAnyPrefix(tag, []string{"local-command", "image", "/"})
+}
+
+// isContextLine reports whether text opens as the context does that a host injects.
+func isContextLine(text string) bool {
+	return hasAnyPrefix(text, hostLines) || hasAnyPrefix(text, []string{"# AGENTS.md", "Current runtime context"})
+}
+
 func (n *Notice) readJobEnd(text string) {
 	head, _, _ := strings.Cut(text, "<result>")
 	n.Kind, n.Job = JobEnded, element(head, "task-id")
-	n.readLine("<status>" + element(head, "status"))
-	_, code, _ := strings.Cut(element(head, "summary"), "exit code ")
-	if exit, err := strconv.Atoi(leadingID(code)); err == nil {
+	n.readLine("<status>"+element(head, "status"), atStart)
+	summary := element(head, "summary") // the command's description comes first, and may say anything
+	at := indexAfter(summary, "exit code ", strings.LastIndex)
+	if exit, err := strconv.Atoi(leadingID(summary[max(at, 0):])); err == nil && at > 0 && n.End != Interrupted {
 		n.End, n.Exit = Exited, exit
 	}
 	if !n.bound(text, "result") && !n.bound(text, "event") {
@@ -76,21 +87,6 @@ func (n *Notice) bound(text, name string) bool {
 	n.Start, n.Stop = start, stop
 	return true
 }
-
-// ResetFolder returns the folder to which the host says, at the end of a command's
-// output, that it moved the shell back, or "".
-func ResetFolder(output string) string {
-	output = strings.TrimRight(output, whiteSpace)
-	folder, _ := strings.CutPrefix(output[strings.LastIndexByte(output, '\n')+1:], "Shell cwd was reset to ")
-	if !strings.HasSuffix(output, "reset to "+folder) {
-		return ""
-	}
-	return folder
-}
-
-// KeepsFolder reports whether a cd in one call of a tool holds for the next. That is so
-// in Claude Code, whose tools these are; other hosts start each command afresh.
-func KeepsFolder(tool string) bool { return tool == "Bash" || tool == "PowerShell" }
 
 // framePhrases are the sentences that hosts put before a summary.
 var framePhrases = []string{

@@ -12,8 +12,8 @@ import (
 
 // addStep appends a step for a call, which has no result yet.
 func (r *record) addStep(seq int, written transcript.Call) {
-	call := callRecord{Call: written.Unwrap()}
-	call.statusHidden = len(written.Args) == 1 && !slices.Equal(written.Args, call.Args)
+	var call callRecord
+	call.Call, call.driver = written.Unwrap()
 	step := Step{Action: r.tools.action(call.Call), Result: None}
 	var shown callText
 	switch patch := patchOf(call.Args); {
@@ -21,14 +21,15 @@ func (r *record) addStep(seq int, written transcript.Call) {
 		step.Action = Edit
 		call.changes = shown.addPatch(patch)
 	case step.Action == Edit:
-		call.changes = shown.addEdit(call.Args, r.openFile)
+		call.changes = shown.addEdit(call.Call, r.openFile)
+		call.writesWhole = !hasAny(call.Args, oldTextKeys...) && hasAny(call.Args, "content", "contents", "filetext")
 	default:
 		shown.addArguments(step.Action, call.Args)
 	}
 	if step.Action == Read {
 		step.Paths = values(call.Args, pathKeys)
 	}
-	step.Parts, step.Lasting, step.Absorbed = shown.parts, step.Action == Act, step.Action == Track || isHousekeeping(call.Name)
+	step.Parts, step.Lasting, step.Absorbed = shown.parts, step.Action == Act, step.Action == Track || housekeepers[foldName(call.Name)]
 	item := Item{Seq: seq, Speaker: Call, Tag: asTag(shortToolName(written.Name)), Text: shown.String(), Facts: Facts{Outcome: NoResult}}
 	if step.Action == Propose && item.Text != "" {
 		item.Speaker, item.Tag = Plan, ""
@@ -38,9 +39,7 @@ func (r *record) addStep(seq int, written transcript.Call) {
 	r.Steps, r.calls = append(r.Steps, step), append(r.calls, call)
 }
 
-func isHousekeeping(tool string) bool {
-	return strings.Contains(" "+housekeeping+" ", " "+foldName(tool)+" ") && tool != ""
-}
+var housekeepers = setOf(housekeeping)
 
 // openFile returns the file that an editor with one open file was last given.
 func (r *record) openFile() string {
@@ -118,7 +117,7 @@ func commandOf(args []transcript.Arg) []string {
 	if script, wraps := shell.InnerScript(words); wraps {
 		return []string{script}
 	}
-	if len(words) < 2 || len(values(args, []string{"commands"})) > 0 {
+	if len(words) < 2 || hasAny(args, "commands") {
 		return words
 	}
 	for i, word := range words {

@@ -2,6 +2,7 @@ package state
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/structural-compression/continuum/internal/text"
@@ -32,7 +33,7 @@ type CarriedItem struct {
 type seed struct {
 	place          place
 	files, commits []Item
-	todos          []todo
+	todos          todoList
 	live           int
 }
 
@@ -92,11 +93,12 @@ func (s *seed) add(item Item) {
 	case Directory:
 		s.place.dir = Item{Seq: item.Seq, Text: item.Text}
 	case Todo:
-		at := slices.IndexFunc(s.todos, func(t todo) bool { return t.title.Tag == item.Tag })
 		if item.Facts.Progress != 0 {
-			s.todos = append(s.todos, todo{title: item, touched: item.Seq})
-		} else if at != None {
-			s.todos[at].details = item
+			s.todos.add(todo{title: item, touched: item.Seq})
+		} else if at, exists := s.todos.byID[item.Tag]; exists {
+			s.todos.items[at].details = item
+		} else if last := len(s.todos.items) - 1; last >= 0 && item.Tag == "" {
+			s.todos.items[last].details = item
 		}
 	default:
 	}
@@ -165,12 +167,10 @@ func (r *record) carryCall(item CarriedItem) {
 	case item.Facts.Latest || item.Facts.Times > 0 || item.Facts.Outcome == Exited:
 		step.Action = Run
 	default:
-		step.Action = unknownAction(item.Tag)
+		step.Action = unknownAction(call.Call)
 	}
 	item.Facts.Dir = "" // it is told again from the new root
-	if item.Facts.Job != "" {
-		r.jobs[item.Facts.Job] = len(r.Steps)
-	}
+	r.startJob(item.Facts.Job, len(r.Steps))
 	step.Call = r.add(item.Item, len(r.Steps))
 	r.Steps, r.calls = append(r.Steps, step), append(r.calls, call)
 }
@@ -188,27 +188,38 @@ func (r *record) carryOutput(item CarriedItem, index int) {
 // commit after its last change.
 func (r *record) restore(tree *workTree, s seed) {
 	slices.SortStableFunc(s.commits, func(a, b Item) int { return a.Seq - b.Seq })
+	order, next := -1, 0
 	for _, item := range s.commits {
-		made := &commit{Item: item, order: -1}
-		made.branch, _ = committedOn(item.Text)
-		for _, p := range r.Passages {
-			if p.Carried && p.Seq <= item.Seq {
-				made.order = p.Order + 1
-			}
+		for ; next < len(r.Passages) && r.Passages[next].Carried && r.Passages[next].Seq <= item.Seq; next++ {
+			order = r.Passages[next].Order + 1
 		}
-		tree.commits, tree.usesGit = append(tree.commits, made), true
+		shown, _ := readCommitLine(item.Text)
+		tree.addCommit(&commit{Item: item, branch: shown.branch, order: order})
+		tree.usesGit, tree.hashes[shown.hash] = true, true
 	}
+	tree.usesGit = tree.usesGit || slices.ContainsFunc(s.files, func(item Item) bool { return item.Facts.Saved != 0 })
+	var stashed []*file
 	for _, item := range s.files {
 		f := tree.touch(r.inRoot("", item.Text), item.Seq)
-		f.Facts, f.named = item.Facts, item.Facts.Saved == Staged
+		f.Facts, f.named, f.mayBeNew = item.Facts, item.Facts.Saved == Staged, item.Facts.Fate == Created
 		f.Facts.From = r.inRoot("", f.Facts.From)
-		tree.usesGit = tree.usesGit || f.Facts.Saved != 0
-		at := slices.IndexFunc(tree.commits, func(c *commit) bool { return c.Seq > item.Seq })
-		switch {
-		case at != None && (f.Facts.Saved == Committed || f.Facts.Saved == Pushed):
-			f.commit = tree.commits[at]
-		case !tree.usesGit && f.Facts.Fate != Reverted && (f.Facts.Edits > 0 || f.Facts.Fate != 0):
+		at := sort.Search(len(tree.commits), func(i int) bool { return tree.commits[i].Seq > item.Seq })
+		switch saved := f.Facts.Saved; {
+		case saved == Committed || saved == Pushed:
+			holder := &commit{} // the checkpoint does not show it
+			if at < len(tree.commits) {
+				holder = tree.commits[at]
+			}
+			holder.hold(f)
+			f.Facts.Saved = saved
+		case saved == Stashed:
+			stashed = append(stashed, f)
+		case !tree.usesGit && f.wasChanged():
 			f.Facts.Saved = Uncommitted // it goes unsaid while no repository has been seen
 		}
+		tree.follow(f)
+	}
+	if len(stashed) > 0 {
+		tree.stashes = [][]*file{stashed}
 	}
 }

@@ -2,7 +2,6 @@ package state
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/structural-compression/continuum/internal/text"
@@ -12,7 +11,13 @@ import (
 // addEdit adds an edit's path and new text, and returns the change that it tries. Its
 // parts leave out the lines that the old text has too. An editor that names no file
 // works on the one that is open.
-func (c *callText) addEdit(args []transcript.Arg, openFile func() string) []transcript.FileChange {
+func (c *callText) addEdit(call transcript.Call, openFile func() string) []transcript.FileChange {
+	args := call.Args
+	if from, to := movedPaths(call); from != "" {
+		c.add("", from)
+		c.add("\n", to)
+		return []transcript.FileChange{{Op: transcript.Move, Path: from, To: to}}
+	}
 	file := value(args, pathKeys)
 	if file != "" {
 		c.add("", file)
@@ -30,13 +35,26 @@ func (c *callText) addEdit(args []transcript.Arg, openFile func() string) []tran
 		return nil
 	}
 	change := transcript.FileChange{Op: transcript.Modify, Path: file}
-	switch cmp.Or(value(args, []string{"type"}), value(args, commandKeys)) {
-	case "create", "create_file":
+	switch foldName(cmp.Or(value(args, []string{"type"}), value(args, commandKeys), shortToolName(call.Name))) {
+	case "create", "createfile":
 		change.Op = transcript.Create
-	case "delete_file":
+	case "delete", "deletefile", "removefile":
 		change.Op = transcript.Delete
 	}
 	return []transcript.FileChange{change}
+}
+
+// movedPaths returns the two paths of a call that moves a file, or "" twice.
+func movedPaths(call transcript.Call) (from, to string) {
+	if name := shortToolName(call.Name); !foldsTo(name, "movefile") && !foldsTo(name, "renamefile") {
+		return "", ""
+	}
+	from = value(call.Args, []string{"source", "sourcepath", "src", "from", "oldpath", "path"})
+	to = value(call.Args, []string{"destination", "destinationpath", "dest", "dst", "to", "newpath"})
+	if from == "" || to == "" {
+		return "", ""
+	}
+	return from, to
 }
 
 // changedLines returns r without the whole lines at its ends that old has there too.
@@ -58,8 +76,10 @@ func patchOf(args []transcript.Arg) string {
 	const reach = 200 // bytes, for a cd and the command
 	for _, arg := range args {
 		before, _, found := strings.Cut(text.Head(arg.Value, reach), transcript.PatchStart)
-		isContent := len(values([]transcript.Arg{arg}, newTextKeys)) > 0
-		if found && !isContent && (strings.TrimSpace(before) == "" || text.ContainsAny(before, "apply_patch <<", "apply_patch '")) {
+		if !found || hasKey(arg, newTextKeys) {
+			continue
+		}
+		if strings.TrimSpace(before) == "" || text.ContainsAny(before, "apply_patch <<", "apply_patch '") {
 			return arg.Value
 		}
 	}
@@ -104,43 +124,4 @@ func (c *callText) addPatch(patch string) []transcript.FileChange {
 		c.parts[i] = part.Trim(c.String())
 	}
 	return changes
-}
-
-// The words by which an edit's result is judged.
-var (
-	confirmations = text.NewVocabulary(`ok done true success successful successfully succeeded updated created edited modified replaced applied
-		patched wrote written saved overwritten inserted 成功 完成 已更 已写 已寫 已创 已修 已保`)
-	doubts = text.NewVocabulary(`false fail failed failure error errors unable unsuccessful skipped rejected denied refused blocked aborted
-		would will could should must if once until since pending awaiting preview dry proposed already unchanged identical 0
-		未成 未完 未能 未修 未更 未保 未写 不成 失败 失敗 错误 錯誤 无法 無法`)
-	undoings = text.NewVocabulary("rolled_back reverted undone discarded not_applied not_saved not_written dry_run")
-)
-
-// judgeEdit returns the outcome of an edit from its result. It is applied only if the
-// result's first sentence speaks of success and raises no doubt, or the host vouches for it.
-func judgeEdit(args []transcript.Arg, result string, vouched bool) Outcome {
-	const reach = 300 // bytes
-	if slices.Contains([]string{"true", "1"}, value(args, []string{"dryrun", "preview"})) {
-		return DryRun
-	}
-	if reportsError(result) {
-		return Failed
-	}
-	head := strings.TrimSpace(text.Head(result, reach))
-	opening := text.FirstLine(head)
-	if strings.HasPrefix(head, "{") {
-		head = strings.NewReplacer(`"error":null`, "", `"error":""`, "").Replace(strings.Join(strings.Fields(head), ""))
-		opening = strings.NewReplacer(",", " ", ":", " ", ".", " ").Replace(head)
-	}
-	claim, _, _ := strings.Cut(opening, ". ")
-	claim, _, _ = strings.Cut(claim, " (file state ")
-	// A path may hold any word.
-	claim = strings.Join(slices.DeleteFunc(strings.Fields(claim), func(word string) bool {
-		return strings.ContainsAny(strings.TrimRight(word, ".:,"), `/\.`)
-	}), " ")
-	afterwards, _, _ := strings.Cut(opening, "All occurrences of")
-	if text.Negations.In(claim) || doubts.In(claim) || undoings.In(afterwards) || !vouched && !confirmations.In(claim) {
-		return Unconfirmed
-	}
-	return Applied
 }

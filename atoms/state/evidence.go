@@ -10,30 +10,40 @@ import (
 // succeeded reports whether there is evidence that one command of a step's script ran and
 // did its work: the script reached it, and neither its status nor its output objects.
 func (r *record) succeeded(index int, c shell.Command) bool {
-	step, facts := &r.Steps[index], r.Facts(index)
-	if facts.Outcome != Returned && facts.Outcome != Exited && facts.Outcome != Failed || c.Reach == shell.Maybe {
+	call, facts := &r.calls[index], r.Facts(index)
+	if facts.Outcome != Returned && facts.Outcome != Exited || c.Reach == shell.Maybe || c.Detached {
 		return false
 	}
-	output := r.output(step)
-	if complains(output, c.Program()) || c.Dir != "" && complains(output, "cd") {
+	if complains(call.printed, c.Program()) || c.Dir != "" && complains(call.printed, "cd") {
 		return false
 	}
-	if c.Reach == shell.IfSuccess && r.calls[index].statusHidden {
-		return false
-	}
-	if !facts.IsFailure() {
+	switch {
+	case call.exitedZero:
 		return true
+	case refuses(call.printed):
+		return false
+	case facts.IsFailure():
+		return c.Reach == shell.Always && (!c.Decisive || failedLater(r.Steps[index].Script, c))
+	case c.Reach == shell.IfTrue, c.Reach == shell.IfSuccess && (call.driver != "" || showsFailure(call.printed)):
+		return false
 	}
-	// Without an exit status the shell may not have started. With one, the failure must
-	// lie with a later command, and one that can fail without a word.
-	commands := step.Script.Commands
-	last := commands[len(commands)-1]
-	return facts.Outcome == Exited && c.Reach == shell.Always && (!c.Decisive || !last.HandlesText() && last.Program() != c.Program())
+	// With no status, the words of a host that did not run it are all that could show.
+	if call.isSilent {
+		return call.printed == "" || confirms(call.printed)
+	}
+	return !reportsError(call.printed)
+}
+
+// failedLater reports whether the failure of a script in which c does not complain lies with
+// its last command. A utility such as grep fails without a word, and so might c.
+func failedLater(script shell.Script, c shell.Command) bool {
+	last := script.Commands[len(script.Commands)-1]
+	return !c.Muted && !last.HandlesText() && last.Program() != c.Program()
 }
 
 var shellComplaints = []string{
 	"permission denied", "no such file or directory", "read-only file system", "no space left", "not permitted",
-	"is a directory", "syntax error", "parse error", "cannot overwrite", "file exists",
+	"is a directory", "syntax error", "parse error", "cannot overwrite", "cannot create", "file exists", "no matches found",
 }
 
 // complains reports whether an output holds an error from a program, or from the shell
@@ -42,18 +52,7 @@ func complains(output, program string) bool {
 	const reach = 4 << 10 // bytes at each end
 	for _, end := range text.Ends(output, text.Range{End: len(output)}, reach, reach) {
 		for line := range strings.Lines(end.Of(output)) {
-			switch speaker, _, _ := strings.Cut(line, ":"); {
-			case program == "cd":
-				if speaker == "cd" || text.ContainsAny(line, ": cd: ", ":cd:") {
-					return true
-				}
-			case program == "git":
-				if speaker == "fatal" || speaker == "error" {
-					return true
-				}
-			case speaker == program || strings.HasSuffix(speaker, "/"+program) && text.IsAbsolute(speaker):
-				return true
-			case isShell(speaker) && text.ContainsAny(strings.ToLower(line), shellComplaints...):
+			if isComplaint(line, program) {
 				return true
 			}
 		}
@@ -61,7 +60,33 @@ func complains(output, program string) bool {
 	return false
 }
 
-func isShell(speaker string) bool {
+func isComplaint(line, program string) bool {
+	speaker, rest, found := strings.Cut(line, ":")
 	name := strings.TrimPrefix(speaker[strings.LastIndexByte(speaker, '/')+1:], "-")
-	return name == "sh" || name == "bash" || name == "zsh" || name == "dash" || name == "(eval)"
+	isShell := name == "sh" || name == "bash" || name == "zsh" || name == "dash" || name == "(eval)"
+	switch {
+	case !found:
+		return false
+	case program == "cd":
+		return speaker == "cd" || isShell && text.ContainsAny(rest, " cd: ", "cd:")
+	case program == "git":
+		return speaker == "fatal" || speaker == "error"
+	case speaker == program, speaker == "sudo", name == program && text.IsAbsolute(speaker):
+		return true
+	}
+	return isShell && (text.ContainsAny(strings.ToLower(rest), shellComplaints...) || strings.Contains(rest, " "+program+": "))
+}
+
+// gatherOutputs notes all that each command printed, for use as evidence.
+func (r *record) gatherOutputs() {
+	for i := range r.Steps {
+		if call := &r.calls[i]; r.Steps[i].Action == Run {
+			if !call.isEncoded {
+				call.printed = r.output(&r.Steps[i])
+			}
+			if len(call.earlier) > 0 {
+				call.printed = strings.Join(append(call.earlier, call.printed), "\n")
+			}
+		}
+	}
 }

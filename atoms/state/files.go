@@ -1,6 +1,7 @@
 package state
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -9,185 +10,153 @@ import (
 	"github.com/structural-compression/continuum/transcript"
 )
 
-// A workTree is the changed files and the commits, as the steps so far leave them.
-type workTree struct {
-	files   []*file
-	byPath  map[string]*file
-	commits []*commit
-	// usesGit reports that the conversation shows a repository.
-	usesGit bool
-}
-
-type file struct {
-	Item
-	// commit is the one that holds its last change, or nil.
-	commit *commit
-	// named reports that it was staged by its own path, not swept up with a folder.
-	named bool
-	// swept reports that it was staged after it may have been committed unseen.
-	swept bool
-}
-
 // trackFiles adds the changed files and the commits. It returns the paths of the confirmed
 // edits that each step made to the project.
 func (r *record) trackFiles(s seed) [][]string {
-	tree := workTree{byPath: map[string]*file{}, usesGit: s.place.branch.Text != ""}
-	for _, seen := range r.sightings {
-		tree.usesGit = tree.usesGit || seen.Branch != "" && seen.Branch != "HEAD"
-	}
-	r.restore(&tree, s)
+	tree := newWorkTree()
+	tree.usesGit = s.place.branch.Text != "" || slices.ContainsFunc(r.sightings, func(seen sighting) bool {
+		return seen.Branch != "" && seen.Branch != "HEAD"
+	})
+	r.restore(tree, s)
 	edits := make([][]string, len(r.Steps))
-	for i := range r.Steps {
-		switch step := &r.Steps[i]; {
-		case r.calls[i].carried:
-		case step.Action == Edit || len(r.calls[i].changes) > 0:
-			edits[i] = r.applyEdit(&tree, i)
-		case step.Action == Run && r.ran(i):
-			edits[i] = r.applyScript(&tree, i)
-		case step.Action == Delegate && r.mayHaveSaved(i), step.Action == Act && strings.Contains(foldName(r.calls[i].Name), "commit"):
-			tree.doubt("") // another agent, or the tool, may have committed or pushed
+	for i := range r.Passages {
+		p := &r.Passages[i]
+		switch {
+		case p.Carried:
+		case p.Speaker == Call:
+			edits[p.Step] = slices.DeleteFunc(r.applyStep(tree, p.Step), IsScratch)
+		case tellsOfSaving(p.Item):
+			tree.doubt("")
 		}
-		edits[i] = slices.DeleteFunc(edits[i], IsScratch)
 	}
-	r.addWorkTree(&tree)
+	r.addWorkTree(tree)
 	return edits
 }
 
-// mayHaveSaved reports whether another agent may have committed or pushed: its task or its
-// report speaks of that, or it has not reported.
-func (r *record) mayHaveSaved(index int) bool {
-	step := &r.Steps[index]
-	said := strings.ToLower(r.Passages[step.Call].Text + r.output(step))
-	return step.Output.Len() == 0 || text.ContainsAny(said, "commit", "push")
+// applyStep records what a step did to the files, and returns the paths that it changed.
+func (r *record) applyStep(tree *workTree, index int) []string {
+	switch step := &r.Steps[index]; {
+	case step.Action == Edit || len(r.calls[index].changes) > 0:
+		return r.applyEdit(tree, index)
+	case step.Action == Run && r.ran(index):
+		return r.applyScript(tree, index)
+	case step.Action == Read && r.Facts(index).Outcome == Returned:
+		for _, path := range step.Paths {
+			tree.exists[path] = true
+		}
+	case r.mayHaveSaved(index):
+		tree.doubt("")
+	}
+	return nil
 }
 
 // applyEdit records the changes of an edit tool.
 func (r *record) applyEdit(tree *workTree, index int) (edits []string) {
 	step, call := &r.Steps[index], &r.Passages[r.Steps[index].Call]
 	for _, change := range r.calls[index].changes {
-		path := r.inRoot(step.Dir, text.FirstLine(text.Plain(change.Path)))
+		path := r.pathOf(step.Dir, change.Path)
 		if path == "" || call.Facts.Outcome == DryRun {
 			continue
 		}
 		step.Paths = append(step.Paths, path)
-		if step.Action == Edit && call.Facts.Outcome != Applied || call.Facts.IsFailure() {
-			tree.touch(path, call.Seq).Facts.Attempt = failureOr(call.Facts)
+		switch {
+		case call.Facts.Outcome == Exited && call.Facts.Exit != 0:
+			tree.touch(path, call.Seq).Facts.Attempt = Failed
 			continue
+		case step.Action == Edit && call.Facts.Outcome != Applied, call.Facts.IsFailure():
+			tree.touch(path, call.Seq).Facts.Attempt = call.Facts.Outcome
+			continue
+		case change.Op == transcript.Modify && text.HasAnyPrefix(r.output(step), creationPhrases...):
+			tree.apply(transcript.Create, path, "", call.Seq)
+		case change.Op == transcript.Modify && r.calls[index].writesWhole && !strings.HasPrefix(r.output(step), "The file "):
+			tree.write(path, call.Seq)
+		default:
+			tree.apply(change.Op, path, r.pathOf(step.Dir, change.To), call.Seq)
 		}
-		if strings.HasPrefix(r.output(step), "File created") {
-			change.Op = transcript.Create
-		}
-		tree.apply(change.Op, path, r.inRoot(step.Dir, text.FirstLine(text.Plain(change.To))), call.Seq)
 		edits = append(edits, path)
 	}
 	return edits
 }
 
-func failureOr(f Facts) Outcome {
-	if f.Outcome == Exited {
-		return Failed
-	}
-	return f.Outcome
-}
+// creationPhrases open the result of a write that made a new file.
+var creationPhrases = []string{"File created", "Created file", "Successfully created and wrote to new file"}
 
-var shellOps = [...]transcript.FileOp{shell.Write: transcript.Modify, shell.Remove: transcript.Delete, shell.Move: transcript.Move}
+// pathOf returns the path from the root of a file that a tool was given, or "".
+func (r *record) pathOf(dir, file string) string {
+	full := shell.Resolve(dir, text.FirstLine(text.Plain(file)))
+	if file == "" || full == shell.Unknown {
+		return ""
+	}
+	return r.inRoot("", full)
+}
 
 // applyScript records what a script's commands are shown to have done.
 func (r *record) applyScript(tree *workTree, index int) (edits []string) {
 	step := &r.Steps[index]
-	if len(step.Script.Commands) == 0 { // it is not Bash, so only git's own output tells
-		r.applyUnread(tree, index)
-	}
 	for _, c := range step.Script.Commands {
-		dir := resolve(step.Dir, c.Dir)
 		for _, effect := range c.Effects() {
-			from, to := shell.Resolve(dir, effect.Path), shell.Resolve(dir, effect.To)
-			if from == shell.Unknown || effect.To != "" && to == shell.Unknown {
-				continue
-			}
-			path := r.inRoot("", from)
-			switch known := tree.byPath[path]; {
-			case path == "", effect.Op == shell.Remove && c.Has("-r", "-R") && !text.IsFile(path) && len(tree.below(path)) == 0:
-				// A folder that holds no changed file is most likely build output.
-			case r.succeeded(index, c):
-				tree.apply(shellOps[effect.Op], path, r.inRoot("", to), r.Passages[step.Call].Seq)
-				step.Paths, edits = append(step.Paths, path), append(edits, path)
-			case known != nil:
-				known.Seq, known.Facts.Attempt = r.Passages[step.Call].Seq, Unconfirmed
-			}
+			edits = append(edits, r.applyEffect(tree, index, c, effect)...)
 		}
-		r.applyGit(tree, index, c)
+		if len(step.Script.Commands) <= mostCommands {
+			r.applyGit(tree, index, c)
+		}
 	}
+	r.applyUnseenGit(tree, index)
+	step.Paths = append(step.Paths, edits...)
 	return edits
 }
 
-// touch returns the file at a path, as last mentioned in message seq.
-func (t *workTree) touch(path string, seq int) *file {
-	f := t.byPath[path]
-	if f == nil {
-		f = &file{Item: Item{Speaker: File, Text: path}}
-		t.files, t.byPath[path] = append(t.files, f), f
+// mostCommands is the length past which a script is a program of its own, whose output
+// cannot be matched with its commands.
+const mostCommands = 100
+
+var shellOps = map[shell.Op]transcript.FileOp{shell.Change: transcript.Modify, shell.Remove: transcript.Delete, shell.Move: transcript.Move}
+
+// applyEffect records one effect of a command, and returns the paths that it changed.
+func (r *record) applyEffect(tree *workTree, index int, c shell.Command, effect shell.Effect) []string {
+	dir, seq := r.folderOf(index, c), r.Passages[r.Steps[index].Call].Seq
+	from, to := r.pathOf(dir, effect.Path), r.pathOf(dir, effect.To)
+	isFolder := len(tree.entries[from]) > 0
+	// A folder that holds no changed file is most likely build output.
+	isOutput := effect.Op == shell.Remove && c.Has("-r", "-R", "--recursive") && !text.IsFile(from) && !isFolder && !tree.knows(from)
+	// Where an error would not show, the file may never have existed.
+	mayBeAbsent := c.Muted && !c.Decisive && !isFolder && !tree.knows(from)
+	if from == "" || isOutput || mayBeAbsent {
+		return nil
 	}
-	f.Seq = seq
-	return f
+	isLost := effect.Op == shell.Displace || effect.Op == shell.Move && to == ""
+	switch {
+	case isLost || !r.succeeded(index, c):
+		if known := tree.byPath[from]; known != nil {
+			known.Seq, known.Facts.Attempt = seq, Unconfirmed
+		}
+		return nil
+	case effect.Op == shell.RemoveMatches:
+		return tree.removeMatches(from, c.Has("-r", "-R", "--recursive"), seq)
+	case effect.Op == shell.Write:
+		tree.write(from, seq)
+	default:
+		tree.apply(shellOps[effect.Op], from, to, seq)
+	}
+	if moved := tree.byPath[to]; moved != nil && c.Is("git") {
+		moved.Facts.Saved, moved.named = Staged, true
+	}
+	return []string{from}
 }
 
-// change returns the file at a path, with a change that no commit holds.
-func (t *workTree) change(path string, seq int) *file {
-	f := t.touch(path, seq)
-	f.commit, f.named, f.swept, f.Facts.Saved, f.Facts.Attempt = nil, false, false, Uncommitted, Returned
-	return f
-}
-
-// apply records a confirmed change.
-func (t *workTree) apply(op transcript.FileOp, path, to string, seq int) {
-	switch op {
-	case transcript.Create:
-		f := t.change(path, seq)
-		f.Facts.Fate, f.Facts.Edits, f.Facts.From = Created, 0, ""
-	case transcript.Modify:
-		f := t.change(path, seq)
-		f.Facts.Edits++
-		if f.Facts.Fate == Deleted {
-			f.Facts.Fate, f.Facts.Edits = Created, 0
-		} else if f.Facts.Fate == Reverted {
-			f.Facts.Fate = 0
-		}
-	case transcript.Delete:
-		gone := t.below(path)
-		if len(gone) == 0 {
-			gone = []*file{t.touch(path, seq)}
-		}
-		for _, f := range gone {
-			t.change(f.Text, seq).Facts = Facts{Fate: Deleted, Saved: Uncommitted}
-		}
-	case transcript.Move:
-		t.move(path, to, seq)
-	}
-}
-
-// below returns the files inside a folder, of which "" is the root.
-func (t *workTree) below(folder string) []*file {
-	var inside []*file
-	for _, f := range t.files {
-		if t.byPath[f.Text] == f && (text.Holds(folder, f.Text) || folder == "" && !text.IsAbsolute(f.Text)) {
-			inside = append(inside, f)
+// removeMatches deletes the known files whose last name matches a pattern's, and returns their paths.
+func (t *workTree) removeMatches(pattern string, withFolders bool, seq int) (removed []string) {
+	entries := t.entries[pattern[:max(0, strings.LastIndexByte(pattern, '/'))]]
+	for _, entry := range entries[max(0, len(entries)-mostFollowed):] {
+		f := t.byPath[entry]
+		exists := f != nil && f.Facts.Fate != Deleted || withFolders && len(t.entries[entry]) > 0
+		isHidden := strings.HasPrefix(path.Base(entry), ".")
+		if matches, _ := path.Match(pattern, entry); matches && exists && !isHidden {
+			t.apply(transcript.Delete, entry, "", seq)
+			removed = append(removed, entry)
 		}
 	}
-	return inside
-}
-
-// move gives a file, or the files of a folder, their new paths.
-func (t *workTree) move(from, to string, seq int) {
-	moved := t.below(from)
-	if len(moved) == 0 {
-		moved = []*file{t.touch(from, seq)}
-	}
-	for _, old := range moved {
-		delete(t.byPath, old.Text)
-		f := t.change(to+strings.TrimPrefix(old.Text, from), seq)
-		f.Facts.Fate, f.Facts.Edits, f.Facts.From = old.Facts.Fate, old.Facts.Edits, old.Text
-	}
+	return removed
 }
 
 // addWorkTree adds the passages of the files and the commits.
@@ -202,7 +171,8 @@ func (r *record) addWorkTree(tree *workTree) {
 		}
 		isOutside := text.IsAbsolute(f.Text) && r.Root != "" || IsScratch(f.Text)
 		// A file that is deleted may never have been in the repository.
-		if f.Facts.Saved == Uncommitted && (!tree.usesGit || isOutside || f.Facts.Fate == Deleted) {
+		isUnversioned := !tree.usesGit || isOutside || f.Facts.Fate == Deleted
+		if f.Facts.Saved == Uncommitted && isUnversioned {
 			f.Facts.Saved = 0
 		}
 		r.Files = append(r.Files, r.add(f.Item, None))

@@ -1,19 +1,27 @@
 package state
 
 import (
+	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/structural-compression/continuum/internal/shell"
 	"github.com/structural-compression/continuum/internal/text"
 )
 
-type commit struct {
-	Item
-	// branch and dir say where it was made; each may be unknown.
-	branch, dir string
-	order       int
+// A gitRun is one git command of a step.
+type gitRun struct {
+	// Command has the subcommand as its program.
+	shell.Command
+	r    *record
+	tree *workTree
+	step int
+	// whole is the command as the script has it.
+	whole shell.Command
+	// dir is where it ran, or [shell.Unknown].
+	dir string
+	// output is that of the whole script.
+	output string
 }
 
 // applyGit records what one command does to version control. Where it may have committed
@@ -23,109 +31,107 @@ func (r *record) applyGit(tree *workTree, index int, c shell.Command) {
 	if !isGit {
 		if mayCommit(c) {
 			tree.doubt("")
-		} else if c.Is("gh", "pr", "create") {
+		} else if c.Is("gh", "pr", "create") || c.Is("gh", "repo") {
 			tree.doubtPushes()
 		}
 		return
 	}
-	step := &r.Steps[index]
-	output := r.output(step)
-	tree.usesGit = tree.usesGit || !strings.Contains(text.Head(output, 200), "not a git repository")
-	dir := resolve(step.Dir, git.Dir)
-	if git.Has("--dry-run") {
+	g := gitRun{git, r, tree, index, c, r.folderOf(index, git), r.calls[index].printed}
+	tree.usesGit = tree.usesGit || !strings.Contains(text.Head(g.output, 200), "not a git repository")
+	if g.Has("--dry-run", "--help") || g.Has("-n") && !g.Is("commit") {
 		return
 	}
-	named := func() []*file { return r.filesNamed(tree, dir, git.Operands()) }
-	switch git.Program() {
-	case "add":
-		if r.succeeded(index, c) || c.Reach != shell.Maybe && len(commitLines(output)) > 0 {
-			r.stage(tree, dir, git)
-		}
+	switch g.Program() {
+	case "add", "stage":
+		g.add()
 	case "commit":
-		r.commit(tree, index, c, dir)
+		g.commit()
+	case "revert", "cherry-pick", "merge", "rebase", "am":
+		g.replay()
 	case "push":
-		tree.push(r.inRoot(dir, ""), output)
+		g.push()
 	case "status":
-		if strings.Contains(output, "working tree clean") {
-			tree.doubtFiles(r.inRoot(dir, ""))
-		}
-	case "checkout", "restore":
-		if git.Is("restore") && git.Has("--staged", "-S") && !git.Has("--worktree", "-W") {
-			settle(named(), Staged, Uncommitted)
-		} else if r.succeeded(index, c) && !git.Has("-b", "-B", "-p") {
-			revert(named(), r.Passages[step.Call].Seq, Uncommitted)
-		}
+		g.status()
+	case "checkout", "restore", "switch":
+		g.restore()
 	case "reset":
-		r.reset(tree, index, c, dir)
+		g.reset()
 	case "stash":
-		r.stash(tree, index, c, dir)
+		g.stash()
 	case "clean":
-		tree.doubtFiles("")
-	case "merge", "rebase", "cherry-pick", "am", "revert":
-		if git.Has("--continue") {
-			tree.doubtFiles("")
+		g.clean()
+	default:
+		if !c.OnlyLooks() && !slices.Contains(savesNothing, g.Program()) { // an alias may do anything
+			tree.doubt(g.repository())
 		}
 	}
 }
 
-// applyUnread records the commit and the push of a script that could not be parsed.
-func (r *record) applyUnread(tree *workTree, index int) {
-	step := &r.Steps[index]
-	script := r.Passages[step.Call].Text
-	if !strings.Contains(script, "git ") {
-		return
+// savesNothing lists the other subcommands that are known not to commit edits or to push.
+var savesNothing = strings.Fields("rm mv branch tag remote config init clone pull apply worktree submodule bisect gc archive format-patch")
+
+func (g gitRun) seq() int { return g.r.Passages[g.r.Steps[g.step].Call].Seq }
+
+func (g gitRun) succeeded() bool { return g.r.succeeded(g.step, g.whole) }
+
+// folder returns a path, given from where g ran, as a path from the root. It is "" for a
+// folder that holds the root.
+func (g gitRun) folder(name string) string {
+	full := g.r.respell(shell.Resolve(g.dir, name))
+	if g.r.Root != "" && text.Holds(full, g.r.Root) {
+		return ""
 	}
-	if strings.Contains(script, " commit") {
-		r.commit(tree, index, shell.Command{Words: []string{"git", "commit"}}, step.Dir)
-	}
-	if strings.Contains(script, " push") {
-		tree.push(r.inRoot(step.Dir, ""), r.output(step))
-	}
-	tree.doubtFiles("")
+	return g.r.inRoot("", full)
 }
 
-// mayCommit reports whether a program other than git commits or pushes, by its name.
-func mayCommit(c shell.Command) bool {
-	if c.HandlesText() || c.Is("gh") || c.Is("pre-commit") {
-		return false
+// repository returns the folder of g if that is plainly not the project's own working tree, or "".
+func (g gitRun) repository() string {
+	if folder := g.folder("."); IsScratch(folder) || isWorktree(folder) {
+		return folder
 	}
-	words := append([]string{c.Program()}, c.Operands()...)
-	return slices.Contains([]string{"jj", "gt", "hg", "svn", "but", "cz"}, c.Program()) || slices.ContainsFunc(words[:min(len(words), 3)], func(word string) bool {
-		return !strings.Contains(word, " ") && text.ContainsAny(word, "commit", "push", "release", "ship") && !strings.Contains(word, "pre-")
-	})
+	return ""
 }
 
-// doubt withdraws the claims that nothing was committed or pushed.
-func (t *workTree) doubt(folder string) {
-	t.doubtFiles(folder)
-	t.doubtPushes()
-}
-
-func (t *workTree) doubtFiles(folder string) {
-	for _, f := range t.files {
-		if (f.Facts.Saved == Uncommitted || f.Facts.Saved == Staged) && (folder == "" || text.Holds(folder, f.Text)) {
-			f.Facts.Saved = 0
-		}
+// filesAt returns the unsaved files that the paths name, hold or match.
+func (g gitRun) filesAt(paths ...string) []*file {
+	var folders []string
+	for _, name := range paths[:min(len(paths), mostFollowed)] {
+		folders = append(folders, g.folder(name))
 	}
-}
-
-func (t *workTree) doubtPushes() {
-	for _, c := range t.commits {
-		if c.Facts.Saved == Unpushed {
-			c.Facts.Saved = 0
-		}
-	}
-}
-
-// filesNamed returns the changed files that the paths name or hold.
-func (r *record) filesNamed(tree *workTree, dir string, paths []string) []*file {
 	var files []*file
-	for _, path := range paths {
-		if full := shell.Resolve(dir, path); shell.IsLiteral(path) && full != shell.Unknown {
-			files = append(files, tree.below(r.inRoot("", full))...)
+	for _, f := range g.tree.unsaved() {
+		if slices.ContainsFunc(folders, f.liesAt) {
+			files = append(files, f)
 		}
 	}
 	return files
+}
+
+// liesAt reports whether a path from the root, or a pattern, takes in f. The root does not
+// take in the working trees that are kept below it.
+func (f *file) liesAt(place string) bool {
+	switch {
+	case place == "":
+		return !text.IsAbsolute(f.Text) && !isWorktree(f.Text)
+	case strings.Contains(place, "*"):
+		matches, _ := path.Match(place, f.Text)
+		return matches
+	}
+	return text.Holds(place, f.Text)
+}
+
+// isWorktree reports whether a path lies where agents keep further working trees.
+func isWorktree(file string) bool {
+	return strings.HasPrefix(file, "worktrees/") || text.ContainsAny(file, ".worktrees/", ".claude/worktrees/")
+}
+
+// names returns a test for whether one of the paths is a file's own.
+func (g gitRun) names(paths []string) func(*file) bool {
+	own := map[string]bool{}
+	for _, name := range paths {
+		own[g.folder(name)] = true
+	}
+	return func(f *file) bool { return own[f.Text] }
 }
 
 // settle moves the files that are at one stage to another.
@@ -134,158 +140,5 @@ func settle(files []*file, from, to Saved) {
 		if f.Facts.Saved == from {
 			f.Facts.Saved = to
 		}
-	}
-}
-
-// revert records that git discarded the changes at the given stages. It leaves new files alone.
-func revert(files []*file, seq int, stages ...Saved) {
-	for _, f := range files {
-		if slices.Contains(stages, f.Facts.Saved) && f.Facts.Fate != Created {
-			f.Seq, f.Facts = seq, Facts{Fate: Reverted}
-		}
-	}
-}
-
-func (r *record) stage(tree *workTree, dir string, add shell.Command) {
-	paths := add.Operands()
-	if add.Has("-p", "-n", "-N") {
-		return
-	}
-	if len(paths) == 0 && add.Has("-A", "--all", "-u") {
-		paths = []string{"."}
-	}
-	for _, f := range r.filesNamed(tree, dir, paths) {
-		isPending := f.commit == nil && f.Facts.Saved != Stashed && f.Facts.Fate != Reverted && f.Facts.Attempt == Returned
-		if isPending && (f.Facts.Fate != Created || !add.Has("-u")) {
-			f.named = slices.ContainsFunc(paths, func(path string) bool { return r.inRoot(dir, path) == f.Text })
-			if f.named || f.Facts.Saved == Uncommitted && f.Facts.Fate != Deleted {
-				f.Facts.Saved = Staged
-			}
-			f.swept = f.Facts.Saved == 0 && f.Facts.Fate != Deleted
-		}
-	}
-}
-
-// commitLines returns the lines in which git reports a commit.
-func commitLines(output string) []string {
-	var lines []string
-	for line := range strings.Lines(output) {
-		if _, ok := committedOn(line); ok {
-			lines = append(lines, strings.TrimSpace(line))
-		}
-	}
-	return lines
-}
-
-// commit records a commit that git's own line confirms, with the files that it took.
-func (r *record) commit(tree *workTree, index int, c shell.Command, dir string) {
-	step := &r.Steps[index]
-	output := r.output(step)
-	git, _ := c.Git()
-	lines := slices.DeleteFunc(commitLines(output), func(line string) bool {
-		return slices.ContainsFunc(tree.commits, func(known *commit) bool { return strings.HasPrefix(line, known.Text) })
-	})
-	if len(lines) == 0 {
-		isLast := c.Decisive && step.Script.Commands[len(step.Script.Commands)-1].Is("git", "commit")
-		isEmpty := text.ContainsAny(output, "nothing to commit", "no changes added to commit", "nothing added to commit")
-		if !isEmpty && (!isLast || !r.Facts(index).IsFailure()) {
-			tree.doubtFiles("")
-		}
-		return
-	}
-	const longestLine = 160
-	made := &commit{dir: r.inRoot(dir, ""), order: r.Passages[step.Call].Order + 1}
-	made.Item = Item{Seq: r.Passages[step.Result].Seq, Speaker: Commit, Text: text.Whole(lines[0]).Clip(lines[0], longestLine).Of(lines[0]), Facts: Facts{Saved: Unpushed}}
-	made.branch, _ = committedOn(lines[0])
-	if last := len(tree.commits) - 1; git.Has("--amend") && last >= 0 && tree.commits[last].branch == made.branch {
-		*tree.commits[last] = *made
-		made = tree.commits[last]
-	} else {
-		tree.commits = append(tree.commits, made)
-	}
-	taken := slices.DeleteFunc(r.filesNamed(tree, dir, []string{"."}), func(f *file) bool {
-		isSwept := git.Has("-a", "--all") && f.Facts.Saved == Uncommitted && f.Facts.Fate == 0
-		return f.Facts.Saved != Staged && !isSwept
-	})
-	// A sweep passes over ignored files, so it counts only if git took as many as that.
-	tookAll := filesChanged(output, lines[0]) >= len(taken)
-	tree.doubtFiles(made.dir)
-	for _, f := range tree.files {
-		if f.swept && tookAll || slices.Contains(taken, f) && (f.named || tookAll) {
-			f.commit, f.swept, f.Facts.Saved = made, false, Committed
-		}
-	}
-}
-
-// filesChanged returns the number of files that git gives below a commit's line, or 0.
-func filesChanged(output, commitLine string) int {
-	_, after, _ := strings.Cut(output, commitLine)
-	n, _ := strconv.Atoi(countOf(text.Head(after, 300), " file"))
-	return n
-}
-
-// push marks the commits of each branch that git says it updated.
-func (t *workTree) push(dir, output string) {
-	pushed := false
-	for line := range strings.Lines(output) {
-		before, _, isUpdate := strings.Cut(line, " -> ")
-		words := strings.Fields(before)
-		if !isUpdate || len(words) < 2 || !strings.Contains(before, "..") && !strings.Contains(before, "[new branch]") {
-			continue
-		}
-		branch := words[len(words)-1]
-		if len(t.commits) > 0 && branch == "HEAD" {
-			branch = t.commits[len(t.commits)-1].branch
-		}
-		if strings.Contains(line, "-> origin/") || strings.Contains(line, "-> upstream/") { // a fetch
-			continue
-		}
-		pushed = true
-		for _, c := range t.commits {
-			if c.branch == branch && (c.dir == "" || dir == "" || text.Holds(c.dir, dir) || text.Holds(dir, c.dir)) {
-				c.Facts.Saved = Pushed
-			}
-		}
-	}
-	if pushed || !text.ContainsAny(output, "[rejected]", "[remote rejected]", "failed to push") {
-		t.doubtPushes()
-	}
-}
-
-// reset records a git reset. One that names a commit may undo commits, so what was said
-// of the last is withdrawn.
-func (r *record) reset(tree *workTree, index int, c shell.Command, dir string) {
-	git, _ := c.Git()
-	files := r.filesNamed(tree, dir, []string{"."})
-	if git.Has("--hard") && r.succeeded(index, c) {
-		revert(files, r.Passages[r.Steps[index].Call].Seq, Uncommitted, Staged)
-	}
-	settle(files, Staged, Uncommitted)
-	operands := git.Operands()
-	last := len(tree.commits) - 1
-	if len(operands) != 1 || operands[0] == "HEAD" || text.IsFile(operands[0]) || last < 0 || tree.commits[last].Facts.Saved == Pushed {
-		return
-	}
-	for _, f := range tree.files {
-		if f.Facts.Saved == Committed && f.commit != nil && f.commit.Facts.Saved != Pushed {
-			f.commit, f.Facts.Saved = nil, 0
-		}
-	}
-	tree.commits = tree.commits[:last]
-}
-
-func (r *record) stash(tree *workTree, index int, c shell.Command, dir string) {
-	git, _ := c.Git()
-	files := r.filesNamed(tree, dir, []string{"."})
-	switch {
-	case git.Is("stash", "list"), git.Is("stash", "show"):
-	case git.Is("stash", "pop"), git.Is("stash", "apply"):
-		settle(files, Stashed, Uncommitted)
-	case git.Is("stash", "drop"), git.Is("stash", "clear"):
-		settle(files, Stashed, 0)
-	case r.succeeded(index, c) && !git.Has("--", "-p", "-k", "--keep-index"):
-		files = slices.DeleteFunc(files, func(f *file) bool { return f.Facts.Fate == Created && !git.Has("-u", "--include-untracked") })
-		settle(files, Uncommitted, Stashed)
-		settle(files, Staged, Stashed)
 	}
 }

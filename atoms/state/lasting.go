@@ -5,36 +5,106 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/structural-compression/continuum/internal/shell"
 	"github.com/structural-compression/continuum/internal/text"
+	"github.com/structural-compression/continuum/transcript"
 )
 
-// The verbs in tools' names that tell whether a call leaves the world as it was.
+// The words in tools' names that tell whether a call leaves the world as it was.
 var (
-	changingVerbs = text.NewVocabulary(`send post reply notify page email pay charge refund transfer wire withdraw deposit buy sell
-		purchase place book reserve cancel create add insert new update modify set edit change put patch delete remove drop close
-		reopen merge approve reject assign invite grant revoke submit publish deploy release rollback restart scale upload save
-		schedule move rename archive issue exchange return comment escalate trigger apply`)
-	lookingVerbs = text.NewVocabulary(`get list search find read fetch query lookup look view show describe check inspect count
-		calculate compute think resolve ask browse crawl crawling navigate screenshot snapshot status info explain validate compare
-		analyze analyse load retrieve preview tail grep scan wait estimate execute eval click scroll tabs computer history details logs docs`)
+	changingVerbs = text.NewVocabulary(`send post notify pay withdraw buy sell place reserve cancel create add insert update modify set edit
+		put patch delete remove drop close reopen merge approve reject assign invite grant revoke submit publish rollback restart
+		scale upload save move rename archive escalate trigger apply write replace mark start stop terminate enable disable reset
+		make register subscribe unsubscribe upsert append clear purge`)
+	// These change things as verbs, but are nouns in "issue_read" and "refund_status".
+	changingOrNouns = text.NewVocabulary(`reply page email charge refund transfer wire deposit purchase book change deploy release schedule
+		issue exchange return comment order trade payment transaction ticket incident message sms booking`)
+	lookingVerbs = text.NewVocabulary(`get list search find read fetch query lookup look view show describe check inspect count calculate
+		compute think ask browse crawl crawling navigate screenshot snapshot explain validate verify compare analyze analyse load
+		retrieve preview tail grep scan wait estimate eval evaluate click scroll hover translate summarize convert recall geocode
+		parse extract download ping track whoami is has tabs`)
+	lookingNouns = text.NewVocabulary(`status info history details logs docs computer weather forecast time calculator balance stats
+		metrics overview thinking sequentialthinking availability price quote directions diff diagnostics`)
+	// What these verbs do depends on their object: "resolve_library_id", but "resolve_ticket".
+	neutralVerbs = text.NewVocabulary("execute run resolve")
 )
 
-// unknownAction tells from the first verb in its name whether a tool changes anything.
-// A name with no known verb is taken to, since forgetting a payment is the worse mistake.
-func unknownAction(tool string) Action {
-	verbs := nameWords(shortToolName(tool))
-	for i, word := range verbs {
-		key := text.KeyOf(word)
-		// In "issue_read" the first word is a noun.
-		if lookingVerbs[key] || i+1 < len(verbs) && slices.Contains([]string{"read", "get", "list", "search"}, verbs[len(verbs)-1]) {
-			return Other
-		}
-		if changingVerbs[key] {
-			break
+// unknownAction tells from its arguments, or else from its name, whether a tool changes
+// anything. One that gives no sign is taken to, since forgetting a payment is the worse mistake.
+func unknownAction(call transcript.Call) Action {
+	changes, known := changesByArguments(call.Args)
+	if !known {
+		changes, known = changesByName(nameWords(shortToolName(call.Name)))
+	}
+	if changes || !known {
+		return Act
+	}
+	return Other
+}
+
+var (
+	changingStatements = text.NewVocabulary(`insert_into insert_or update delete_from drop_table drop_database drop_index drop_schema
+		alter_table create_table create_index create_database create_schema truncate_table mutation`)
+	lookingStatements = text.NewVocabulary("select explain pragma")
+)
+
+// changesByArguments judges a general tool by its statement, its HTTP method or its operation.
+func changesByArguments(args []transcript.Arg) (changes, known bool) {
+	switch statement := value(args, []string{"sql", "statement", "query"}); {
+	case changesData(statement):
+		return true, true
+	case lookingStatements.Opens(statement) && !strings.Contains(strings.TrimRight(statement, "; \n"), ";"):
+		return false, true
+	}
+	at := slices.IndexFunc(args, func(arg transcript.Arg) bool {
+		return slices.Contains([]string{"method", "http_method", "action", "operation"}, arg.Key)
+	})
+	if at == None {
+		return false, false
+	}
+	return changesByName(nameWords(text.Head(args[at].Value, 64)))
+}
+
+// changesData reports whether a text is a statement of SQL or GraphQL that writes.
+func changesData(statement string) bool {
+	statement = strings.ToLower(opening(statement))
+	return changingStatements.Opens(statement) && (!strings.HasPrefix(statement, "update") || strings.Contains(statement, "set "))
+}
+
+// changesByName judges a tool by the first verb in its name.
+func changesByName(words []string) (changes, known bool) {
+	var hasObject, hasLookingNoun, hasNeutralVerb bool
+	for i, word := range words {
+		switch key := text.KeyOf(word); {
+		case changingVerbs[key]:
+			return true, true
+		case lookingVerbs[key]:
+			return goesOnToChange(word, words[i+1:]), true
+		case changingOrNouns[key]:
+			hasObject = true
+		case lookingNouns[key]:
+			hasLookingNoun = !hasObject || i == len(words)-1 && i == 1 && words[0] != "change"
+		case neutralVerbs[key]:
+			hasNeutralVerb = word != "run" || len(words) == 1
 		}
 	}
-	return Act
+	if hasLookingNoun {
+		return false, true
+	}
+	return hasObject, hasObject || hasNeutralVerb
+}
+
+// goesOnToChange reports whether a name that opens with a verb of looking changes something
+// after all, as "check_in" and "find_and_replace" do.
+func goesOnToChange(verb string, rest []string) bool {
+	if verb == "check" && len(rest) > 0 && (rest[0] == "in" || rest[0] == "out") {
+		return true
+	}
+	at := slices.IndexFunc(rest, func(word string) bool { return word == "and" || word == "or" })
+	if at == None || at+1 == len(rest) {
+		return false
+	}
+	next := text.KeyOf(rest[at+1])
+	return changingVerbs[next] || changingOrNouns[next]
 }
 
 // nameWords splits a name in snake, kebab or camel case.
@@ -49,30 +119,4 @@ func nameWords(name string) []string {
 		previous = r
 	}
 	return strings.FieldsFunc(strings.ToLower(spaced.String()), func(r rune) bool { return !unicode.IsLetter(r) })
-}
-
-// publishingVerbs lists, for programs that act on other systems, the subcommands that do.
-var publishingVerbs = map[string]string{
-	"gh": "create merge close reopen comment review delete edit", "glab": "create merge close note",
-	"npm": "publish", "pnpm": "publish", "cargo": "publish", "uv": "publish", "twine": "upload", "docker": "push",
-	"kubectl": "apply delete scale drain", "helm": "install upgrade rollback uninstall", "terraform": "apply destroy",
-	"fly": "deploy", "wrangler": "deploy", "vercel": "deploy",
-}
-
-// publishes reports whether a script changes something on another system.
-func publishes(script shell.Script) bool {
-	return slices.ContainsFunc(script.Commands, func(c shell.Command) bool {
-		if c.Has("--dry-run", "--help") {
-			return false
-		}
-		if c.Is("curl") || c.Is("gh", "api") {
-			method := strings.ToUpper(c.Value("-X", "--request", "--method"))
-			isLocal := slices.ContainsFunc(c.Words, func(word string) bool { return text.ContainsAny(word, "localhost", "127.0.0.1") })
-			return !isLocal && slices.Contains([]string{"POST", "PUT", "PATCH", "DELETE"}, method)
-		}
-		verbs, operands := publishingVerbs[c.Program()], c.Operands()
-		return verbs != "" && slices.ContainsFunc(operands[:min(len(operands), 2)], func(operand string) bool {
-			return slices.Contains(strings.Fields(verbs), operand)
-		})
-	})
 }

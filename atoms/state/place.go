@@ -2,7 +2,6 @@ package state
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/structural-compression/continuum/internal/shell"
@@ -13,10 +12,20 @@ import (
 // A place is where the agent is working. A text that is empty is unknown.
 type place struct {
 	root, dir, branch Item
+	// lostIn is the message in which the shell left for a folder that is not spelled out, or 0.
+	lostIn int
 	// branchDir is the folder in which the branch was seen.
 	branchDir string
+	// worktrees has the branch of each working tree that was added, by its folder.
+	worktrees map[string]Item
 	// lastUsed is the folder that the last command asked for.
 	lastUsed string
+}
+
+// A sighting is a change of place that the host reported.
+type sighting struct {
+	seq int
+	transcript.Place
 }
 
 // changedPlace returns the parts of now that differ from before.
@@ -32,6 +41,7 @@ func changedPlace(before, now transcript.Place) transcript.Place {
 
 // trackPlace gives each step its folder, chooses the root, and returns where the work ends.
 func (r *record) trackPlace(p place) place {
+	r.sample, p.worktrees = r.samplePath(p), map[string]Item{}
 	folders := []Item{p.root}
 	sightings := r.sightings
 	see := func(seq int) {
@@ -41,19 +51,18 @@ func (r *record) trackPlace(p place) place {
 		}
 	}
 	for i := range r.Steps {
-		step, seq := &r.Steps[i], r.Passages[r.Steps[i].Call].Seq
+		seq := r.Passages[r.Steps[i].Call].Seq
 		if r.calls[i].carried {
 			continue
 		}
 		see(seq)
-		step.Dir = p.dir.Text
-		if asked := text.Plain(value(r.calls[i].Args, folderKeys)); asked != "" {
-			step.Dir = text.Within(step.Dir, asked)
-		}
-		if step.Action == Run && r.ran(i) {
+		r.startStep(&p, i)
+		if r.Steps[i].Action == Run && r.ran(i) {
 			r.followShell(&p, i)
 			r.followBranch(&p, i)
-			folders = append(folders, Item{Seq: seq, Text: r.workedIn(step)})
+			folders = append(folders, Item{Seq: seq, Text: r.workedIn(i)})
+		} else {
+			r.followTool(&p, i)
 		}
 	}
 	see(r.Last)
@@ -66,157 +75,88 @@ func (r *record) trackPlace(p place) place {
 
 func (p *place) see(s sighting) {
 	if dir := text.Within("", text.FirstLine(text.Plain(s.Dir))); dir != "" {
-		p.dir = Item{Seq: s.seq, Text: dir}
+		p.dir, p.lostIn = Item{Seq: s.seq, Text: dir}, 0
 	}
 	if s.Branch != "" {
 		p.branch, p.branchDir = Item{Seq: s.seq, Text: text.FirstLine(text.Plain(s.Branch))}, p.dir.Text
 	}
 }
 
-// workedIn returns the folder in which a step's script ends.
-func (r *record) workedIn(step *Step) string { return resolve(step.Dir, step.Script.Dir) }
+// moveTo changes the directory in message seq.
+func (p *place) moveTo(dir string, seq int) {
+	switch {
+	case dir == shell.Unknown || strings.Contains(dir, "\n"):
+		p.dir, p.lostIn = Item{}, seq
+	case dir != p.dir.Text:
+		p.dir, p.lostIn = Item{Seq: seq, Text: dir}, 0
+	}
+}
 
-// resolve returns the folder that a script reaches from start. An agent that repeats
-// "cd api" is there already, whatever its host does.
-func resolve(start, dir string) string {
+// folderOf returns the folder in which a command of a step ran, or [shell.Unknown].
+func (r *record) folderOf(index int, c shell.Command) string { return r.reached(index, c.Dir) }
+
+// workedIn returns the folder in which a step's script ends.
+func (r *record) workedIn(index int) string { return r.reached(index, r.Steps[index].Script.Dir) }
+
+// reached returns the folder to which a path leads from where a step starts. An agent that
+// repeats "cd api" is there already, whatever its host does.
+func (r *record) reached(index int, dir string) string {
+	start := r.Steps[index].Dir
+	if r.calls[index].lostIn != 0 {
+		start = shell.Unknown
+	}
 	if dir != "" && !text.IsAbsolute(dir) && strings.HasSuffix("/"+start, "/"+dir) {
 		return start
 	}
-	return shell.Resolve(start, dir)
+	return r.respell(shell.Resolve(start, dir))
+}
+
+// startStep gives a step the folder that it starts in. A pwd corrects the directory, as a
+// host that restarts its shell does not say so.
+func (r *record) startStep(p *place, index int) {
+	step, call := &r.Steps[index], &r.calls[index]
+	asked := text.Plain(value(call.Args, folderKeys))
+	if commands := step.Script.Commands; len(commands) > 0 && commands[0].Is("pwd") && asked == "" {
+		if shown := text.FirstLine(call.printed); text.IsAbsolute(shown) && !strings.Contains(shown, ": ") {
+			p.moveTo(r.respell(text.Within("", shown)), r.Passages[step.Call].Seq)
+		}
+	}
+	step.Dir, call.lostIn = p.dir.Text, p.lostIn
+	if asked != "" {
+		step.Dir = r.respell(text.Within(step.Dir, asked))
+	}
+	if text.IsAbsolute(asked) {
+		call.lostIn = 0
+	}
 }
 
 // followShell moves the directory as a command did. In a host that starts each command
 // afresh, it moves only once two commands in a row have asked for the same folder.
 func (r *record) followShell(p *place, index int) {
 	step, call := &r.Steps[index], &r.Passages[r.Steps[index].Call]
-	output, target := r.output(step), r.workedIn(step)
-	isSettled := transcript.KeepsFolder(call.Tag) || len(step.Script.Commands) == 1 && step.Script.Dir != ""
-	isHabit := text.IsAbsolute(target) && (p.dir.Text == "" || target == p.lastUsed) && !transcript.KeepsFolder(call.Tag)
+	target, keeps := r.workedIn(index), transcript.KeepsFolder(call.Tag)
+	isSettled := step.Script.Dir != "" && (keeps || len(step.Script.Commands) == 1)
+	isHabit := text.IsAbsolute(target) && (p.dir.Text == "" || target == p.lastUsed)
 	p.lastUsed = target
-	switch reset := transcript.ResetFolder(output); {
-	case reset != "":
-		target = text.Within("", reset)
-	case call.Facts.IsFailure(), call.Facts.Outcome == Background, complains(output, "cd"), !isSettled && !isHabit:
+	switch {
+	case r.calls[index].folder != "":
+		p.moveTo(r.respell(text.Within("", r.calls[index].folder)), call.Seq)
+	case !isSettled && !isHabit, target == p.dir.Text:
+	case call.Facts.IsFailure(), call.Facts.Outcome == Background, complains(r.calls[index].printed, "cd"):
+	default:
+		p.moveTo(target, call.Seq)
+	}
+}
+
+// followTool moves the place as a tool of the host did.
+func (r *record) followTool(p *place, index int) {
+	step, call := &r.Steps[index], &r.Passages[r.Steps[index].Call]
+	to, moves := transcript.ReadMove(call.Tag, r.output(step))
+	if !moves || call.Facts.Outcome != Returned || reportsError(r.output(step)) {
 		return
-	case target == shell.Unknown:
-		target = ""
 	}
-	if target != p.dir.Text && !strings.Contains(target, "\n") {
-		p.dir = Item{Seq: call.Seq, Text: target}
-	}
-}
-
-// projectPaths returns the latest absolute paths that tell where the project is: those
-// that were changed or, if they are too few, those that were read too.
-func (r *record) projectPaths() []Item {
-	const sample = 40
-	var changed, all []Item
-	for i := len(r.Steps) - 1; i >= 0 && len(changed) < sample; i-- {
-		add := func(to *[]Item, file string) {
-			if text.IsAbsolute(file) && !IsScratch(file) && len(*to) < sample {
-				*to = append(*to, Item{Seq: r.Passages[r.Steps[i].Call].Seq, Text: text.Within("", file)})
-			}
-		}
-		for _, change := range r.calls[i].changes {
-			add(&changed, change.Path)
-			add(&all, change.Path)
-		}
-		for _, file := range r.Steps[i].Paths {
-			add(&all, file)
-		}
-	}
-	if len(changed) >= fewestPaths {
-		return changed
-	}
-	return all
-}
-
-// fewestPaths is the number of paths that it takes to tell a root.
-const fewestPaths = 3
-
-// IsScratch reports whether a path lies in a temporary folder, or among a host's own files.
-func IsScratch(file string) bool {
-	file = strings.ReplaceAll(file, `\`, "/")
-	isHosts := text.ContainsAny(file, "/.claude/plans/", "/.claude/projects/", "/.claude/plugins/", "/.codex/plugins/", "/AppData/Local/Temp/")
-	return isHosts || text.HasAnyPrefix(file, "/tmp/", "/private/tmp/", "/var/folders/")
-}
-
-// chooseRoot returns the first of the folders, unless a later one holds clearly more of
-// the paths. If none holds any, it is the paths' own common folder.
-func chooseRoot(folders, paths []Item) Item {
-	held := func(folder string) (n int) {
-		for _, p := range paths {
-			if text.Holds(folder, p.Text) {
-				n++
-			}
-		}
-		return n
-	}
-	var root Item
-	most, seen := 0, map[string]bool{}
-	for _, folder := range folders {
-		folder.Text = strings.TrimSuffix(folder.Text, "/")
-		if seen[folder.Text] || !text.IsAbsolute(folder.Text) || strings.Contains(folder.Text, "\n") {
-			continue
-		}
-		seen[folder.Text] = true
-		n := held(folder.Text)
-		isNearer := n == most && n >= fewestPaths && isHome(root.Text) && text.Holds(root.Text, folder.Text)
-		if root.Text == "" || n >= most+max(fewestPaths, most/2) || isNearer {
-			root, most = folder, n
-		}
-	}
-	if most == 0 && len(paths) >= fewestPaths {
-		for _, p := range paths {
-			folder := projectFolder(p.Text, func(folder string) bool { return 3*held(folder) >= 2*len(paths) })
-			if !isHome(folder) && !strings.Contains(folder, "\n") {
-				return Item{Seq: p.Seq, Text: folder}
-			}
-		}
-	}
-	return root
-}
-
-// isHome reports whether a folder is too far out to be a project's.
-func isHome(folder string) bool {
-	parts := strings.Split(strings.Trim(folder, "/"), "/")
-	return folder == "" || len(parts) <= 3 && (slices.Contains(parts, "home") || slices.Contains(parts, "Users")) && len(parts) <= 2+strings.Count(folder, ":")
-}
-
-// impliedFolder returns the folder from which a command's relative path leads to one of the
-// paths, if the log does not say where commands start.
-func (r *record) impliedFolder(paths []Item) Item {
-	const farthest = 200 // steps
-	for _, step := range slices.Backward(r.Steps[max(0, len(r.Steps)-farthest):]) {
-		for _, c := range step.Script.Commands {
-			for _, operand := range c.Operands() {
-				operand = strings.TrimPrefix(operand, "./")
-				if step.Dir != "" || c.Dir != "" || text.IsAbsolute(operand) || !strings.Contains(strings.TrimSuffix(operand, "/"), "/") {
-					continue
-				}
-				for _, p := range paths {
-					if folder, _, found := strings.Cut(p.Text, "/"+operand); found && !isHome(folder) {
-						return Item{Seq: p.Seq, Text: folder}
-					}
-				}
-			}
-		}
-	}
-	return Item{}
-}
-
-// projectFolder returns the deepest folder of a path that holds most paths, and is not
-// one of those that projects conventionally have inside them.
-func projectFolder(file string, holdsMost func(folder string) bool) string {
-	inner := []string{"src", "lib", "pkg", "cmd", "app", "apps", "packages", "crates", "internal", "test", "tests", "docs"}
-	folder := ""
-	for at := 1; ; {
-		n := strings.IndexByte(file[at:], '/')
-		if n < 0 || folder != "" && slices.Contains(inner, file[at:at+n]) || !holdsMost(file[:at+n]) {
-			return folder
-		}
-		folder, at = file[:at+n], at+n+1
-	}
+	p.moveTo(cmp.Or(text.Within("", to.Dir), shell.Unknown), call.Seq)
+	p.branch, p.branchDir = Item{Seq: call.Seq, Text: text.FirstLine(to.Branch)}, p.dir.Text
 }
 
 // relatePaths makes the folder of each command, and each path read, relative to the root.
@@ -227,34 +167,38 @@ func (r *record) relatePaths() {
 			step.Paths[k] = r.inRoot(step.Dir, file)
 		}
 		commands := step.Script.Commands
-		if len(commands) > 0 && !step.Script.OnlyLooks() && !(commands[0].Is("cd") && text.IsAbsolute(step.Script.Dir)) {
+		if len(commands) == 0 || step.Script.OnlyLooks() || r.calls[i].lostIn != 0 {
+			continue
+		}
+		if leavesAtOnce := commands[0].Is("cd") && text.IsAbsolute(step.Script.Dir); !leavesAtOnce {
 			r.Passages[step.Call].Facts.Dir = r.inRoot(step.Dir, "")
 		}
 	}
 }
 
-// inRoot returns a path, given from a folder, as a path from the root if it lies below
-// that. The root itself is "".
-func (s *State) inRoot(dir, file string) string {
-	full := text.Within(dir, file)
-	if full == s.Root || full == "." {
-		return ""
+// branchHere returns the branch of the directory, and the folder in which it was seen. A
+// branch of another working tree says nothing about this one.
+func (p *place) branchHere() (branch Item, dir string) {
+	here := cmp.Or(p.dir.Text, p.root.Text)
+	for dir := here; dir != p.branchDir && strings.Contains(dir, "/"); dir = dir[:strings.LastIndexByte(dir, '/')] {
+		if branch, isWorktree := p.worktrees[dir]; isWorktree {
+			return branch, dir
+		}
 	}
-	relative, _ := text.Relative(s.Root, full)
-	return relative
+	below, isBelow := text.Relative(p.branchDir, here)
+	isKnown := p.branchDir != "" && here != ""
+	isElsewhere := isKnown && p.branchDir != here && (!isBelow || strings.Contains(below, "worktree"))
+	if p.branch.Text == "HEAD" || isElsewhere {
+		return Item{}, ""
+	}
+	return p.branch, p.branchDir
 }
 
-// addPlace adds the passages of the place. A branch that was seen in another working
-// tree says nothing about this one.
+// addPlace adds the passages of the place.
 func (r *record) addPlace(p place) {
-	here := cmp.Or(p.dir.Text, p.root.Text)
-	below, isBelow := text.Relative(p.branchDir, here)
-	isElsewhere := p.branchDir != "" && here != "" && p.branchDir != here && (!isBelow || strings.Contains(below, "worktree"))
-	if p.branch.Text == "HEAD" || isElsewhere {
-		p.branch.Text = ""
-	}
-	if p.branchDir != "" && p.branchDir != here && p.branchDir != p.root.Text {
-		p.branch.Facts.Dir = r.inRoot(p.branchDir, "")
+	branch, branchDir := p.branchHere()
+	if branchDir != "" && branchDir != cmp.Or(p.dir.Text, p.root.Text) {
+		branch.Facts.Dir = r.inRoot(branchDir, "")
 	}
 	if !text.IsAbsolute(p.dir.Text) {
 		p.dir.Text = ""
@@ -262,8 +206,8 @@ func (r *record) addPlace(p place) {
 	if p.dir.Text == p.root.Text {
 		p.dir.Facts.IsRoot, p.root.Text = true, ""
 	}
-	p.root.Speaker, p.dir.Speaker, p.branch.Speaker = Root, Directory, Branch
-	for _, fact := range []Item{p.root, p.dir, p.branch} {
+	p.root.Speaker, p.dir.Speaker, branch.Speaker = Root, Directory, Branch
+	for _, fact := range []Item{p.root, p.dir, branch} {
 		if fact.Text != "" {
 			r.Place = append(r.Place, r.add(fact, None))
 		}

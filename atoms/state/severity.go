@@ -24,9 +24,11 @@ var (
 		"panic:", "fatal:", "npm ERR!", "npm error", "make: ***", "BUILD FAIL",
 	}
 	fatalPhrases   = []string{"error TS", ": error:", "Error: ", "Exception: ", "command not found", "...Failed", "panicked at"}
-	troublePhrases = []string{"error", "fail", "expected", "received", "undefined", "cannot ", "not found", "denied", "timed out", "错误", "失败", "錯誤", "失敗"}
-	passOpenings   = []string{"(pass)", "✓", "✔", "--- PASS", "=== RUN", "XFAIL"}
-	tallyPhrases   = []string{"all checks passed", "build success", "test result: ok", "no issues", "no errors", "all tests pass"}
+	troublePhrases = []string{
+		"error", "fail", "expected", "received", "undefined", "cannot ", "not found", "denied", "timed out", "错误", "失败", "錯誤", "失敗",
+	}
+	passOpenings = []string{"(pass)", "✓", "✔", "--- PASS", "=== RUN", "XFAIL"}
+	tallyPhrases = []string{"all checks passed", "build success", "test result: ok", "no issues", "no errors", "all tests pass"}
 )
 
 // SeverityOf judges one line of a command's output.
@@ -38,10 +40,15 @@ func SeverityOf(line string) Severity {
 	}
 	lower := strings.ToLower(line)
 	failures, errors := countOf(lower, " fail"), countOf(lower, " error")
+	if labelled := countAfter(lower, "failures: ", "failed: ", "# fail ", "ℹ fail "); labelled != "" {
+		failures, errors = labelled, countAfter(lower, "errors: ")
+	}
 	switch {
 	case strings.Trim(failures+errors, "0") != "":
 		return Fatal
-	case failures+errors+countOf(lower, " pass") != "", text.ContainsAny(lower, tallyPhrases...), text.HasAnyPrefix(line, "ok ", "ok\t", "PASS"):
+	case failures+errors+countOf(lower, " pass") != "":
+		return Tally
+	case text.ContainsAny(lower, tallyPhrases...), text.HasAnyPrefix(line, "ok ", "ok\t", "PASS"):
 		return Tally
 	case text.HasAnyPrefix(line, fatalOpenings...), text.ContainsAny(line, fatalPhrases...):
 		return Fatal
@@ -65,6 +72,18 @@ func countOf(line, word string) string {
 		return ""
 	}
 	return before[len(rest):]
+}
+
+// countAfter returns the number that follows a label in a tally such as "Failures: 2, Errors: 0", or "".
+func countAfter(line string, labels ...string) string {
+	for _, label := range labels {
+		if _, rest, found := strings.Cut(line, label); found {
+			if number, _, _ := strings.Cut(strings.TrimSpace(rest), ","); isNumber(number) {
+				return number
+			}
+		}
+	}
+	return ""
 }
 
 // showsFailure reports whether the ends of an output hold a fatal line.

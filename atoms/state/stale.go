@@ -16,7 +16,8 @@ func (r *record) markStale() {
 	for i := range slices.Backward(r.Steps) {
 		step := &r.Steps[i]
 		for _, path := range step.Paths {
-			step.Stale = step.Stale || step.Action == Read && changed[path] || step.Action == Edit && r.wasReplaced(step, replaced[path])
+			isOvertaken := step.Action == Read && changed[path] || step.Action == Edit && r.wasReplaced(step, replaced[path])
+			step.Stale = step.Stale || isOvertaken
 			if step.Action == Read || step.Action == Edit && r.Facts(i).Outcome != Applied {
 				continue
 			}
@@ -24,7 +25,7 @@ func (r *record) markStale() {
 			if len(olds) == 0 || len(replaced[path]) >= mostKept {
 				olds = []string{""}
 			}
-			changed[path], replaced[path] = true, append(replaced[path], olds...)
+			changed[path], replaced[path] = true, append(replaced[path], olds[:min(len(olds), mostKept)]...)
 		}
 	}
 }
@@ -38,26 +39,4 @@ func (r *record) wasReplaced(step *Step, olds []string) bool {
 			return part.Len() > 0 && (strings.Contains(old, text.FirstLine(part.Of(call))) || strings.Contains(part.Of(call), old))
 		})
 	})
-}
-
-// dropBanners takes a line off the start of outputs if several programs print it there, as a
-// shell does that complains of its own set-up.
-func (r *record) dropBanners() {
-	const fewestPrograms = 3
-	programs := map[string][]string{}
-	for i := range r.Steps {
-		if step := &r.Steps[i]; len(step.Script.Commands) > 0 && step.Output.Len() > 0 {
-			line, program := text.FirstLine(r.output(step)), step.Script.Commands[0].Program()
-			if len(programs[line]) < fewestPrograms && !slices.Contains(programs[line], program) {
-				programs[line] = append(programs[line], program)
-			}
-		}
-	}
-	for i := range r.Steps {
-		step := &r.Steps[i]
-		if line := text.FirstLine(r.output(step)); step.Action == Run && len(programs[line]) == fewestPrograms && strings.Contains(line, ": ") {
-			step.Output.Start += len(line)
-			step.Output = step.Output.Trim(r.Passages[step.Result].Text)
-		}
-	}
 }

@@ -2,6 +2,7 @@ package state
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,43 +17,83 @@ type todo struct {
 	touched        int
 }
 
+// A todoList is the to-dos so far.
+type todoList struct {
+	items []todo
+	byID  map[string]int
+}
+
 var (
 	todoTitleKeys = []string{"content", "step", "subject", "title", "text", "task"}
 	todoIDKeys    = []string{"taskid", "id"}
 )
 
 // trackTodos replays the to-do tools, and adds each item in its final state.
-func (r *record) trackTodos(list []todo) {
-	// A result that repeats its title is matched by that, since some logs lose the ids of calls.
-	resultFor := map[string]string{}
-	for i := range r.Steps {
-		if _, title, found := strings.Cut(text.Head(r.output(&r.Steps[i]), 400), " created successfully: "); found && r.Steps[i].Action == Track {
-			resultFor[title] = cmp.Or(resultFor[title], r.output(&r.Steps[i]))
-		}
-	}
+func (r *record) trackTodos(list todoList) {
+	created := r.createdIDs()
 	for i := range r.Steps {
 		step := &r.Steps[i]
-		if facts := r.Facts(i); step.Action != Track || facts.IsFailure() || facts.Outcome == Declined || r.calls[i].carried {
+		if step.Action != Track || r.calls[i].carried || r.Facts(i).IsFailure() || r.Facts(i).Outcome.wasRefused() {
 			continue
 		}
 		seq, args := r.Passages[step.Call].Seq, r.calls[i].Args
 		items, isList := listedTodos(args)
-		if !isList {
-			result, title := r.output(step), value(args, todoTitleKeys)
-			if !strings.HasSuffix(result, title) {
-				result = cmp.Or(resultFor[title], result)
+		title := value(args, todoTitleKeys)
+		switch {
+		case isList:
+			if !strings.EqualFold(value(args, []string{"merge"}), "true") {
+				list, r.Lost.OpenTodos = todoList{}, 0
 			}
-			list = updateTodo(list, args, seq, createdID(result, len(list)+1))
-			continue
-		}
-		if value(args, []string{"merge"}) != "true" {
-			list, r.Lost.OpenTodos = nil, 0
-		}
-		for _, item := range items {
-			list = updateTodo(list, item, seq, "")
+			for _, item := range items {
+				list.update(item, seq, "")
+			}
+		case title == "" || hasAny(args, todoIDKeys...):
+			list.update(args, seq, "")
+		default:
+			if len(list.byID) == 0 { // the agent has gone over from a tool that takes whole lists
+				list = todoList{}
+			}
+			id := cmp.Or(createdID(r.output(step)), strconv.Itoa(len(list.items)+1))
+			if ids := created[title]; len(ids) > 0 {
+				id, created[title] = ids[0], ids[1:]
+			}
+			list.update(args, seq, id)
 		}
 	}
-	for _, item := range list {
+	r.addTodos(list)
+}
+
+// createdIDs returns the ids that results give to each title, in order. Where a log has lost
+// the ids of its calls, such a result may stand under another call.
+func (r *record) createdIDs() map[string][]string {
+	ids := map[string][]string{}
+	for i := range r.Steps {
+		if output := r.output(&r.Steps[i]); strings.HasPrefix(output, "Task #") {
+			if _, title, found := strings.Cut(output, " created successfully: "); found {
+				ids[title] = append(ids[title], createdID(output))
+			}
+		}
+	}
+	return ids
+}
+
+// createdID returns the id that the host gave a new item, as in "Task #7 created", or "".
+func createdID(result string) string {
+	const reach = 40
+	if fields, isObject := fieldsOf(result); isObject {
+		if id := cmp.Or(fields["taskid"], fields["id"]); id != nil {
+			return asTag(fmt.Sprint(id))
+		}
+	}
+	_, rest, _ := strings.Cut(text.Head(result, reach), "#")
+	for id := range text.Words(rest) {
+		return asTag(id)
+	}
+	return ""
+}
+
+func (r *record) addTodos(list todoList) {
+	for _, item := range list.items {
 		if item.title.Facts.Progress == 0 {
 			continue
 		}
@@ -64,42 +105,61 @@ func (r *record) trackTodos(list []todo) {
 	}
 }
 
-// updateTodo applies the fields of one item to the list. An item without an id is new, and
-// gets newID.
-func updateTodo(list []todo, fields []transcript.Arg, seq int, newID string) []todo {
-	id, title := asTag(value(fields, todoIDKeys)), text.Plain(value(fields, todoTitleKeys))
-	isNew := id == ""
-	id = cmp.Or(id, newID)
-	at := slices.IndexFunc(list, func(item todo) bool { return id != "" && item.title.Tag == id })
-	if at == None && strings.TrimSpace(title) == "" {
-		return list
+// add appends a to-do, and returns its index.
+func (l *todoList) add(item todo) int {
+	if id := item.title.Tag; id != "" {
+		if l.byID == nil {
+			l.byID = map[string]int{}
+		}
+		l.byID[id] = len(l.items)
 	}
-	if at == None {
-		at, list, isNew = len(list), append(list, todo{}), true
-	}
-	item := &list[at]
-	if isNew { // a host that starts a new list reuses its ids
-		*item = todo{title: Item{Speaker: Todo, Tag: id, Facts: Facts{Progress: Open}}, touched: seq}
-	}
-	if strings.TrimSpace(title) != "" {
-		item.title.Seq, item.title.Text = seq, title
-	}
-	if details := text.Plain(value(fields, []string{"description"})); details != "" {
-		item.details = Item{Seq: seq, Speaker: Todo, Tag: id, Text: details}
-	}
-	if status := value(fields, []string{"status"}); status != "" {
-		item.title.Facts.Progress, item.touched = progressOf(status), seq
-	}
-	return list
+	l.items = append(l.items, item)
+	return len(l.items) - 1
 }
 
-// listedTodos returns the fields of each item in a call that gives a list, as
-// "todos.0.content", "todos.0.status" and so on.
+// update applies the fields of one item. An item without an id is new, and gets newID.
+func (l *todoList) update(fields []transcript.Arg, seq int, newID string) {
+	givenID := asTag(value(fields, todoIDKeys))
+	title, details := text.Plain(value(fields, todoTitleKeys)), text.Plain(value(fields, []string{"description"}))
+	id := cmp.Or(givenID, newID)
+	at, exists := l.byID[id]
+	if strings.TrimSpace(title) == "" {
+		title = ""
+		if id == "" { // Gemini CLI has only descriptions
+			title, details = strings.TrimSpace(details), ""
+		}
+	}
+	fresh := todo{title: Item{Speaker: Todo, Tag: id, Facts: Facts{Progress: Open}}, touched: seq}
+	switch {
+	case !exists && title == "":
+		return
+	case !exists:
+		at = l.add(fresh)
+	case givenID == "": // a host that starts a new list reuses its ids
+		l.items[at] = fresh
+	}
+	item := &l.items[at]
+	if title != "" {
+		item.title.Seq, item.title.Text = seq, title
+	}
+	if details != "" {
+		item.details = Item{Seq: seq, Speaker: Todo, Tag: id, Text: details}
+	}
+	if progress, given := progressIn(fields); given {
+		item.title.Facts.Progress, item.touched = progress, seq
+	}
+}
+
+// listedTodos returns the fields of each item in a call that gives a list: as
+// "todos.0.content", "todos.0.status" and so on, or as a checklist.
 func listedTodos(args []transcript.Arg) (items [][]transcript.Arg, isList bool) {
 	last := ""
 	for _, arg := range args {
+		if arg.Key == "todos" {
+			items = append(items, checklist(arg.Value)...)
+		}
 		parts := strings.Split(arg.Key, ".")
-		if len(parts) != 3 {
+		if len(parts) != 3 || !isNumber(parts[1]) {
 			continue
 		}
 		if parts[1] != last {
@@ -107,27 +167,36 @@ func listedTodos(args []transcript.Arg) (items [][]transcript.Arg, isList bool) 
 		}
 		items[len(items)-1] = append(items[len(items)-1], arg)
 	}
-	return items, len(items) > 0 || len(args) == 0
+	isEmpty := !slices.ContainsFunc(args, func(arg transcript.Arg) bool { return arg.Key != "merge" })
+	return items, len(items) > 0 || isEmpty
 }
 
-// createdID returns the id that the host gave a new item, as in "Task #7 created".
-func createdID(result string, fallback int) string {
-	const reach = 40
-	_, rest, _ := strings.Cut(text.Head(result, reach), "#")
-	for id := range text.Words(rest) {
-		return asTag(id)
+// checklist returns the fields of the lines of a Markdown checklist.
+func checklist(list string) (items [][]transcript.Arg) {
+	statuses := map[string]string{"[ ]": "open", "[x]": "done", "[X]": "done", "[-]": "started", "[~]": "started"}
+	for line := range strings.Lines(list) {
+		line = strings.TrimLeft(line, " \t-*")
+		if status, found := statuses[text.Head(line, 3)]; found {
+			items = append(items, []transcript.Arg{{Key: "content", Value: strings.TrimSpace(line[3:])}, {Key: "status", Value: status}})
+		}
 	}
-	return strconv.Itoa(fallback)
+	return items
 }
 
-func progressOf(status string) Progress {
-	switch foldName(status) {
-	case "completed", "complete", "done", "finished", "closed", "resolved", "succeeded":
-		return Done
-	case "inprogress", "active", "doing", "started", "running", "working":
-		return Started
-	case "deleted", "cancelled", "canceled", "dropped", "skipped", "removed", "abandoned", "obsolete":
-		return 0
+// progressIn returns the progress that an item's fields give it, and whether they give one.
+func progressIn(fields []transcript.Arg) (Progress, bool) {
+	switch foldName(value(fields, []string{"status", "state"})) {
+	case "":
+		if value(fields, []string{"done", "completed", "checked"}) == "true" {
+			return Done, true
+		}
+		return Open, hasAny(fields, "done", "completed", "checked")
+	case "completed", "complete", "done", "finished", "closed", "resolved", "succeeded", "success", "fixed", "完成", "已完成":
+		return Done, true
+	case "inprogress", "active", "doing", "started", "running", "working", "ongoing", "wip", "进行中":
+		return Started, true
+	case "deleted", "cancelled", "canceled", "dropped", "skipped", "removed", "abandoned", "obsolete", "wontdo", "wontfix", "已取消":
+		return 0, true
 	}
-	return Open
+	return Open, true
 }

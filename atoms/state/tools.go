@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/structural-compression/continuum/internal/text"
 	"github.com/structural-compression/continuum/transcript"
 )
 
@@ -33,16 +34,21 @@ var knownTools = [...]struct {
 	names  string
 }{
 	{Read, "read readfile view viewfile openfile notebookread readtextfile open readmanyfiles readfiles"},
-	{Search, "grep glob ls find rg search listdir listdirectory listfiles searchfiles grepsearch filesearch codebasesearch websearch webfetch searchfilecontent searchfile searchdir findfile"},
-	{Edit, "edit multiedit write writefile editfile createfile applypatch applydiff patch replace strreplace searchreplace replaceinfile writetofile notebookedit strreplaceeditor strreplacebasededittool create insert insertcontent editor"},
-	{Run, "bash shell sh exec execcommand executecommand executebash runcommand runshellcommand runterminalcmd localshell shellcommand terminal powershell pwsh runterminalcommand runcommands bashcommand"},
-	{Poll, "writestdin bashoutput killshell killbash taskstop taskoutput wait joboutput jobkill"},
-	{Track, "todowrite writetodos updatetodolist todo taskcreate taskupdate updateplan"},
+	{Search, `grep glob ls find rg search listdir listdirectory listfiles searchfiles grepsearch filesearch codebasesearch websearch
+		webfetch searchfilecontent searchfile searchdir findfile`},
+	{Edit, `edit multiedit write writefile editfile createfile applypatch applydiff patch replace strreplace searchreplace replaceinfile
+		writetofile notebookedit strreplaceeditor strreplacebasededittool create insert insertcontent editor fileeditor
+		deletefile removefile movefile renamefile`},
+	{Run, `bash shell sh exec execcommand executecommand executebash runcommand runshellcommand runterminalcmd localshell shellcommand
+		terminal powershell pwsh runterminalcommand runcommands bashcommand runinterminal`},
+	{Poll, `writestdin bashoutput killshell killbash taskstop taskoutput wait joboutput jobkill readbash writebash stopbash
+		readpowershell stoppowershell`},
+	{Track, "todowrite writetodos updatetodolist updatetodo managetodolist todo taskcreate taskupdate updateplan"},
 	{Propose, "enterplanmode exitplanmode"},
 	{Ask, "askuserquestion askuser askfollowupquestion question requestuserinput"},
 	{Delegate, "task agent subagent spawnagent waitagent newtask"},
 	{Act, ""},
-	{Other, "skill think submit " + housekeeping},
+	{Other, "skill think submit enterworktree exitworktree " + housekeeping},
 }
 
 // housekeeping lists the tools whose calls say nothing about the work.
@@ -93,26 +99,52 @@ func (t Tools) action(call transcript.Call) Action {
 	if !known {
 		action, known = t[foldName(shortToolName(call.Name))]
 	}
-	has := func(keys ...string) bool { return len(values(call.Args, keys)) > 0 }
 	switch {
+	case !known:
+		return actionByArguments(call)
 	case action == Edit && slices.Contains(call.Args, transcript.Arg{Key: "command", Value: "view"}):
 		return Read
-	case action == Run && name == "exec" && has("input"): // a script that drives other tools
+	case action == Edit && !editsFile(call):
+		return unknownAction(call)
+	case action == Run && name == "exec" && hasAny(call.Args, "input"): // a driver that could not be read
 		return Other
-	case action == Edit && !has(pathKeys...) && !has(newTextKeys...) && !has("text") && patchOf(call.Args) == "":
-		return unknownAction(call.Name)
-	case known:
-		return action
-	case has(pathKeys...) && has(newTextKeys...) && !has("repo", "owner"):
+	case action == Run && hasAny(call.Args, remoteKeys...):
+		return Act
+	}
+	return action
+}
+
+// remoteKeys are the arguments that send a call to another system.
+var remoteKeys = strings.Fields("repo owner bucket host hostname server container containerid pod device deviceid channel recipient url")
+
+// editsFile reports whether a call of a tool with an editor's name edits a file here. One
+// that names no file works on the open one, unless it is a server's.
+func editsFile(call transcript.Call) bool {
+	if from, _ := movedPaths(call); from != "" || patchOf(call.Args) != "" {
+		return true
+	}
+	hasText := hasAny(call.Args, newTextKeys...) || hasAny(call.Args, "text")
+	isLocal := !hasAny(call.Args, remoteKeys...)
+	return isLocal && (hasAny(call.Args, pathKeys...) || hasText && shortToolName(call.Name) == call.Name)
+}
+
+var sendingVerbs = text.NewVocabulary("send upload post publish email share")
+
+// actionByArguments tells what a call of a tool that is not known does.
+func actionByArguments(call transcript.Call) Action {
+	words := strings.Join(nameWords(shortToolName(call.Name)), " ")
+	switch {
+	case hasAny(call.Args, remoteKeys...) || sendingVerbs.In(words):
+	case hasAny(call.Args, pathKeys...) && hasAny(call.Args, newTextKeys...):
 		return Edit
-	case has(commandKeys...):
+	case hasAny(call.Args, commandKeys...):
 		return Run
 	case len(call.Args) > 0 && strings.HasPrefix(call.Args[0].Key, "todos."):
 		return Track
-	case has("question") && (strings.Contains(name, "user") || strings.Contains(name, "human")):
+	case hasAny(call.Args, "question") && text.ContainsAny(words, "user", "human"):
 		return Ask
 	}
-	return unknownAction(call.Name)
+	return unknownAction(call)
 }
 
 // shortToolName drops the server's prefix from a name such as mcp__db__query.

@@ -11,7 +11,9 @@ type Command struct {
 	// Words are the program and its arguments, without quotes. A part that the shell
 	// would expand is "$".
 	Words []string
-	// Outputs are the files that its output is redirected to.
+	// Env holds the variables that are set for it alone, as "NAME=value".
+	Env []string
+	// Outputs are the files that its standard output is redirected to.
 	Outputs []string
 	// Dir is the folder that it runs in: absolute, relative to where the script starts,
 	// empty for that folder itself, or [Unknown].
@@ -21,6 +23,12 @@ type Command struct {
 	Decisive bool
 	// Piped reports that it reads another command's output.
 	Piped bool
+	// Detached reports that the script does not wait for it.
+	Detached bool
+	// Muted reports that its errors go to a file, or nowhere.
+	Muted bool
+	// Limited reports that it runs under the timeout command.
+	Limited bool
 }
 
 // Program returns the name of the program, without its folder.
@@ -36,19 +44,25 @@ func (c Command) Is(program string, operands ...string) bool {
 	if c.Program() != program {
 		return false
 	}
+	if len(operands) == 0 {
+		return true
+	}
 	own := c.Operands()
 	return len(own) >= len(operands) && slices.Equal(own[:len(operands)], operands)
 }
 
-// Operands returns the arguments that are not flags. Every word after "--" is one.
-func (c Command) Operands() []string {
+// Operands returns the arguments that are not flags. Every word after "--" is one. The
+// word after one of the valued flags is not, also where that flag ends a group, as in "-am".
+func (c Command) Operands(valued ...string) []string {
 	var operands []string
 	for i := 1; i < len(c.Words); i++ {
-		if c.Words[i] == "--" {
+		switch word := c.Words[i]; {
+		case word == "--":
 			return append(operands, c.Words[i+1:]...)
-		}
-		if !strings.HasPrefix(c.Words[i], "-") {
-			operands = append(operands, c.Words[i])
+		case !strings.HasPrefix(word, "-"):
+			operands = append(operands, word)
+		case slices.Contains(valued, word), isGroup(word) && slices.Contains(valued, "-"+word[len(word)-1:]):
+			i++
 		}
 	}
 	return operands
@@ -57,13 +71,23 @@ func (c Command) Operands() []string {
 // Has reports whether c has one of the flags. A short one, such as "-a", is also found
 // in a group, such as "-am".
 func (c Command) Has(flags ...string) bool {
-	return slices.ContainsFunc(c.Words, func(word string) bool {
+	for _, word := range c.Words {
+		if !strings.HasPrefix(word, "-") {
+			continue
+		}
 		name, _, _ := strings.Cut(word, "=")
-		isGroup := len(word) > 1 && word[0] == '-' && word[1] != '-' && !strings.Contains(word, " ")
-		return slices.ContainsFunc(flags, func(flag string) bool {
-			return name == flag || isGroup && len(flag) == 2 && strings.Contains(name, flag[1:])
-		})
-	})
+		for _, flag := range flags {
+			if name == flag || len(flag) == 2 && flag != "--" && isGroup(word) && strings.Contains(name, flag[1:]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isGroup reports whether a word may be several short flags.
+func isGroup(word string) bool {
+	return len(word) > 1 && word[0] == '-' && word[1] != '-' && !strings.Contains(word, " ")
 }
 
 // Value returns the value that follows one of the flags, or "".
@@ -94,47 +118,15 @@ func (c Command) Git() (Command, bool) {
 		switch {
 		case flag == "-C" && IsLiteral(c.Words[0]):
 			c.Dir = Resolve(c.Dir, c.Words[0])
-		case flag == "-C":
+		case flag == "-C", flag == "--git-dir", flag == "--work-tree":
 			c.Dir = Unknown
+		case strings.HasPrefix(flag, "--git-dir="), strings.HasPrefix(flag, "--work-tree="):
+			c.Dir = Unknown
+			continue
 		case flag != "-c":
 			continue
 		}
 		c.Words = c.Words[1:]
 	}
 	return c, len(c.Words) > 0
-}
-
-// mayFail reports whether c fails often enough to doubt that "c && next" reached next.
-func (c Command) mayFail() bool {
-	return !slices.Contains([]string{"cd", "mkdir", "echo", "printf", "export", "set", "true", "pwd"}, c.Program())
-}
-
-// OnlyLooks reports whether c shows or filters text, and changes nothing.
-func (c Command) OnlyLooks() bool {
-	if git, isGit := c.Git(); isGit {
-		return slices.Contains([]string{
-			"status", "diff", "log", "show", "grep", "rev-parse", "rev-list", "ls-files", "fetch", "blame", "remote", "branch", "merge-base",
-		}, git.Program())
-	}
-	return c.HandlesText() && len(c.Effects()) == 0
-}
-
-// HandlesText reports whether c is a utility that shows, filters or writes text.
-func (c Command) HandlesText() bool {
-	switch c.Program() {
-	case "", "cat", "sed", "nl", "head", "tail", "less", "grep", "rg", "ls", "find", "fd", "tree", "wc", "echo", "printf", "tee", "tr",
-		"cd", "pwd", "awk", "sort", "uniq", "cut", "jq", "which", "[", "true", "sleep", "diff", "date", "stat", "set", "export":
-		return true
-	}
-	return c.Words[0] == "test"
-}
-
-// OnlyLooks reports whether s was understood, and only shows things.
-func (s Script) OnlyLooks() bool {
-	return len(s.Commands) > 0 && !slices.ContainsFunc(s.Commands, func(c Command) bool { return !c.OnlyLooks() })
-}
-
-// Runs reports whether some command of s [Command.Is] program with the operands.
-func (s Script) Runs(program string, operands ...string) bool {
-	return slices.ContainsFunc(s.Commands, func(c Command) bool { return c.Is(program, operands...) })
 }

@@ -18,90 +18,116 @@ type Op uint8
 
 // The kinds of effect.
 const (
-	Write Op = iota
+	Write  Op = iota // of a file that may be new
+	Change           // of a file that exists
 	Remove
+	RemoveMatches // of the files that a pattern matches
 	Move
+	Displace // a move to a place that the words leave open
 )
 
 // Effects returns the effects that the words of c spell out. What a program decides for
 // itself, such as a formatter's changes, is not among them.
 func (c Command) Effects() []Effect {
 	var effects []Effect
-	add := func(op Op, files []string) {
-		for _, file := range files {
-			if IsLiteral(file) && !strings.HasPrefix(file, "/dev/") {
-				effects = append(effects, Effect{Op: op, Path: file})
-			}
-		}
-	}
 	if c.HandlesText() { // another program's output is a log, not an edit
-		add(Write, c.Outputs)
+		effects = effectsOn(Write, c.Outputs)
 	}
 	if git, isGit := c.Git(); isGit && (git.Is("rm") || git.Is("mv")) {
-		if git.Has("-n", "--dry-run", "--cached") || git.Dir != c.Dir {
+		if git.Has("-n", "--dry-run", "--cached", "-k", "--ignore-unmatch") || git.Dir != c.Dir {
 			return nil
 		}
 		c = git
 	}
-	operands := c.Operands()
 	switch c.Program() {
 	case "tee":
-		add(Write, operands)
-	case "sed", "perl":
+		return append(effects, effectsOn(Write, c.Operands())...)
+	case "sed", "gsed", "perl":
 		if c.editsInPlace() {
-			add(Write, c.editedFiles())
+			return effectsOn(Change, c.editedFiles())
 		}
 	case "rm", "unlink":
-		if !c.Has("-i", "--help") {
-			add(Remove, operands)
-		}
+		return c.removals()
 	case "cp", "mv":
-		return append(effects, c.transfer(operands)...)
+		return c.transfers()
+	}
+	return effects
+}
+
+func effectsOn(op Op, files []string) []Effect {
+	var effects []Effect
+	for _, file := range files {
+		if IsLiteral(file) && !isDevice(file) {
+			effects = append(effects, Effect{Op: op, Path: file})
+		}
+	}
+	return effects
+}
+
+// mayDecline reports whether a flag lets rm, cp or mv succeed and do nothing.
+func (c Command) mayDecline() bool {
+	return c.Has("-i", "-I", "--interactive", "-n", "--no-clobber", "-u", "--update", "--dry-run", "-h", "--help", "--version")
+}
+
+func (c Command) removals() []Effect {
+	if c.mayDecline() {
+		return nil
+	}
+	effects := effectsOn(Remove, c.Operands())
+	for _, word := range c.Operands() {
+		if strings.Contains(word, "*") && !strings.ContainsAny(word, "${[") {
+			effects = append(effects, Effect{Op: RemoveMatches, Path: word})
+		}
 	}
 	return effects
 }
 
 func (c Command) editsInPlace() bool {
-	return slices.ContainsFunc(c.Words, func(word string) bool {
-		return strings.HasPrefix(word, "-i") || strings.HasPrefix(word, "--in-place") || slices.Contains([]string{"-pi", "-0pi", "-Ei"}, word)
+	return (c.Is("sed") || c.Is("gsed") || c.Is("perl")) && slices.ContainsFunc(c.Words, func(word string) bool {
+		// Only flags that take no value can stand before the i of a group.
+		return strings.HasPrefix(word, "--in-place") || isGroup(word) && strings.HasPrefix(strings.TrimLeft(word[1:], "Ernszplaw07"), "i")
 	})
 }
 
 // editedFiles returns the operands of sed or perl that follow the program text.
 func (c Command) editedFiles() []string {
-	var files []string
-	hasProgram := false
-	for i := 1; i < len(c.Words); i++ {
-		switch word := c.Words[i]; {
-		case word == "-e" || word == "-f" || word == "-pe":
-			hasProgram = true
-			i++
-		case word == "" || word[0] == '-': // BSD's sed takes an empty suffix
-		case !hasProgram:
-			hasProgram = true
-		default:
-			files = append(files, word)
-		}
+	files := slices.DeleteFunc(c.Operands("-e", "-f", "--expression", "--file"), func(word string) bool {
+		return word == "" || word == ".bak" // the suffix that BSD's sed takes
+	})
+	namesProgram := slices.ContainsFunc(c.Words, func(word string) bool {
+		return isGroup(word) && strings.ContainsAny(word[len(word)-1:], "ef") || strings.HasPrefix(word, "--expression")
+	})
+	if namesProgram || len(files) == 0 {
+		return files
 	}
-	return files
+	return files[1:]
 }
 
-// transfer returns the effect of a copy or a move of one file or folder.
-func (c Command) transfer(operands []string) []Effect {
-	if len(operands) != 2 || !IsLiteral(operands[0]) || !IsLiteral(operands[1]) || c.Has("-n", "-i", "-t") {
+// transfers returns the effects of a copy or a move.
+func (c Command) transfers() []Effect {
+	operands := c.Operands()
+	if len(operands) < 2 || c.mayDecline() || c.Has("-t", "--target-directory") {
 		return nil
 	}
-	from, to := operands[0], operands[1]
-	if strings.HasSuffix(to, "/") || path.Base(to) == "." || path.Base(to) == ".." {
-		to = path.Join(to, path.Base(from))
+	sources, target := operands[:len(operands)-1], operands[len(operands)-1]
+	isFolder := len(sources) > 1 || strings.HasSuffix(target, "/") || path.Base(target) == "." || path.Base(target) == ".."
+	var effects []Effect
+	for _, from := range sources {
+		to := target
+		if isFolder {
+			to = path.Join(target, path.Base(from))
+		}
+		// With an extension on one side only, the target may be a folder or a file.
+		isClear := IsLiteral(target) && (path.Ext(from) == "") == (path.Ext(to) == "")
+		switch {
+		case !IsLiteral(from):
+		case c.Is("mv") && isClear:
+			effects = append(effects, Effect{Move, from, to})
+		case c.Is("mv"):
+			effects = append(effects, Effect{Op: Displace, Path: from})
+		case isClear && path.Ext(to) != "" && !c.Has("-r", "-R"):
+			effects = append(effects, Effect{Op: Write, Path: to})
+		}
 	}
-	switch {
-	case (path.Ext(from) == "") != (path.Ext(to) == ""): // the target may be a folder or a file
-		return nil
-	case c.Is("mv"):
-		return []Effect{{Move, from, to}}
-	case path.Ext(to) != "":
-		return []Effect{{Op: Write, Path: to}}
-	}
-	return nil
+	return effects
 }

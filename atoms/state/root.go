@@ -1,0 +1,169 @@
+package state
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/structural-compression/continuum/internal/text"
+)
+
+// projectPaths returns the latest absolute paths that tell where the project is: those
+// that were changed or, if they are too few, those that were read too.
+func (r *record) projectPaths() []Item {
+	const sample = 40
+	var changed, all []Item
+	for i := len(r.Steps) - 1; i >= 0 && len(changed) < sample; i-- {
+		add := func(to *[]Item, file string) {
+			if text.IsAbsolute(file) && len(*to) < sample && !IsScratch(file) {
+				*to = append(*to, Item{Seq: r.Passages[r.Steps[i].Call].Seq, Text: r.respell(text.Within("", file))})
+			}
+		}
+		for _, change := range r.calls[i].changes {
+			add(&changed, change.Path)
+			add(&all, change.Path)
+		}
+		for _, file := range r.Steps[i].Paths {
+			add(&all, file)
+		}
+	}
+	// One file, however often it is changed, says little about the folder around it.
+	if len(changed) >= fewestPaths && slices.ContainsFunc(changed, func(p Item) bool { return p.Text != changed[0].Text }) {
+		return changed
+	}
+	return all
+}
+
+// fewestPaths is the number of paths that it takes to tell a root.
+const fewestPaths = 3
+
+// IsScratch reports whether a path lies in a temporary folder, or among a host's own files.
+func IsScratch(file string) bool {
+	file = strings.ReplaceAll(file, `\`, "/")
+	isHosts := text.ContainsAny(file, "/.claude/plans/", "/.claude/projects/", "/.claude/plugins/", "/.codex/plugins/", "/AppData/Local/Temp/")
+	return isHosts || text.HasAnyPrefix(file, "/tmp/", "/private/tmp/", "/var/folders/")
+}
+
+// chooseRoot returns the first of the folders, unless a later one holds clearly more of
+// the paths. If none holds any, it is the paths' own common folder.
+func chooseRoot(folders, paths []Item) Item {
+	held := func(folder string) (n int) {
+		for _, p := range paths {
+			if text.Holds(folder, p.Text) {
+				n++
+			}
+		}
+		return n
+	}
+	var root Item
+	most, seen := 0, map[string]bool{}
+	for _, folder := range folders {
+		folder.Text = strings.TrimSuffix(folder.Text, "/")
+		if seen[folder.Text] || !text.IsAbsolute(folder.Text) || strings.Contains(folder.Text, "\n") {
+			continue
+		}
+		seen[folder.Text] = true
+		n := held(folder.Text)
+		isNearer := n == most && n >= fewestPaths && isHome(root.Text) && text.Holds(root.Text, folder.Text)
+		if root.Text == "" || n >= most+max(fewestPaths, most/2) || isNearer {
+			root, most = folder, n
+		}
+	}
+	if most == 0 && len(paths) >= fewestPaths {
+		for _, p := range paths {
+			folder := projectFolder(p.Text, func(folder string) bool { return 3*held(folder) >= 2*len(paths) })
+			if !isHome(folder) && !strings.Contains(folder, "\n") {
+				return Item{Seq: p.Seq, Text: folder}
+			}
+		}
+	}
+	return root
+}
+
+// isHome reports whether a folder is too far out to be a project's.
+func isHome(folder string) bool {
+	parts := strings.Split(strings.Trim(folder, "/"), "/")
+	isUsers := slices.Contains(parts, "home") || slices.Contains(parts, "Users")
+	return folder == "" || isUsers && len(parts) <= 2+strings.Count(parts[0], ":")
+}
+
+// impliedFolder returns the folder from which a command's relative path leads to one of the
+// paths, if the log does not say where commands start.
+func (r *record) impliedFolder(paths []Item) Item {
+	const farthest = 200 // steps
+	for _, step := range slices.Backward(r.Steps[max(0, len(r.Steps)-farthest):]) {
+		for _, c := range step.Script.Commands[:min(len(step.Script.Commands), mostCommands)] {
+			for _, operand := range c.Operands() {
+				operand = strings.TrimPrefix(operand, "./")
+				isDeep := !text.IsAbsolute(operand) && strings.Contains(strings.TrimSuffix(operand, "/"), "/")
+				if step.Dir != "" || c.Dir != "" || !isDeep {
+					continue
+				}
+				for _, p := range paths {
+					if folder, _, found := strings.Cut(p.Text, "/"+operand); found && !isHome(folder) {
+						return Item{Seq: p.Seq, Text: folder}
+					}
+				}
+			}
+		}
+	}
+	return Item{}
+}
+
+// projectFolder returns the deepest folder of a path that holds most paths, and is not
+// one of those that projects conventionally have inside them.
+func projectFolder(file string, holdsMost func(folder string) bool) string {
+	inner := []string{"src", "lib", "pkg", "cmd", "app", "apps", "packages", "crates", "internal", "test", "tests", "docs"}
+	const longest = 4096 // bytes
+	file, folder := text.Head(file, longest), ""
+	for at := 1; ; {
+		n := strings.IndexByte(file[at:], '/')
+		if n < 0 || folder != "" && slices.Contains(inner, file[at:at+n]) || !holdsMost(file[:at+n]) {
+			return folder
+		}
+		folder, at = file[:at+n], at+n+1
+	}
+}
+
+// samplePath returns a path that shows how the log's host spells them, or "".
+func (r *record) samplePath(p place) string {
+	paths := []string{p.root.Text}
+	if len(r.sightings) > 0 {
+		paths = append(paths, r.sightings[0].Dir)
+	}
+	for _, path := range r.projectPaths() {
+		paths = append(paths, path.Text)
+	}
+	for _, path := range paths {
+		if text.IsAbsolute(path) && path[0] != '~' {
+			return text.Within("", path)
+		}
+	}
+	return ""
+}
+
+// respell returns a shell's path as the host spells it: "~/api" as "/home/ada/api", and
+// "/c/api" as "C:/api".
+func (r *record) respell(path string) string {
+	hasDrive := len(r.sample) > 1 && r.sample[1] == ':'
+	if hasDrive && len(path) > 2 && path[0] == '/' && path[2] == '/' && path[1]|0x20 == r.sample[0]|0x20 {
+		return r.sample[:2] + path[2:]
+	}
+	if path != "~" && !strings.HasPrefix(path, "~/") {
+		return path
+	}
+	if parts := strings.SplitN(r.sample, "/", 4); len(parts) == 4 && (parts[1] == "home" || parts[1] == "Users") {
+		return strings.Join(parts[:3], "/") + path[1:]
+	}
+	return path
+}
+
+// inRoot returns a path, given from a folder, as a path from the root if it lies below
+// that. The root itself is "".
+func (r *record) inRoot(dir, file string) string {
+	full := r.respell(text.Within(dir, file))
+	if full == r.Root || full == "." {
+		return ""
+	}
+	relative, _ := text.Relative(r.Root, full)
+	return relative
+}
