@@ -223,7 +223,7 @@ func (c *collector) release(spans []state.Span) {
 func (c *collector) resolve() [][]int {
 	direct := make([][]int, 0, cap(c.atoms))
 	stories := map[int][]int{} // the atoms that open each turn
-	for i := 0; i < len(c.atoms); i++ {
+	for i := 0; i < len(c.atoms); i++ { //nolint:intrange // the loop adds atoms, which have needs of their own
 		a := c.atoms[i]
 		var needed []int
 		for _, span := range a.Needs {

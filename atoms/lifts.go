@@ -91,10 +91,11 @@ func findLifts(s *state.State, all []statement) [][]int {
 
 func (f *liftFinder) read(i int) {
 	st := &f.all[i]
-	content := f.Text(st.Spans[0])
-	for _, item := range st.Spans[1:] {
-		content += "\n" + f.Text(item)
+	parts := make([]string, len(st.Spans))
+	for k, span := range st.Spans {
+		parts[k] = f.Text(span)
 	}
+	content := strings.Join(parts, "\n")
 	stance, asked := stanceOf(content), f.agreedTo(st)
 	if st.Kind == Answer || asked != nil {
 		stance = max(stance, allows)

@@ -143,7 +143,7 @@ func givesOrder(words []string) bool {
 	}
 	verb := strings.ToLower(words[1])
 	isThirdPerson := strings.HasSuffix(verb, "s") && !strings.HasSuffix(verb, "ss") && !strings.HasSuffix(verb, "us")
-	return !isPast(verb) && !(isThirdPerson && words[0] == strings.ToLower(words[0]))
+	return !isPast(verb) && (!isThirdPerson || words[0] != strings.ToLower(words[0]))
 }
 
 func isPast(word string) bool {

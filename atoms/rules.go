@@ -99,7 +99,8 @@ func appendStatements(all []statement, s *state.State, span state.Span, turn int
 	atoms := append(proseOf(s, span, Request, section, proseReach, proseReach), rulesInMiddle(s, span, section)...)
 	found := map[Pin]int{}
 	for i := 0; i < len(atoms); i++ {
-		a, pin := atoms[i], Unpinned
+		a := atoms[i]
+		var pin Pin
 		switch block := a.Spans[0]; {
 		case acknowledged || slices.ContainsFunc(p.Ruled, block.Overlaps):
 			pin = PinRule

@@ -36,7 +36,7 @@ func (j *job) reserve(ctx context.Context, verbatimBudget float64) (*choice, err
 		if c.supports, err = j.reserveSupports(ctx, allowance*supportBudget, whole); err != nil {
 			return nil, err
 		}
-		c.pinned = append(first[:1:1], c.supports.kept()...)
+		c.pinned = slices.Concat(first, c.supports.kept())
 		c.draft = j.draft(c.pinned, whole)
 		if c.size <= j.target(c) {
 			return c, nil

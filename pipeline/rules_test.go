@@ -2,6 +2,7 @@ package pipeline_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -72,7 +73,7 @@ func TestARuleIsNeverShownWithoutWhatLiftedIt(t *testing.T) {
 				return c.User(tc.lift).Work(1)
 			}
 			later := generations(t, lift(after(text(t, c, 600))), 4)
-			all := append(later, atBudgets(t, chores(lift(c), "They match."))...)
+			all := slices.Concat(later, atBudgets(t, chores(lift(c), "They match.")))
 			wantNeverApart(t, all, tc.rule, tc.lift)
 			if tc.question != "" {
 				wantNeverApart(t, all, tc.rule, "May I push")
