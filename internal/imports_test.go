@@ -15,7 +15,8 @@ const modulePrefix = "github.com/structural-compression/continuum/"
 func TestImportsRunOneWay(t *testing.T) {
 	core := []string{"fem", "kkt", "certify", "condense", "transcript", "atoms", "internal"}
 	allowed := map[string][]string{
-		"fem": nil, "kkt": nil, "certify": nil, "transcript": nil, "plots": nil,
+		"fem": nil, "kkt": nil, "certify": nil, "plots": nil,
+		"transcript":   {"internal"},
 		"condense":     {"fem", "kkt", "certify"},
 		"atoms":        {"transcript", "internal"},
 		"pipeline":     core,
