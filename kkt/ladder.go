@@ -107,7 +107,9 @@ func (l *ladder) climb(ctx context.Context, x, b []float64, tolerance, goal, rep
 		if ctx.Err() != nil {
 			return stats, at, ctx.Err()
 		}
-		at = next
+		if at = next; steps >= l.settings.MaxIterations {
+			at = len(l.rungs)
+		}
 	}
 	if l.top == nil {
 		return stats, at, err
@@ -152,7 +154,7 @@ func (l *ladder) better(ctx context.Context, at int, o outlook) (next int, ok bo
 
 // stepsLeft forecasts the steps to the goal, from the rate over the latter half of the history.
 func stepsLeft(history []float64, goal float64) float64 {
-	const leastSteps, recent = 4, 16
+	const leastSteps, recent, stalled = 4, 16, 1e9
 	const speedUp = 0.6 // conjugate gradients gain pace once they have found the softest modes
 	n := len(history)
 	if n < leastSteps {
@@ -162,7 +164,7 @@ func stepsLeft(history []float64, goal float64) float64 {
 	best := func(end int) float64 { return slices.Min(history[max(end-recent, 0):end]) }
 	now, before := best(n), best(n/2)
 	if now >= before {
-		return math.Inf(1)
+		return stalled
 	}
 	return speedUp * float64(n-n/2) * math.Log(goal/now) / math.Log(now/before)
 }

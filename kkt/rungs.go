@@ -20,7 +20,7 @@ type rung struct {
 	patience float64
 }
 
-// The patience with a slow method. It is short where slowness is expected and will last.
+// Patience is short on a spring network, where the next method is cheap and slowness lasts.
 const (
 	meshPatience = 1.0 / 20
 	longPatience = 1.0 / 6
