@@ -130,7 +130,7 @@ type Tier struct {
 //   - no item was taken with a score of zero or less, or below the cut-off, except towards
 //     MinKeep;
 //   - the open tier holds MinKeep items, or no other item fits;
-//   - for [Novelty], the field is in balance after every pick.
+//   - for [Novelty], the field is in balance whenever it is read.
 //
 // Comparisons forgive a relative 1e-9, for sums taken in another order.
 func (s Selection) Check(u []float64) error {

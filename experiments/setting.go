@@ -102,7 +102,9 @@ func ablations(base pipeline.Config, budget int) []Setting {
 	if base.Parts.Structure == nil { // a caller's structure has its own springs
 		add("loads alone, no solve", pipeline.Ablation{NoSolve: true}, 1)
 		for _, family := range atoms.Families() {
-			add("no "+string(family)+" springs", pipeline.Ablation{Without: []atoms.Family{family}}, 1)
+			if len(atoms.Families()) > 1 { // or it would repeat the row above
+				add("no "+string(family)+" springs", pipeline.Ablation{Without: []atoms.Family{family}}, 1)
+			}
 		}
 	}
 	add("termWeight halved", pipeline.Ablation{}, 0.5)

@@ -36,7 +36,8 @@ func (s Sweep) runTrials(ctx context.Context, c retention.Case, settings []Setti
 	scorer := retention.NewScorer(c)
 	trials := make([]Trial, len(settings))
 	for i := 0; i < len(settings) && ctx.Err() == nil; i++ {
-		setting, text := settings[i], ""
+		setting := settings[i]
+		var text string
 		t := Trial{Tallies: make(ByMeasure[stats.Tally], int(Custom)+len(s.Measures))}
 		switch {
 		case !setting.UsesPipeline():
