@@ -182,7 +182,7 @@ func (c *claudeReader) decodeAttachment(body value, o object) []Message {
 		return c.decodeQueued(body, o.get("prompt"), o)
 	case "hook_success", "hook_additional_context":
 		text := cmp.Or(plainText(o.get("content")), o.text("stdout"))
-		if o.text("hookEvent") == "SessionStart" && markerLine(text) >= 0 {
+		if event := o.text("hookEvent"); (event == "SessionStart" || event == "UserPromptSubmit") && markerLine(text) >= 0 {
 			return []Message{{Kind: Summary, Text: text}}
 		}
 	}

@@ -3,6 +3,7 @@ package transcript_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/structural-compression/continuum/transcript"
@@ -107,8 +108,18 @@ func TestClaudeCodeForkKeepsTheHooksCheckpoint(t *testing.T) {
 		ccLine("attachment", "h", "c", `"attachment":{"type":"hook_success","hookEvent":"SessionStart","content":`+quoted(checkpoint)+`}`))
 	checkReadings(t, transcript.ClaudeCode, []reading{
 		{name: "fork", input: compaction, want: []string{"summary: Prose.", "summary: " + checkpoint}},
+		{name: "added late", input: strings.Replace(compaction, "SessionStart", "UserPromptSubmit", 1), want: []string{"summary: Prose.", "summary: " + checkpoint}},
 		{name: "whole log", input: lines(ccReply("0", "", "Ready.")) + compaction, want: []string{"assistant: Ready.", "summary: Prose."}},
 	})
+}
+
+func TestTheInstructionsOfCompactAreNoRequest(t *testing.T) {
+	for name, requests := range map[string]int{"compact": 0, "review": 1} {
+		command := "<command-name>/" + name + "</command-name>\n<command-args>the glaze</command-args>"
+		if got := parse(t, ccUser("1", "", command)).Requests(); got != requests {
+			t.Errorf("/%s makes %d requests", name, got)
+		}
+	}
 }
 
 func TestClaudeCodeOutcomes(t *testing.T) {

@@ -95,11 +95,12 @@ func peel(text string) (before, words, after string) {
 	before, words, after = strings.TrimSpace(trimmed[:start]), trimmed[start:end], strings.TrimSpace(trimmed[end:])
 	switch openingTag(words) {
 	case "command-name", "command-message":
-		args := element(words, "command-args")
-		if args == "" {
+		name, args := strings.TrimPrefix(element(words, "command-name"), "/"), element(words, "command-args")
+		// The instructions of /compact are for the host's summariser, not for the agent.
+		if args == "" || name == "compact" {
 			return trimmed, "", ""
 		}
-		words = "/" + strings.TrimPrefix(element(words, "command-name"), "/") + " " + args
+		words = "/" + name + " " + args
 	case "bash-input":
 		words = "!" + element(words, "bash-input")
 	default:

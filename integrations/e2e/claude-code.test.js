@@ -3,7 +3,7 @@ import { glob, mkdtemp, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Child } from "./child.js";
-import { integrations, PATH, project, request, rule, scratch, snippet, until } from "./fixtures.js";
+import { detail, integrations, PATH, project, request, rule, scratch, snippet, until } from "./fixtures.js";
 import { afterRewind, assertBilled, assertReads, firstTurn, inFork, midTurn, rewound } from "./logs.js";
 import { hostSummary, Model, textOf } from "./model.js";
 
@@ -92,7 +92,7 @@ test("the hook adds a checkpoint after /compact, also in a fork that has no log 
     const checkpoint = prompt.slice(prompt.lastIndexOf("<!-- continuum checkpoint"));
     assert.ok(prompt.includes(hostSummary), prompt);
     for (const text of ["## Next Step", ...words]) assert.ok(checkpoint.includes(text), `no "${text}" in\n${prompt}`);
-    assert.ok(!checkpoint.includes("the pump"), "the instructions of /compact pass as a request");
+    assert.ok(!checkpoint.includes("Keep what bears"), "the instructions of /compact pass as a request");
   }
 
   const session = start();
@@ -100,6 +100,14 @@ test("the hook adds a checkpoint after /compact, also in a fork that has no log 
   await session.logged("Night 3 is slow too.");
   await session.say("/compact Keep what bears on the pump.", summarise());
   await session.say(afterRewind, [read(4), read(5), ...readNight(6)]);
-  assertRemembers(rule);
+  assertRemembers(rule, detail);
   await session.child.end();
+
+  // The fork copies only what follows the compaction, so the rule must come from the first checkpoint.
+  const fork = start("--resume", session.id(), "--fork-session");
+  await fork.say("/compact", summarise());
+  assert.ok(JSON.stringify(fork.child.records).includes("Continuum: this session has no log yet"));
+  await fork.logged("compact_boundary");
+  await fork.say(inFork, []);
+  assertRemembers(rule, afterRewind);
 });
