@@ -3,6 +3,7 @@ package pipeline_test
 import (
 	"context"
 	"errors"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -178,5 +179,45 @@ func TestACallersExtractorReachesTheCheckpointAndItsExplanation(t *testing.T) {
 	overhang = 3
 	if _, err := pipeline.Compact(t.Context(), &c.Transcript, cfg); err == nil || !strings.Contains(err.Error(), "inside a word") {
 		t.Errorf("an atom that cuts a word: %v", err)
+	}
+}
+
+// Whatever section, tier and pin an extractor asks for, the checkpoint is certified.
+func TestAnyWholeLineMayBeAnExtractorsAtom(t *testing.T) {
+	t.Parallel()
+	c := fixture.New().User("Never touch the vendor folder.").Assistant("Understood.").
+		User("Cap the cart.").Edit("cart/cap.go", "1", "2").Run("go test ./cart", "Exit code 1\n--- FAIL: TestCap\nFAIL").
+		Call("send_email", "to", "buyer@example.com").Result("sent").Work(2).Assistant("The cap is in.\nIts test fails.").
+		User("Mend that test.\nThen tell me.").Call("TaskCreate", "subject", "Mend the test").Result("Task #1 created").Work(4).Run("./probe", "8 items")
+	for seed := range uint64(80) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		var found []atoms.Atom
+		cfg := withBudget(400 + random.IntN(800))
+		cfg.Parts.Extractors = []atoms.Extractor{func(s *state.State) []atoms.Atom {
+			line := func() []state.Span {
+				span := s.Whole(random.IntN(len(s.Passages)))
+				first, _, _ := strings.Cut(s.Text(span), "\n")
+				span.End = span.Start + len(first)
+				return []state.Span{span}
+			}
+			a := atoms.Atom{
+				Spans: line(), Section: layout.Section(random.IntN(int(layout.Names))), Load: 1,
+				Tier: atoms.Tier(random.IntN(int(atoms.NumTiers))), Pin: atoms.Pin(random.IntN(int(atoms.PinNextStep))),
+			}
+			switch random.IntN(4) {
+			case 0:
+				a.Needs = line()
+			case 1:
+				a.Spans, a.Needs = nil, a.Spans
+			}
+			found = []atoms.Atom{a}
+			return slices.Clone(found)
+		}}
+		result, err := pipeline.Compact(t.Context(), &c.Transcript, cfg)
+		if err != nil {
+			t.Errorf("seed %d: %v, for section %d, %v needing %v", seed, err, found[0].Section, found[0].Spans, found[0].Needs)
+		} else if len(result.Audit.StepsDown) > 0 {
+			t.Errorf("seed %d: %v, for section %d, %v needing %v", seed, result.Audit.StepsDown, found[0].Section, found[0].Spans, found[0].Needs)
+		}
 	}
 }
