@@ -223,7 +223,8 @@ func (c *collector) release(spans []state.Span) {
 func (c *collector) resolve() [][]int {
 	direct := make([][]int, 0, cap(c.atoms))
 	stories := map[int][]int{} // the atoms that open each turn
-	for i := 0; i < len(c.atoms); i++ { //nolint:intrange // the loop adds atoms, which have needs of their own
+	//nolint:intrange // the loop adds atoms, which have needs of their own
+	for i := 0; i < len(c.atoms); i++ {
 		a := c.atoms[i]
 		var needed []int
 		for _, span := range a.Needs {
