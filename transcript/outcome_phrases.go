@@ -82,8 +82,10 @@ var phrases = []phrase{
 
 // What hosts put around a command's output.
 var (
-	headerOpenings = []string{"Chunk ID: ", "Wall time", "Exit code: ", "Script ", "<returncode>", "<retrieval_status>", "<task-notification>"}
-	headerEnds     = []string{"\nOutput:\n", "\nCommand output:\n", "<output>\n", "<result>"}
+	headerOpenings = []string{
+		"Chunk ID: ", "Wall time", "Exit code: ", "Script ", "<returncode>", "<retrieval_status>", "<task-notification>",
+	}
+	headerEnds = []string{"\nOutput:\n", "\nCommand output:\n", "<output>\n", "<result>"}
 	// A result that ends in one of footerEnds has a footer, in which footerNoise says nothing.
 	footerEnds  = []string{"Process Group PGID: ", "</untrusted_context>", "</bash_metadata>", "</shell_metadata>"}
 	footerNoise = []string{"Signal: ", "Background PIDs: ", "Error: (none)", "<bash_metadata>", "<shell_metadata>"}

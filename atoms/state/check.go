@@ -59,7 +59,7 @@ func (c check) mayCover(other check) bool {
 	case isNarrow, lacksMode:
 		return false
 	case c.kind == other.kind:
-		return c.dir == other.dir
+		return c.dir == other.dir && (c.isWide || !other.isWide)
 	case c.dir != other.dir && (c.dir != "" || c.toolchain() != "make"), c.isOneSuite(), other.isOneSuite():
 		return false
 	case c.toolchain() == "make" && text.ContainsAny(c.kind, " check", "verify"):

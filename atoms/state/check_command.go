@@ -24,64 +24,24 @@ func setOf(list string) wordSet {
 // The words of a command that tell whether it is a check.
 var (
 	taskWords  = setOf("test tests spec lint vet check verify validate typecheck type-check build compile analyze run_tests run-tests runtests")
-	checkTools = setOf(`pytest unittest jest vitest mocha rspec phpunit pest ctest tox nox nextest playwright cypress bats eslint oxlint biome
-		golangci-lint staticcheck ruff flake8 pylint clippy tsc vue-tsc tsgo mypy pyright phpstan pre-commit prek shellcheck
+	checkTools = setOf(`pytest unittest jest vitest mocha rspec phpunit pest ctest tox nox nextest playwright cypress bats eslint oxlint
+		biome golangci-lint staticcheck ruff flake8 pylint clippy tsc vue-tsc tsgo mypy pyright phpstan pre-commit prek shellcheck
 		markdownlint markdownlint-cli2 rubocop invoke-pester gotestsum`)
 	// For a build tool, every goal but the chores builds and tests.
 	buildTools   = setOf("mvn mvnw gradle gradlew sbt")
 	chores       = setOf("clean help tasks run bootRun dependencies wrapper projects properties")
 	interpreters = setOf("python python3 node bash sh ruby tsx")
 	// The operands of these programs are never the name of a check.
-	notCheckers = setOf(`git gh jj mkdir rmdir rm cp mv ln touch chmod chown curl wget tmux pip pip3 brew apt apt-get source command type man
-		pkill pgrep killall ps du file open code vim tar zip unzip pushd whereis createdb dropdb psql kubectl aws gcloud`)
+	notCheckers = setOf(`git gh jj mkdir rmdir rm cp mv ln touch chmod chown curl wget tmux pip pip3 brew apt apt-get source command
+		type man pkill pgrep killall ps du file open code vim tar zip unzip pushd whereis createdb dropdb psql kubectl aws gcloud`)
 	// sideJobs make a tool do something else than check.
 	sideJobs = setOf(`install i add remove uninstall update upgrade init autoupdate info view show why format ls list help version doc
 		rule config cache clean`)
 	// With one of these a tool checks nothing.
-	inquiryFlags = setOf(`--version -V --help -h --collect-only --co --list -list --listTests --list-tests --show-only --dry-run --just-print
-		--no-run --showConfig --show-config --print-config --fixtures --markers --setup-plan --setup-only --init --clearCache`)
+	inquiryFlags = setOf(`--version -V --help -h --collect-only --co --list -list --listTests --list-tests --show-only --dry-run
+		--just-print --no-run --showConfig --show-config --print-config --fixtures --markers --setup-plan --setup-only --init
+		--clearCache`)
 )
-
-// A flagRole is what a flag does to a check.
-type flagRole struct {
-	flags wordSet
-	// valued reports that the next word is its value, unless "=" gives one.
-	valued bool
-	// note records the flag with its value.
-	note func(c *check, flag, value string)
-}
-
-func narrows(c *check, flag, value string) { c.filter += flag + "=" + value + " " }
-
-func changesMode(c *check, flag, value string) { c.modes = append(c.modes, flag+"="+value) }
-
-// flagRoles lists the flags that are known. Any other may change the verdict.
-var flagRoles = []flagRole{
-	{setOf(`-run -skip -k -t -g -m --grep --filter --test-name-pattern --testNamePattern --testPathPattern -p --package --test --tests --bin
-		--ignore --deselect --exclude --shard -pl -Dtest --only --select`), true, narrows},
-	{setOf(`-short --lf --last-failed --sw --onlyChanged --onlyFailures --changed --lib --doc --bins -DskipTests -Dmaven.test.skip
-		--only-failures`), false, narrows},
-	{setOf("-tags --features --config --project --target -e"), true, changesMode},
-	{setOf("-C --prefix --dir --directory --cwd --manifest-path"), true, func(c *check, _, value string) { c.dir = value }},
-	{setOf("-timeout --timeout --tb --reporter --message-format --maxfail --durations -n -parallel --jobs"), true, func(*check, string, string) {}},
-	{setOf(`-- -v -vv -vvv -q -qq -x -s -xvs -vs -sv -xq -xv -ra --verbose --quiet --silent --color --no-color --no-header --nocapture
-		--no-fail-fast --run -failfast -json --bail -B`), false, func(*check, string, string) {}},
-	{setOf("--workspace --workspaces --all"), false, func(c *check, flag, value string) {
-		c.isWide = value == ""
-		if !c.isWide {
-			changesMode(c, flag, value)
-		}
-	}},
-	{setOf("-count"), true, func(c *check, flag, value string) {
-		if value != "1" { // more runs catch more
-			changesMode(c, flag, value)
-		}
-	}},
-}
-
-// cosmeticVariables change only what a check prints, or where it finds its tools.
-var cosmeticVariables = setOf(`CI DEBUG NO_COLOR FORCE_COLOR TERM RUST_BACKTRACE RUST_LOG PATH PYTHONPATH PYTHONUNBUFFERED HOME TMPDIR
-	GOCACHE UV_CACHE_DIR CARGO_TARGET_DIR`)
 
 // checksOf returns the checks that a step runs.
 func (r *record) checksOf(index int) []check {
@@ -147,39 +107,6 @@ func checkOf(c shell.Command) (check, bool) {
 	found.kind, found.targets = checkKind(words[:at+1]), targetsOf(found.program, words[at+1:])
 	isSideJob := slices.ContainsFunc(words[:min(len(words), at+2)], func(word string) bool { return sideJobs[word] })
 	return found, !isSideJob || buildTools[words[0]] || words[0] == "make" || c.Has("--check")
-}
-
-// readFlags notes the flags and the variables of a command, and returns its other words.
-func (c *check) readFlags(command shell.Command) []string {
-	words := []string{c.program}
-	for i := 1; i < len(command.Words); i++ {
-		word := command.Words[i]
-		flag, value, joined := strings.Cut(word, "=")
-		role := slices.IndexFunc(flagRoles, func(role flagRole) bool { return role.flags[flag] })
-		switch {
-		case !strings.HasPrefix(word, "-"):
-			words = append(words, word)
-		case word == "-m" && strings.HasPrefix(words[len(words)-1], "python"): // the module follows
-		case word == "-x" && buildTools[c.program] && i+1 < len(command.Words): // a task to leave out
-			i++
-			narrows(c, word, command.Words[i])
-		case role == None:
-			c.modes = append(c.modes, word)
-		default:
-			if flagRoles[role].valued && !joined && i+1 < len(command.Words) {
-				i++
-				value = command.Words[i]
-			}
-			flagRoles[role].note(c, flag, value)
-		}
-	}
-	for _, variable := range command.Env {
-		if name, _, _ := strings.Cut(variable, "="); !cosmeticVariables[name] {
-			c.modes = append(c.modes, variable)
-		}
-	}
-	slices.Sort(c.modes)
-	return words
 }
 
 // targetsOf returns what operands narrow a check to. Go alone checks only the package in the

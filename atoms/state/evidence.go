@@ -1,6 +1,7 @@
 package state
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/structural-compression/continuum/internal/shell"
@@ -38,7 +39,8 @@ func (r *record) succeeded(index int, c shell.Command) bool {
 // its last command. A utility such as grep fails without a word, and so might c.
 func failedLater(script shell.Script, c shell.Command) bool {
 	last := script.Commands[len(script.Commands)-1]
-	return !c.Muted && !last.HandlesText() && last.Program() != c.Program()
+	isOther := last.Program() != c.Program() || c.Is("git") && !slices.Equal(last.Words, c.Words)
+	return isOther && !c.Muted && !last.HandlesText()
 }
 
 var shellComplaints = []string{

@@ -82,7 +82,7 @@ func (f fields) failed(args []transcript.Arg) bool {
 		code, _ := value.(float64)
 		return isHTTPFailure(strconv.Itoa(int(code)))
 	}
-	return f.has("error errors iserror errormessage errorcode errcode", isSet) || f.has("success ok succeeded", isUnset) ||
+	return f.has("error errors iserror errormessage errorcode errcode exitcode", isSet) || f.has("success ok succeeded", isUnset) ||
 		f.has("status outcome", isText(isFailedStatus)) || f.has("status statuscode httpstatus", isHTTPError) ||
 		f.has("result", isText(func(s string) bool { return !strings.HasPrefix(s, "{") && reportsError(s) }))
 }

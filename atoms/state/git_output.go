@@ -109,7 +109,9 @@ type shownBranch struct {
 }
 
 var (
-	switchOpenings   = []string{"Switched to branch ", "Switched to a new branch ", "Switched to and reset branch ", "Already on ", "Reset branch "}
+	switchOpenings = []string{
+		"Switched to branch ", "Switched to a new branch ", "Switched to and reset branch ", "Already on ", "Reset branch ",
+	}
 	detachedOpenings = []string{"HEAD detached ", "## HEAD (no branch)", "Not currently on any branch", "interactive rebase in progress"}
 )
 

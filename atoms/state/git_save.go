@@ -173,7 +173,7 @@ func (g gitRun) push() {
 		step := &g.r.Steps[g.step]
 		step.Lasting, g.tree.pushes[branches[0]] = step.Lasting || !marked, step
 	}
-	wasRefused := text.ContainsAny(g.output, "[rejected]", "[remote rejected]", "failed to push", "has no upstream", "fatal: unable to access")
+	wasRefused := text.ContainsAny(g.output, "[rejected]", "[remote rejected]", "failed to push", "no upstream", "unable to access")
 	if len(branches) > 0 || !wasRefused {
 		g.tree.doubtPushes()
 	}

@@ -153,64 +153,6 @@ func stepsBack(target string) (int, bool) {
 	return n, found && err == nil && back[0] == '~'
 }
 
-func (g gitRun) stash() {
-	operands := g.Operands("-m", "--message")
-	switch {
-	case g.whole.OnlyLooks(), g.Is("stash", "create"), g.Is("stash", "store"):
-	case g.Is("stash", "pop"), g.Is("stash", "apply"), g.Is("stash", "drop"):
-		g.unstash(len(operands) == 1 || operands[len(operands)-1] == "stash@{0}")
-	case g.Is("stash", "clear"), g.Is("stash", "branch"):
-		g.unstash(false)
-	case strings.Contains(g.output, "No local changes to save"):
-		g.tree.doubtFiles(g.repository())
-	case g.Has("-p", "--patch", "-S", "--staged") || !g.succeeded() && !strings.Contains(g.output, "Saved working directory"):
-		g.tree.stashes = append(g.tree.stashes, nil)
-	case g.Is("stash", "push") && len(operands) > 1:
-		g.putAway(operands[1:])
-	case len(operands) > 0 && operands[0] != "push" && operands[0] != "save":
-		g.putAway(operands)
-	default:
-		g.putAway([]string{"."})
-	}
-}
-
-// putAway records a new stash of the changes at some paths.
-func (g gitRun) putAway(paths []string) {
-	takesNew, keepsStaged := g.Has("-u", "--include-untracked", "-a", "--all"), g.Has("-k", "--keep-index")
-	var stashed []*file
-	for _, f := range g.filesAt(paths...) {
-		isDirty := f.Facts.Saved == Uncommitted || f.Facts.Saved == Staged && !keepsStaged
-		if isDirty && (takesNew || !f.leavesAlone()) {
-			f.Facts.Saved, f.index = Stashed, nil
-			stashed = append(stashed, f)
-		}
-	}
-	g.tree.stashes = append(g.tree.stashes, stashed)
-}
-
-// unstash records the use of the latest stash. After that of another, or one that is not
-// confirmed, it is unknown which changes are still put away.
-func (g gitRun) unstash(isLatest bool) {
-	last := len(g.tree.stashes) - 1
-	if !isLatest || last < 0 || !g.succeeded() && !strings.Contains(g.output, "Dropped ") {
-		settle(g.tree.unsaved(), Stashed, 0)
-		g.tree.stashes = nil
-		return
-	}
-	for _, f := range g.tree.stashes[last] {
-		switch {
-		case f.Facts.Saved != Stashed:
-		case g.Is("stash", "drop"):
-			g.tree.revert(f, g.seq())
-		default:
-			f.Facts.Saved = Uncommitted
-		}
-	}
-	if !g.Is("stash", "apply") {
-		g.tree.stashes = g.tree.stashes[:last]
-	}
-}
-
 // clean records the known files that git says it removed.
 func (g gitRun) clean() {
 	for line := range strings.Lines(g.output) {

@@ -11,13 +11,13 @@ import (
 
 // The words in tools' names that tell whether a call leaves the world as it was.
 var (
-	changingVerbs = text.NewVocabulary(`send post notify pay withdraw buy sell place reserve cancel create add insert update modify set edit
-		put patch delete remove drop close reopen merge approve reject assign invite grant revoke submit publish rollback restart
-		scale upload save move rename archive escalate trigger apply write replace mark start stop terminate enable disable reset
-		make register subscribe unsubscribe upsert append clear purge`)
+	changingVerbs = text.NewVocabulary(`send post notify pay withdraw buy sell place reserve cancel create add insert update modify set
+		edit put patch delete remove drop close reopen merge approve reject assign invite grant revoke submit publish rollback restart
+		scale upload save move rename archive escalate trigger apply write replace mark start stop terminate enable disable reset make
+		register subscribe unsubscribe upsert append clear purge`)
 	// These change things as verbs, but are nouns in "issue_read" and "refund_status".
-	changingOrNouns = text.NewVocabulary(`reply page email charge refund transfer wire deposit purchase book change deploy release schedule
-		issue exchange return comment order trade payment transaction ticket incident message sms booking`)
+	changingOrNouns = text.NewVocabulary(`reply page email charge refund transfer wire deposit purchase book change deploy release
+		schedule issue exchange return comment order trade payment transaction ticket incident message sms booking`)
 	lookingVerbs = text.NewVocabulary(`get list search find read fetch query lookup look view show describe check inspect count calculate
 		compute think ask browse crawl crawling navigate screenshot snapshot explain validate verify compare analyze analyse load
 		retrieve preview tail grep scan wait estimate eval evaluate click scroll hover translate summarize convert recall geocode

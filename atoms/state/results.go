@@ -60,8 +60,10 @@ func (r *record) trusted(index int, m *transcript.Message, plain string) transcr
 	case Run:
 		command := r.Passages[step.Call].Text
 		echoesStatus := report.End == transcript.Exited && text.ContainsAny(command, "Exit code", "Exit Code", "[exit code", "exited with code")
-		// This tool has no such form, so the JSON is the command's.
-		isOwnText = echoesStatus && !report.Framed && !report.IsEncoded || report.IsEncoded && transcript.KeepsFolder(r.calls[index].Name)
+		isOwnText = echoesStatus && !report.Framed
+		if report.IsEncoded { // these hosts have no such form, so the JSON is the command's
+			isOwnText = transcript.KeepsFolder(r.calls[index].Name)
+		}
 	case Act:
 		report.Typed = 0
 		isOwnText = !wasNotRun && report.End != transcript.Declined

@@ -39,8 +39,8 @@ const fewestPaths = 3
 // IsScratch reports whether a path lies in a temporary folder, or among a host's own files.
 func IsScratch(file string) bool {
 	file = strings.ReplaceAll(file, `\`, "/")
-	isHosts := text.ContainsAny(file, "/.claude/plans/", "/.claude/projects/", "/.claude/plugins/", "/.codex/plugins/", "/AppData/Local/Temp/")
-	return isHosts || text.HasAnyPrefix(file, "/tmp/", "/private/tmp/", "/var/folders/")
+	isHosts := text.ContainsAny(file, "/.claude/plans/", "/.claude/projects/", "/.claude/plugins/", "/.codex/plugins/")
+	return isHosts || strings.Contains(file, "/AppData/Local/Temp/") || text.HasAnyPrefix(file, "/tmp/", "/private/tmp/", "/var/folders/")
 }
 
 // chooseRoot returns the first of the folders, unless a later one holds clearly more of

@@ -134,13 +134,13 @@ var sendingVerbs = text.NewVocabulary("send upload post publish email share")
 func actionByArguments(call transcript.Call) Action {
 	words := strings.Join(nameWords(shortToolName(call.Name)), " ")
 	switch {
+	case len(call.Args) > 0 && strings.HasPrefix(call.Args[0].Key, "todos."):
+		return Track
 	case hasAny(call.Args, remoteKeys...) || sendingVerbs.In(words):
 	case hasAny(call.Args, pathKeys...) && hasAny(call.Args, newTextKeys...):
 		return Edit
 	case hasAny(call.Args, commandKeys...):
 		return Run
-	case len(call.Args) > 0 && strings.HasPrefix(call.Args[0].Key, "todos."):
-		return Track
 	case hasAny(call.Args, "question") && text.ContainsAny(words, "user", "human"):
 		return Ask
 	}

@@ -25,6 +25,9 @@ func judgeEdit(call *callRecord, result string, vouched bool) Outcome {
 	if fields, isObject := fieldsOf(result); isObject {
 		return fields.judgeEdit(vouched)
 	}
+	if isKnownConfirmation(call, result) {
+		return Applied
+	}
 	head := opening(result)
 	for _, change := range call.changes[:min(len(call.changes), 1)] {
 		if !text.IsFile(change.Path) || strings.Contains(change.Path, " ") {
@@ -48,13 +51,21 @@ func judgeEdit(call *callRecord, result string, vouched bool) Outcome {
 	return Unconfirmed
 }
 
-// withoutPath drops the first mention of a path that stands apart from other words.
-func withoutPath(s, path string) string {
-	at := strings.Index(s, path)
-	if at < 0 || text.InsideWord(s, at) || text.InsideWord(s, at+len(path)) {
-		return s
+// isKnownConfirmation reports whether a result is Claude Code's for an edit of the call's file.
+// What follows it repeats the file's text, or is advice.
+func isKnownConfirmation(call *callRecord, result string) bool {
+	rest, found := strings.CutPrefix(result, "The file ")
+	if !found || len(call.changes) != 1 {
+		return false
 	}
-	return s[:at] + s[at+len(path):]
+	rest, found = strings.CutPrefix(rest, call.changes[0].Path)
+	const updated = " has been updated"
+	return found && (rest == updated+" successfully." || text.HasAnyPrefix(rest, updated+" successfully. (", updated+". Here's the"))
+}
+
+// withoutPath drops the first mention of a path that stands between blanks.
+func withoutPath(s, path string) string {
+	return strings.TrimSpace(strings.Replace(s+" ", " "+path+" ", " ", 1))
 }
 
 func hasLaterError(result string) bool {
@@ -89,5 +100,6 @@ func opensWithHTTPFailure(result string) bool {
 
 // mentionsTimeout reports whether an error is that no answer came in time.
 func mentionsTimeout(result string) bool {
-	return text.ContainsAny(strings.ToLower(opening(result)), "timed out", "timeouterror", "gateway timeout", "etimedout", "deadline exceeded", "超时")
+	head := strings.ToLower(opening(result))
+	return text.ContainsAny(head, "timed out", "timeouterror", "gateway timeout", "etimedout", "deadline exceeded", "超时")
 }

@@ -55,8 +55,10 @@ func (c Command) HandlesText() bool {
 // isSilent reports whether c prints nothing when it succeeds.
 func (c Command) isSilent() bool {
 	switch c.Program() {
-	case "cd", "set", "true", "sleep", "[", "test":
+	case "cd", "set", "true", "sleep", "[":
 		return true
+	case "test":
+		return c.HandlesText()
 	case "rm", "unlink", "mv", "cp", "mkdir", "touch", "chmod":
 		return !c.Has("-v", "--verbose")
 	}

@@ -1,0 +1,85 @@
+package state_test
+
+import (
+	"testing"
+
+	"github.com/structural-compression/continuum/atoms/state"
+)
+
+// fateOfFailure says what later steps make of a check that failed.
+func fateOfFailure(failed string, later ...string) string {
+	s := build(play(play(begin(), failed+" => Exit code 1\nFAIL"), later...))
+	for _, check := range s.Checks {
+		if check.Step == 0 {
+			return join(flag("overtaken", check.Overtaken), flag("open", !check.Overtaken && check.Failing))
+		}
+	}
+	return flag("closed", s.Steps[0].IsCheck)
+}
+
+func TestWhatClosesAFailedCheck(t *testing.T) {
+	for want, pairs := range map[string][][]string{
+		"closed": {
+			{"go test ./lib", "go test ./..."}, {"go test ./lib/x", "go test -v -count=1 -timeout 30s ./lib/..."}, {"go test", "go test ."},
+			{"go test -run X ./lib", "go test ./lib"}, {"pytest t/a.py::x", "python -m pytest --tb short t/"}, {"pytest -m slow", "pytest"},
+			{"npm test", "CI=1 npm run test | tail => 3 passed"}, {"cargo test -p pump", "cargo test --workspace"}, {"make", "make"},
+			{"make -C lib test", "cd lib && make test"}, {"npx vitest", "npx vitest run"}, {"node --test", "node --test"},
+			{"black --check .", "black --check ."}, {"./gradlew clean build", "./gradlew build"}, {"python repro.py", "python repro.py"},
+			{"pytest", "pytest => 2 passed", "pytest => Command timed out after 2m"},
+		},
+		"open": {
+			{"go test -race ./...", "go test ./..."}, {"go test ./...", "go test"}, {"go test ./lib/...", "go test ./lib"},
+			{"go test ./...", "go test -short ./..."}, {"go test -tags db ./...", "go test ./..."}, {"go test -count=50 .", "go test ."},
+			{"go test ./...", "go test -c ./..."}, {"go test ./...", "go vet ./..."}, {"DB=pg pytest", "pytest"}, {"pytest", "pytest --lf"},
+			{"pytest", "pytest -k x"}, {"pytest", "pytest --ignore t/a.py"}, {"pytest", "pytest -V"}, {"pytest", "pytest --fixtures"},
+			{"pytest", "pip install pytest"}, {"pytest", "pkill pytest"}, {"pytest", "pytest &"}, {"pytest", "true || pytest"},
+			{"pytest", "pytest > log 2>&1; true"}, {"pytest", "pytest => Command timed out after 2m"}, {"pytest", "pytest => Denied by policy"},
+			{"pytest", "pytest => Exit code 127"}, {"pytest", "pytest | tail => bash: pytest: command not found"},
+			{"npm test", "cd web && npm test"}, {"npm test", "npm --prefix web test"}, {"npm test", "cd $X", "npm test"},
+			{"(cd $A && npm test)", "(cd $B && npm test)"}, {"npm run test:e2e", "npm run test:unit"}, {"npx playwright test", "npm test"},
+			{"make -C lib test", "make -C web test"}, {"make test", "make -n test"}, {"npx tsc", "npx tsc -v"}, {"ctest", "ctest -N"},
+			{"mvn package", "mvn package -DskipTests"}, {"gradle build", "gradle build -x test"}, {"cargo test --workspace", "cargo test"},
+			{"go test -race ./lib", "make check"},
+		},
+		"overtaken": {{"go test ./lib", "make check"}, {"npx jest a.js", "npm test"}, {"go test ./lib", "go test -race ./..."}},
+		"":          {{"mvn dependency:tree"}, {"ls test"}, {"npm ls jest"}, {"ruff format"}, {"go help test"}, {"cat x | python a.py"}},
+	} {
+		for _, pair := range pairs {
+			expect(t, pair, fateOfFailure(pair[0], pair[1:]...), want)
+		}
+	}
+}
+
+func TestWhatHappenedSinceACheck(t *testing.T) {
+	tell(t, []story{
+		{"make test", "edit a.go", "edit /tmp/x.go", "edit b.go", "latest edits 2"},
+		{"(cd web && make test)", "edit a.go", "edit web/b.js", "latest edits 1"},
+		{"make test", "git switch dev", "latest switched"},
+		{"make test", "git switch -c dev", "latest"},
+		{"make test", "make test => Command timed out after 2m", ""},
+		{"make test | tail => 1 failed", "make test => Command timed out after 2m", "latest related 4"},
+	}, func(s *state.State) string {
+		f := s.Facts(0)
+		return join(flag("latest", f.Latest), labelled("edits ", f.Edits), flag("switched", f.Switched), labelled("related ", f.RelatedIn))
+	})
+	s := build(play(begin(), "make x", "make x", "make x"))
+	expect(t, "runs", join(labelled("first ", s.Facts(0).Times), labelled("last ", s.Facts(2).Times)), "last 3")
+}
+
+func TestSeverityOfALine(t *testing.T) {
+	for want, lines := range map[state.Severity][]string{
+		state.Fatal:   {"--- FAIL: TestX", "2 failed, 9 passed", "Tests run: 4, Failures: 0, Errors: 1", "Failed: 1, Passed: 3", "# fail 2"},
+		state.Tally:   {"9 passed, 0 failed", "ok  \tpump\t0.1s", "Tests run: 4, Failures: 0", "All checks passed!"},
+		state.Trouble: {"expected 3", "connection failed: 5 retries left"},
+		state.Neutral: {"✓ handles an error", "test_error PASSED", "compiling"},
+	} {
+		for _, line := range lines {
+			if got := state.SeverityOf(line); got != want {
+				t.Errorf("%q has severity %d, want %d", line, got, want)
+			}
+		}
+	}
+	if n := state.Passes("1 failed, 12 passed"); n != 12 {
+		t.Errorf("%d passes, want 12", n)
+	}
+}
