@@ -136,6 +136,16 @@ func TestBodyIsTheInputToTheByte(t *testing.T) {
 	}
 }
 
+func TestEscapesCostNoTokens(t *testing.T) {
+	size := func(name string) float64 {
+		list := `[{"role":"assistant","content":[{"type":"tool_use","input":{"name": "` + name + `"}}]}]`
+		return parse(t, list).Body().Tokens(func(text string) float64 { return float64(len(text)) })
+	}
+	if escaped, plain := size(`\u7a91\u7089`), size("窑炉"); escaped != plain {
+		t.Errorf("%v tokens escaped, %v plain", escaped, plain)
+	}
+}
+
 func TestBodyTokensCountWhatTheModelReads(t *testing.T) {
 	long := strings.Repeat("abcd", 10_000)
 	quarter := func(text string) float64 { return float64(len(text)) / 4 }
@@ -147,7 +157,7 @@ func TestBodyTokensCountWhatTheModelReads(t *testing.T) {
 		`{"info":"%s","messages":[{"role":"user","content":"Hi.","extra":{"log":"%[1]s"}}]}`:         0,
 		`[{"role":"user","content":[{"type":"image_url","image_url":{"url":"data:a/b,%s"}}]}]`:       transcript.ImageTokens,
 	} {
-		if got := parse(t, fmt.Sprintf(input, long)).Body().Tokens(quarter); got < want || got > want+25 {
+		if got := parse(t, fmt.Sprintf(input, long)).Body().Tokens(quarter); got < want || got > want+30 {
 			t.Errorf("%s takes %v tokens, want just over %v", input, got, want)
 		}
 	}

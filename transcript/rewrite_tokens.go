@@ -3,6 +3,7 @@ package transcript
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 )
 
 // ImageTokens is what [Body.Tokens] charges for a picture or a file, whose real
@@ -48,7 +49,7 @@ func weigh(key string, v value, depth int, count func(string) float64) float64 {
 	total := 1.0
 	switch {
 	case (v.isArray() || v.isObject()) && (depth > deepestBlock || slices.Contains(dataKeys, key)):
-		total += count(string(marshal(json.RawMessage(v))))
+		total += weighData(v, count)
 	case v.isArray():
 		for element := range v.elements() {
 			total += weigh(key, element, depth+1, count)
@@ -72,6 +73,22 @@ func weigh(key string, v value, depth int, count func(string) float64) float64 {
 		total += count(v.text())
 	default:
 		total += count(string(v))
+	}
+	return total
+}
+
+// weighData returns the tokens of JSON however it is spaced or escaped, in one pass.
+func weighData(v value, count func(string) float64) (total float64) {
+	decoder := json.NewDecoder(strings.NewReader(string(v)))
+	decoder.UseNumber()
+	for token, err := decoder.Token(); err == nil; token, err = decoder.Token() {
+		total++
+		switch token := token.(type) {
+		case string:
+			total += count(token)
+		case json.Number:
+			total += count(string(token))
+		}
 	}
 	return total
 }
