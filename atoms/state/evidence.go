@@ -15,6 +15,10 @@ func (r *record) succeeded(index int, c shell.Command) bool {
 	if facts.Outcome != Returned && facts.Outcome != Exited || c.Reach == shell.Maybe || c.Detached {
 		return false
 	}
+	const longestRead = 1 << 10 // bytes of output, for each command of a long script
+	if len(r.Steps[index].Script.Commands) > mostCommands && len(call.printed) > longestRead {
+		return false
+	}
 	if complains(call.printed, c.Program()) || c.Dir != "" && complains(call.printed, "cd") {
 		return false
 	}

@@ -94,8 +94,11 @@ func (r *record) pathOf(dir, file string) string {
 func (r *record) applyScript(tree *workTree, index int) (edits []string) {
 	step := &r.Steps[index]
 	for _, c := range step.Script.Commands {
-		for _, effect := range c.Effects() {
-			edits = append(edits, r.applyEffect(tree, index, c, effect)...)
+		if effects := c.Effects(); len(effects) > 0 {
+			run := fileCommand{c, r.folderOf(index, c), r.Passages[step.Call].Seq, r.succeeded(index, c), c.Has("-r", "-R", "--recursive")}
+			for _, effect := range effects {
+				edits = append(edits, r.applyEffect(tree, &run, effect)...)
+			}
 		}
 		if len(step.Script.Commands) <= mostCommands {
 			r.applyGit(tree, index, c)
@@ -112,27 +115,34 @@ const mostCommands = 100
 
 var shellOps = map[shell.Op]transcript.FileOp{shell.Change: transcript.Modify, shell.Remove: transcript.Delete, shell.Move: transcript.Move}
 
+// A fileCommand is a command with effects on files, as it ran in message seq.
+type fileCommand struct {
+	shell.Command
+	dir                    string
+	seq                    int
+	succeeded, isRecursive bool
+}
+
 // applyEffect records one effect of a command, and returns the paths that it changed.
-func (r *record) applyEffect(tree *workTree, index int, c shell.Command, effect shell.Effect) []string {
-	dir, seq := r.folderOf(index, c), r.Passages[r.Steps[index].Call].Seq
-	from, to := r.pathOf(dir, effect.Path), r.pathOf(dir, effect.To)
-	isFolder := len(tree.entries[from]) > 0
+func (r *record) applyEffect(tree *workTree, c *fileCommand, effect shell.Effect) []string {
+	from, to, seq := r.pathOf(c.dir, effect.Path), r.pathOf(c.dir, effect.To), c.seq
+	isUnseen := len(tree.entries[from]) == 0 && !tree.knows(from)
 	// A folder that holds no changed file is most likely build output.
-	isOutput := effect.Op == shell.Remove && c.Has("-r", "-R", "--recursive") && !text.IsFile(from) && !isFolder && !tree.knows(from)
+	isOutput := isUnseen && effect.Op == shell.Remove && c.isRecursive && !text.IsFile(from)
 	// Where an error would not show, the file may never have existed.
-	mayBeAbsent := c.Muted && !c.Decisive && !isFolder && !tree.knows(from)
+	mayBeAbsent := isUnseen && c.Muted && !c.Decisive && effect.Op != shell.Write
 	if from == "" || isOutput || mayBeAbsent {
 		return nil
 	}
 	isLost := effect.Op == shell.Displace || effect.Op == shell.Move && to == ""
 	switch {
-	case isLost || !r.succeeded(index, c):
+	case isLost || !c.succeeded:
 		if known := tree.byPath[from]; known != nil {
 			known.Seq, known.Facts.Attempt = seq, Unconfirmed
 		}
 		return nil
 	case effect.Op == shell.RemoveMatches:
-		return tree.removeMatches(from, c.Has("-r", "-R", "--recursive"), seq)
+		return tree.removeMatches(from, c.isRecursive, seq)
 	case effect.Op == shell.Write:
 		tree.write(from, seq)
 	default:

@@ -75,10 +75,10 @@ func (g gitRun) seq() int { return g.r.Passages[g.r.Steps[g.step].Call].Seq }
 func (g gitRun) succeeded() bool { return g.r.succeeded(g.step, g.whole) }
 
 // folder returns a path, given from where g ran, as a path from the root. It is "" for a
-// folder that holds the root.
+// folder that holds the root in its own working tree.
 func (g gitRun) folder(name string) string {
 	full := g.r.respell(shell.Resolve(g.dir, name))
-	if g.r.Root != "" && text.Holds(full, g.r.Root) {
+	if below, holdsRoot := text.Relative(full, g.r.Root); holdsRoot && !isWorktree(below) {
 		return ""
 	}
 	return g.r.inRoot("", full)

@@ -115,6 +115,12 @@ func TestWhatGitDiscards(t *testing.T) {
 	}, work)
 }
 
+func TestGitInAFolderAboveTheRoot(t *testing.T) {
+	for root, want := range map[string]string{"/srv/pump/lib": "a.go reverted", "/srv/pump/.worktrees/fix": "a.go ×1 uncommitted"} {
+		expect(t, root, work(build(play(begin().At(root, "fix"), "edit a.go", "git -C /srv/pump reset --hard"))), want)
+	}
+}
+
 func TestStashes(t *testing.T) {
 	tell(t, []story{
 		{"edit a.go", "create b.go", "git stash", "a.go ×1 stashed; b.go created uncommitted"},

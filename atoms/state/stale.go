@@ -16,8 +16,9 @@ func (r *record) markStale() {
 	for i := range slices.Backward(r.Steps) {
 		step := &r.Steps[i]
 		for _, path := range step.Paths {
-			isOvertaken := step.Action == Read && changed[path] || step.Action == Edit && r.wasReplaced(step, replaced[path])
-			step.Stale = step.Stale || isOvertaken
+			if !step.Stale {
+				step.Stale = step.Action == Read && changed[path] || step.Action == Edit && r.wasReplaced(step, replaced[path])
+			}
 			if step.Action == Read || step.Action == Edit && r.Facts(i).Outcome != Applied {
 				continue
 			}

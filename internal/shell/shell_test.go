@@ -95,7 +95,7 @@ func TestTheFolderAtTheEnd(t *testing.T) {
 
 func TestEffects(t *testing.T) {
 	expect(t, map[string]string{
-		"echo>a; cat x >>b 2>c; ls >/dev/null": "write a, write b", "{ echo; } &> a": "write a", "> a": "write a", "make > a": "",
+		"echo>a; cat x >>b 2>c; ls >/dev/null": "write a, write b", "{ echo; ls; } &> a": "write a", "> a": "write a", "make > a": "",
 		"ls | tee -a a": "write a", "sed -Ei '' s/x/y/ a b": "change a, change b", "perl -0pi -e x a": "change a",
 		"perl -pi.bak -e x a": "change a",
 		"sed -n p a":          "", "sed -i": "", "perl -Mstrict -ne x a": "", "rm -rf -- -a $b 'app/[id]/c'": "remove -a, remove app/[id]/c",

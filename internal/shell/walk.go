@@ -109,7 +109,11 @@ func (w *walker) statement(statement *syntax.Stmt, s scope) string {
 		w.inSubshell(func() { w.command(statement.Cmd, s.masked()) })
 		return s.dir
 	}
+	first := len(w.commands)
 	dir := w.command(statement.Cmd, s)
+	if len(statement.Redirs) > 0 {
+		writeOnce(w.commands[first:], s.outputs)
+	}
 	if statement.Negated {
 		w.latest[IfTrue] = len(w.commands)
 	}

@@ -105,3 +105,17 @@ func (c *Command) dropOption() bool {
 	}
 	return true
 }
+
+// writeOnce leaves the outputs of a block to the first of its commands that writes text,
+// since the block writes them once.
+func writeOnce(block []Command, outputs []string) {
+	written := false
+	for i := range block {
+		if c := &block[i]; c.HandlesText() && slices.Equal(c.Outputs, outputs) {
+			if written {
+				c.Outputs = nil
+			}
+			written = true
+		}
+	}
+}
