@@ -73,7 +73,7 @@ func steps(s *state.State) []Atom {
 		}
 		seen[call{p.Tag, p.Text}] = true
 		own := stepAtoms(s, i, back < recent, editedSince && step.Action == state.Search)
-		if back < recent && s.IsLive(p.Seq) && step.Action != state.Run {
+		if back < recent && s.IsLive(p.Seq) && step.Action != state.Run && (isUnderWay(s) || step.Action == state.Edit) {
 			inTier(own[:min(len(own), 6)], TierNow)
 		}
 		if len(own) > 1 && back < recent/2 && step.Action == state.Edit && isUnderWay(s) { // how far a run of like edits has got
@@ -91,7 +91,7 @@ func stepAtoms(s *state.State, index int, isRecent, isOutdated bool) []Atom {
 	seq := s.Passages[step.Call].Seq
 	call := callAtom(s, index, layout.Timeline(s, seq), usualCall)
 	if facts.IsFailure() && step.Action != state.Read {
-		call.Needs = verdictOf(s, index, true)
+		call.Needs = append(verdictOf(s, index, true), retryOf(s, index)...)
 	}
 	var details []Atom
 	switch {
@@ -111,7 +111,7 @@ func stepAtoms(s *state.State, index int, isRecent, isOutdated bool) []Atom {
 		call.Dependent = !isRecent
 	case call.Kind == Look:
 		call.Dependent = true
-		if isOutdated || facts.IsFailure() {
+		if isOutdated || facts.IsFailure() || !isUnderWay(s) && isSavedAfter(s, index) {
 			break
 		}
 		if isRecent {
@@ -131,6 +131,31 @@ func stepAtoms(s *state.State, index int, isRecent, isOutdated bool) []Atom {
 		}
 	}
 	return append([]Atom{call}, details...)
+}
+
+// retryOf returns the call that soon got a failed command through. Without it the failure
+// looks open, and the way around it is lost.
+func retryOf(s *state.State, failed int) []state.Span {
+	const soon = 4 // steps
+	for i := failed + 1; i < min(len(s.Steps), failed+1+soon); i++ {
+		again := func(c shell.Command) bool {
+			operands := c.Operands()
+			return !c.OnlyLooks() && !c.HandlesText() && len(operands) > 0 && s.Steps[i].Script.Runs(c.Program(), operands[0])
+		}
+		if !s.Facts(i).IsFailure() && s.Steps[i].Result != state.None && slices.ContainsFunc(s.Steps[failed].Script.Commands, again) {
+			return callAtom(s, i, layout.CurrentWork, usualCall).Spans
+		}
+	}
+	return nil
+}
+
+// isSavedAfter reports whether a commit or a push soon follows a step, which then only
+// prepared it.
+func isSavedAfter(s *state.State, index int) bool {
+	const soon = 6 // steps
+	return slices.ContainsFunc(s.Steps[index+1:min(len(s.Steps), index+1+soon)], func(step state.Step) bool {
+		return step.Script.Runs("git", "commit") || step.Script.Runs("git", "push")
+	})
 }
 
 // isProcedure reports whether a step of an earlier turn is a short command that did some work,
