@@ -56,7 +56,7 @@ func findLinks(set *Set, index *wordIndex) []Link {
 		}
 		own = own[:0]
 		for _, other := range touched {
-			if dot := dots[other]; dot*dot >= leastCosine*leastCosine*norms[i]*norms[other] && dot > 0 {
+			if dot := dots[other]; dot*dot >= leastCosine*leastCosine*norms[i]*norms[other] && dot > 0 && !areSiblings(set, i, int(other)) {
 				cosine := min(1, float64(dot)/math.Sqrt(float64(norms[i]*norms[other])))
 				own = append(own, Link{Similar, int(other), i, cosine * cosine * cosine})
 			}
@@ -69,6 +69,13 @@ func findLinks(set *Set, index *wordIndex) []Link {
 		links = append(links, own[:min(len(own), mostLinks)]...)
 	}
 	return shared(links, len(set.Atoms))
+}
+
+// areSiblings reports whether two atoms are items or rows of one text. They are worded
+// alike because they are parts of a whole, and one does not stand for another.
+func areSiblings(set *Set, a, b int) bool {
+	isPart := func(f *Features) bool { return f.has(isItem) || f.has(isRow) }
+	return set.PassageOf(a) == set.PassageOf(b) && isPart(&set.Atoms[a].Features) && isPart(&set.Atoms[b].Features)
 }
 
 // shared softens the links of an atom whose stiffness adds up to more than 1, so that a crowd

@@ -1,6 +1,7 @@
 package atoms
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -30,7 +31,7 @@ func weighPlan(s *state.State, blocks []Atom) {
 	const short = 20 // blocks
 	bearings := bearingsOf(s, blocks)
 	isOver := !isUnderWay(s) && len(blocks) > short
-	var step []state.Span // the heading of the step that a block lies in
+	var step, part []state.Span // the outermost and the innermost heading above a block
 	stepDepth := 0
 	for i := range blocks {
 		a := &blocks[i]
@@ -39,6 +40,11 @@ func weighPlan(s *state.State, blocks []Atom) {
 			step, stepDepth = a.Spans, depth
 		} else if depth > 0 {
 			a.Needs = slices.Concat(a.Needs, step)
+		} else if len(a.Needs) == 0 {
+			a.Needs = part
+		}
+		if depth > 1 {
+			part = a.Spans
 		}
 		a.Features.flag(isFinished, bearings[i] == finished)
 		switch opens := i > 0 && titleDepth(s, &blocks[i-1]) > 0; {
@@ -94,8 +100,8 @@ func bearingsOf(s *state.State, blocks []Atom) []bearing {
 		if depth := titleDepth(s, &blocks[i]); depth > 0 {
 			open = slices.DeleteFunc(open, func(p part) bool { return p.depth >= depth })
 			own := open[len(open)-1].bearing
-			if depth > 1 && own == unmatched {
-				own = bearingOf(s, blocks[i:])
+			if depth > 1 && (own == unmatched || isNumbered(s.Text(blocks[i].Spans[0]))) {
+				own = cmp.Or(bearingOf(s, blocks[i:]), own)
 			}
 			open = append(open, part{depth, own})
 		}
@@ -104,17 +110,18 @@ func bearingsOf(s *state.State, blocks []Atom) []bearing {
 	return bearings
 }
 
-// bearingOf judges the part that the first of the blocks heads: by the to-dos that share words
-// with the heading, of which the most pressing counts, or else by the file that it opens with.
+// bearingOf judges the part that the first of the blocks heads: by the to-do that shares most
+// words with the heading, the most pressing of several, or else by the file that it opens with.
 func bearingOf(s *state.State, blocks []Atom) bearing {
 	heading := s.Text(blocks[0].Spans[0])
-	words, found := stemsOf(heading), unmatched
+	words, found, best := stemsOf(heading), unmatched, 2
 	for _, todo := range s.Todos {
 		p := &s.Passages[todo.Title]
 		own := stemsOf(p.Text)
 		shared := len(slices.DeleteFunc(slices.Clone(words), func(word text.Key) bool { return !slices.Contains(own, word) }))
-		if shared >= 2 && 2*shared >= min(len(words), len(own)) {
-			found = max(found, [...]bearing{state.Done: finished, state.Open: ahead, state.Started: atHand}[p.Facts.Progress])
+		part := [...]bearing{state.Done: finished, state.Open: ahead, state.Started: atHand}[p.Facts.Progress]
+		if 2*shared >= min(len(words), len(own)) && (shared > best || shared == best && part > found) {
+			found, best = part, shared
 		}
 	}
 	switch {
