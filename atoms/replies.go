@@ -39,7 +39,7 @@ func latestWords(s *state.State) []Atom {
 		if found++; found > 1 {
 			pin = PinContext
 		}
-		if found > 1 && substance-before < enough/3 { // it only led over to what has been done since
+		if found > 1 && (substance-before < enough/3 || substance-before < enough && strings.HasSuffix(p.Text, ":")) { // it only led over to what has been done since
 			continue
 		}
 		pinEnds(blocks, pin, 250, 250)
@@ -178,7 +178,7 @@ var (
 // onlyNarrates reports whether a block in mid-turn announces a small action, and gives no
 // reason, result or detail.
 func onlyNarrates(s *state.State, a *Atom) bool {
-	const longest, longestAside = 110, 50 // bytes
+	const longest, longestAside, lately = 110, 50, 24 // bytes, bytes, messages
 	content := s.Text(a.Spans[0])
 	if a.Kind != Prose || a.Features.has(isItem) || a.Features.has(isRow) || a.Features.has(isCode) {
 		return false
@@ -187,12 +187,12 @@ func onlyNarrates(s *state.State, a *Atom) bool {
 	turn := s.TurnAt(s.Passages[a.Spans[0].Passage].Seq)
 	isSummedUp := turn != state.None && s.Turns[turn].Reply != state.None
 	if a.Features.has(isHeading) {
-		return isSummedUp || len(strings.Fields(content)) <= 4
+		return isSummedUp || s.Last-s.Passages[a.Spans[0].Passage].Seq > lately
 	}
 	for sentence := range strings.SplitSeq(content, ". ") {
 		announces := state.Announcements.Opens(sentence) || musings.Opens(sentence)
 		isAside := len(sentence) <= longestAside && !strings.ContainsAny(sentence, "0123456789`") && len(strings.Fields(sentence)) <= 3
-		hasDetail := len(sentence) > longest || text.ContainsAny(sentence, " — ", " - ", "`")
+		hasDetail := len(sentence) > longest || text.ContainsAny(sentence, " — ", " - ") || len(sentence) > longestAside && strings.Contains(sentence, "`")
 		if !isAside && (!announces || reasons.In(sentence) || hasDetail && !isSummedUp) {
 			return false
 		}

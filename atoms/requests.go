@@ -80,7 +80,9 @@ func moveRest(blocks []Atom) {
 		}
 	}
 	for i := first; i < len(blocks); i++ {
-		blocks[i].Section = layout.CurrentWork
+		if blocks[i].Section == layout.NextStep {
+			blocks[i].Section = layout.CurrentWork
+		}
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/structural-compression/continuum/atoms/layout"
 	"github.com/structural-compression/continuum/atoms/state"
 	"github.com/structural-compression/continuum/internal/text"
 )
@@ -55,6 +56,9 @@ func weighPlan(s *state.State, blocks []Atom) {
 		case bearings[i] == finished, isOver:
 		case bearings[i] != unmatched || !a.Features.has(isCode):
 			a.Tier = TierNow
+		}
+		if bearings[i] > finished && !isOver && a.Kind == Request {
+			a.Section = layout.OpenPlan
 		}
 	}
 	if !isOver {

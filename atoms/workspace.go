@@ -24,8 +24,8 @@ func workspace(s *state.State) []Atom {
 	return atoms
 }
 
-// changedFiles finds each file that was changed. Those of the work at hand, and those that
-// no commit holds, are part of the state.
+// changedFiles finds each file that was changed. Those that no commit holds, and the latest
+// of the work at hand, are part of the state.
 func changedFiles(s *state.State) []Atom {
 	const mostPinned = 15
 	var atoms []Atom
@@ -38,7 +38,8 @@ func changedFiles(s *state.State) []Atom {
 		isGone := p.Facts.Fate == state.Deleted || state.IsScratch(p.Text)
 		a.Features.flag(isCode, isGone)
 		isUnsaved := p.Facts.Saved == state.Uncommitted || p.Facts.Saved == state.Staged || p.Facts.Saved == state.Stashed
-		if s.IsLive(p.Seq) && !state.IsScratch(p.Text) || isUnsaved {
+		isSaved := p.Facts.Saved == state.Committed || p.Facts.Saved == state.Pushed
+		if s.IsLive(p.Seq) && !state.IsScratch(p.Text) && (!isSaved || pins < mostPinned/3) || isUnsaved {
 			a.Section = layout.Workspace
 		}
 		if !state.IsScratch(p.Text) {

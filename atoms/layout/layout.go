@@ -15,6 +15,7 @@ const (
 	PendingJobs                // open to-dos, the plan, and commands that still run
 	Rules                      // the user's standing rules, with what lifted them
 	Workspace                  // the directory, the last commit, unsaved files and the latest checks
+	OpenPlan                   // the parts of a long request that are still to do
 	CurrentWork                // the work at hand, in order
 	History                    // each earlier request with its outcome, in order
 	Actions                    // calls that changed something outside the files
@@ -51,6 +52,8 @@ func (section Section) Admits(s *state.State, passage int) bool {
 		return admitsAsNext(s, p)
 	case Rules:
 		return p.Speaker == state.User || p.Facts.Typed
+	case OpenPlan:
+		return p.Speaker == state.User && s.IsLive(p.Seq)
 	case LastSteps:
 		return p.Speaker != state.User && s.IsLive(Time(s, passage))
 	case CurrentWork, History:

@@ -30,6 +30,7 @@ var sectionTitles = [layout.NumSections]string{
 	layout.PendingJobs: "Pending Jobs",
 	layout.Rules:       "The User's Rules",
 	layout.Workspace:   "Critical Context (the state now)",
+	layout.OpenPlan:    "Open Parts of the Plan",
 	layout.CurrentWork: "Current Work (in order)",
 	layout.History:     "Primary Request and Intent (earlier turns, oldest first)",
 	layout.Actions:     "Actions Already Taken",
