@@ -31,6 +31,7 @@ type Link struct {
 func findLinks(set *Set, index *wordIndex) []Link {
 	const (
 		leastCosine = 0.25
+		nearCopy    = 0.5
 		mostLinks   = 4  // that an atom starts
 		lookBack    = 16 // uses of one word; this keeps the time linear
 	)
@@ -56,9 +57,11 @@ func findLinks(set *Set, index *wordIndex) []Link {
 		}
 		own = own[:0]
 		for _, other := range touched {
-			if dot := dots[other]; dot*dot >= leastCosine*leastCosine*norms[i]*norms[other] && dot > 0 && !areSiblings(set, i, int(other)) {
+			if dot := dots[other]; dot*dot >= leastCosine*leastCosine*norms[i]*norms[other] && dot > 0 {
 				cosine := min(1, float64(dot)/math.Sqrt(float64(norms[i]*norms[other])))
-				own = append(own, Link{Similar, int(other), i, cosine * cosine * cosine})
+				if cosine >= nearCopy || !areSiblings(set, i, int(other)) {
+					own = append(own, Link{Similar, int(other), i, cosine * cosine * cosine})
+				}
 			}
 			dots[other] = 0
 		}
@@ -72,7 +75,7 @@ func findLinks(set *Set, index *wordIndex) []Link {
 }
 
 // areSiblings reports whether two atoms are items or rows of one text. They are worded
-// alike because they are parts of a whole, and one does not stand for another.
+// alike because they are parts of a whole, and only a near copy stands for another.
 func areSiblings(set *Set, a, b int) bool {
 	isPart := func(f *Features) bool { return f.has(isItem) || f.has(isRow) }
 	return set.PassageOf(a) == set.PassageOf(b) && isPart(&set.Atoms[a].Features) && isPart(&set.Atoms[b].Features)

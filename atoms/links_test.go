@@ -45,3 +45,13 @@ func TestACrowdOfCopiesHoldsNoMoreFirmlyThanOne(t *testing.T) {
 		t.Errorf("%d links for %d atoms: their number must grow linearly", len(got.Links), len(got.Atoms))
 	}
 }
+
+func TestOneItemOfAListDoesNotStandForAnother(t *testing.T) {
+	const first, second = "- Rename the postcode importer flag for the warehouse.\n", "- Rename the postcode exporter table before the audit.\n"
+	c := func() *fixture.Conversation { return fixture.New().User("What is left?").Work(30) }
+	together := stiffnessBetween(offerOf(t, c().Assistant(first+second)), "importer", "exporter")
+	apart := stiffnessBetween(offerOf(t, c().Assistant(first).User("And then?").Assistant(second)), "importer", "exporter")
+	if together != 0 || apart == 0 {
+		t.Errorf("the stiffness is %v within one list, and %v between two", together, apart)
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/structural-compression/continuum/atoms"
+	"github.com/structural-compression/continuum/atoms/layout"
 	"github.com/structural-compression/continuum/internal/fixture"
 )
 
@@ -30,4 +31,18 @@ func TestAPlanIsCutByWhatIsLeftToDo(t *testing.T) {
 	got.has("relevance suite").pinned(atoms.PinIfRoom).brings("Verification")
 	got.has("one row for each product").unpinned().brings("Step 1")
 	got.omits("copied from the catalogue", "limit on phrases")
+}
+
+func TestANumberedStepIsJudgedByItsOwnToDo(t *testing.T) {
+	padding := numberedLines("Shop %d has its own catalogue and its own prices.\n", 30)
+	c := fixture.New().User("Implement this plan.\n\n" + padding + "\n## Phased parser work\n\n" +
+		"### Phase 1: Create the index schema\n\nThe schema has one row for each product.\n\nIts columns are copied from the catalogue.\n\n" +
+		"### Phase 2: Write the query parser\n\nThe parser accepts quoted phrases.\n\n## Background\n\n" + padding)
+	withTodos(c, "Phase 1: Create the index schema", "completed", "Phase 2: Write the query parser", "in_progress")
+	got := offerOf(t, c.Edit("search/parse.go", "a", "b"))
+
+	got.omits("copied from the catalogue")
+	if open, done := got.has("accepts quoted phrases"), got.has("one row for each"); open.Section != layout.OpenPlan || done.Section != layout.CurrentWork {
+		t.Errorf("the open step is in section %d, and the finished one in %d", open.Section, done.Section)
+	}
 }

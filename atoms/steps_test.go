@@ -85,3 +85,10 @@ func TestAMoveToTheRootIsNotQuoted(t *testing.T) {
 	c := fixture.New().Add(transcript.Message{Kind: transcript.Request, Text: "Build the manual.", Place: &transcript.Place{Dir: "/srv/shop"}})
 	offerOf(t, c.Run("cd /srv/shop && ./render-manual", "done")).has("./render-manual").without("cd /srv/shop")
 }
+
+func TestAFailedCommandBringsTheRetryThatWorked(t *testing.T) {
+	c := fixture.New().User("Set the project up.").
+		Call("Bash", "command", "npm install").Failure("Exit code 1\nnpm error: unable to resolve dependency tree").
+		Run("npm install --legacy-peer-deps", "added 212 packages").Work(14)
+	offerOf(t, c).has("unable to resolve").brings("--legacy-peer-deps")
+}
