@@ -34,7 +34,7 @@ func (r *record) trackChecks(edits [][]string) {
 		isCandidate := len(checks) > 0 && hasRoom && (carried.Latest || !r.calls[i].carried)
 		switch {
 		case !isCandidate || !r.startedChecks(i) || coversAll(later, checks, laterRun.settles):
-		case coversAll(later, checks, laterRun.covers) && !(r.cameToVerdict(i) && r.isFailing(i, checks)):
+		case coversAll(later, checks, laterRun.covers) && (!r.cameToVerdict(i) || !r.isFailing(i, checks)):
 			later = r.appendRuns(later, i, checks)
 		default:
 			facts.Latest, facts.Edits, facts.Switched = true, carried.Edits+countWithin(checks, editedSince), switched || carried.Switched

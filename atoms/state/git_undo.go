@@ -98,7 +98,8 @@ func (g gitRun) leavesBranch() bool { return switchesBranch(g.Command, g.output)
 func (g gitRun) reset() {
 	operands := g.Operands()
 	target := "HEAD"
-	if len(operands) > 0 && !g.isPath(operands[0]) && !(g.Has("--") && !g.namesSource()) {
+	onlyPaths := g.Has("--") && !g.namesSource()
+	if len(operands) > 0 && !onlyPaths && !g.isPath(operands[0]) {
 		target, operands = operands[0], operands[1:]
 	}
 	if len(operands) > 0 {

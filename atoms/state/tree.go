@@ -161,9 +161,10 @@ func (t *workTree) apply(op transcript.FileOp, path, to string, seq int) {
 	case transcript.Modify:
 		f := t.change(path, seq)
 		f.Facts.Edits++
-		if f.Facts.Fate == Deleted {
+		switch f.Facts.Fate {
+		case Deleted:
 			f.Facts.Fate, f.Facts.Edits = Created, 0
-		} else if f.Facts.Fate == Reverted {
+		case Reverted:
 			f.Facts.Fate = 0
 		}
 	case transcript.Delete:
