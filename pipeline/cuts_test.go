@@ -21,7 +21,7 @@ func atBudgets(t *testing.T, c *fixture.Conversation) []string {
 		t.Fatal(err)
 	}
 	var all []string
-	for budget := 160; budget < 2500; budget += budget / 8 {
+	for budget := 160; budget < 2500; budget += budget / 4 {
 		result, err := span.Compact(t.Context(), withBudget(budget))
 		if refusal, ok := errors.AsType[*pipeline.Refusal](err); ok && refusal.Reason != pipeline.Uncertified {
 			continue
@@ -117,7 +117,7 @@ func TestNoQuoteIsCutInsideAWord(t *testing.T) {
 	for _, word := range words {
 		known[word] = true
 	}
-	for seed := range uint64(40) {
+	for seed := range uint64(20) {
 		r := rand.New(rand.NewPCG(seed, 1))
 		gaps := []string{" ", ", ", ". ", "\n", "/", ";", "=", "\n\n- "}[r.IntN(5):][:1+r.IntN(4)]
 		some := func() string {

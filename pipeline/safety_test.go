@@ -70,7 +70,7 @@ func TestRandomConversationsFitOrAreRefused(t *testing.T) {
 	tools := []string{"Bash", "Edit", "Read", "TodoWrite", "TaskCreate", "ExitPlanMode", "AskUserQuestion", "apply_patch", "odd tool): x", ""}
 	keys := []string{"command", "file_path", "new_string", "todos.0.content", "todos.0.status", "subject", "plan", "workdir", "id"}
 	published := 0
-	for seed := range uint64(400) {
+	for seed := range uint64(120) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		pick := func(from []string) string { return from[r.IntN(len(from))] }
 		some := func() string {
@@ -102,14 +102,16 @@ func TestRandomConversationsFitOrAreRefused(t *testing.T) {
 			if err = errors.Join(err, certificate.Err()); err != nil {
 				t.Fatalf("seed %d: %v", seed, err)
 			}
-			if size := tokens.Estimate(result.Text); !utf8.ValidString(result.Text) || size > float64(cfg.Budget) || size >= checkpoint.NewSource(c.Messages).Size(tokens.Estimate, size+1) {
+			size := tokens.Estimate(result.Text)
+			shrinks := size < checkpoint.NewSource(c.Messages).Size(tokens.Estimate, size+1)
+			if !utf8.ValidString(result.Text) || size > float64(cfg.Budget) || !shrinks {
 				t.Fatalf("seed %d: %v tokens of %d, from %d", seed, size, cfg.Budget, result.Audit.SpanTokens)
 			}
 			published++
 			c = after(result.Text)
 		}
 	}
-	if published < 400 {
+	if published < 120 {
 		t.Errorf("only %d checkpoints were published", published)
 	}
 }

@@ -76,8 +76,11 @@ func Check(text string, evidence Evidence) (Certificate, error) {
 		return Certificate{}, &SyntaxError{1, err.Error()}
 	}
 	var c Certificate
-	c.require(&c.SpanUnchanged, doc.Digest == evidence.Digest && doc.Last == evidence.Source.Last(),
-		fmt.Sprintf("messages 1 to %d are not the span that the checkpoint was made from", doc.Last))
+	changed := fmt.Sprintf("messages 1 to %d are not the span that the checkpoint was made from", doc.Last)
+	if doc.Version == 1 {
+		changed += " (if the log is unchanged, the earlier release misread it: compact it again)"
+	}
+	c.require(&c.SpanUnchanged, doc.Digest == evidence.Digest && doc.Last == evidence.Source.Last(), changed)
 	if !c.SpanUnchanged {
 		return c, nil
 	}

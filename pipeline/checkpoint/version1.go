@@ -86,6 +86,8 @@ func version1Item(item state.Item, notes string) state.Item {
 		notes = strings.TrimSuffix(notes, " since")
 	case state.File:
 		item.Text, _, _ = strings.Cut(item.Text, version1NamesMark)
+	case state.Root, state.Directory:
+		item.Text = text.Within("", item.Text)
 	default:
 	}
 	for note := range strings.SplitSeq(notes, clauseSeparator) {
