@@ -50,7 +50,10 @@ func (r *record) countRuns() {
 		}
 		key := run{call.Facts.Dir, call.Text}
 		if before := latest[key]; before != nil {
-			call.Facts.Times, before.Times = max(before.Times, 1)+max(call.Facts.Times, 1), 0
+			if call.Facts.Times == 0 { // a carried count includes the runs before it
+				call.Facts.Times = max(before.Times, 1) + 1
+			}
+			before.Times = 0
 		}
 		latest[key] = &call.Facts
 	}

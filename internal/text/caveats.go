@@ -35,7 +35,7 @@ func (p *proseSplitter) reachOf(block int) reach {
 	b, content := &p.blocks[block], p.text(block)
 	if b.Shape != Item || !isItem(content) {
 		// A short sentence has been joined to the one before, and only reaches past that if it sweeps.
-		if reachOfSentence(lastSentence(content)) == everything {
+		if p.cuesAt(block).has(pointsAbove|quantifies) && reachOfSentence(lastSentence(content)) == everything {
 			return everything
 		}
 		return max(reachOfSentence(content), p.reachOfRest(block))

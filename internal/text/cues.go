@@ -2,6 +2,7 @@ package text
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -65,34 +66,52 @@ func (index *cueIndex) of(key Key) cues {
 	return index.byKey[key]
 }
 
-// cuesOf returns the cues that a text has.
+// cuesOf returns the cues that a text has. It reads all prose, so it works out the key of an ASCII word as it goes.
 func cuesOf(s string) cues {
 	var found cues
 	var previous Key
-	for at := 0; at < len(s); {
-		if s[at] >= utf8.RuneSelf {
-			return found | cuesOfAnyScript(s[at:])
+	for at := 0; at < len(s); at++ {
+		start, key := at, emptyKey
+		for ; at < len(s) && lowered[s[at]] != 0; at++ {
+			if s[at] != '\'' {
+				key = key.with(lowered[s[at]])
+			}
 		}
-		if !isWordByte(s[at]) {
-			at++
+		if at < len(s) && s[at] >= utf8.RuneSelf {
+			rest, _, _ := strings.Cut(s[at:], " ")
+			at += len(rest)
+			found, previous = found|cuesOfAnyScript(s[start:at]), 0
 			continue
 		}
-		end := wordEnd(s, at)
-		key := KeyOf(s[at:end])
-		found |= cueTable.of(key) | cueTable.of(previous.Then(key))
-		previous, at = key, end
+		if at > start {
+			found |= cueTable.of(key) | cueTable.of(previous.Then(key))
+			previous = key
+		}
 	}
 	return found
 }
 
-// cuesOfAnyScript is the slower cuesOf. In Chinese, one character can negate.
+// lowered has the bytes of ASCII words in lower case, and 0 for all others.
+var lowered = func() (table [256]byte) {
+	for c := range byte(utf8.RuneSelf) {
+		if isWordByte(c) || c == '\'' {
+			table[c] = byte(unicode.ToLower(rune(c)))
+		}
+	}
+	return table
+}()
+
+// negatingCharacters negate in any Chinese word that they open.
+const negatingCharacters = "不未没沒勿"
+
+// cuesOfAnyScript is the slower cuesOf.
 func cuesOfAnyScript(s string) cues {
 	var found cues
 	var previous Key
 	for word := range Words(s) {
 		key := KeyOf(word)
 		found |= cueTable.of(key) | cueTable.of(previous.Then(key))
-		if first, size := utf8.DecodeRuneInString(word); size > 1 && strings.ContainsRune("不未没沒勿", first) {
+		if first, size := utf8.DecodeRuneInString(word); size > 1 && strings.ContainsRune(negatingCharacters, first) {
 			found |= negates
 		}
 		previous = key

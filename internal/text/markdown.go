@@ -10,7 +10,13 @@ func lineAt(s string, at, end int) Range {
 	return Range{at, end}
 }
 
-func indentation(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
+func indentation(line string) int {
+	n := 0
+	for n < len(line) && (line[n] == ' ' || line[n] == '\t') {
+		n++
+	}
+	return n
+}
 
 func isFence(line string) bool { return HasAnyPrefix(line, "```", "~~~") }
 
@@ -63,11 +69,16 @@ func endsParagraph(line string) bool {
 	if line == "" || line[0] == '|' {
 		return true
 	}
+	if isLower(line[0]) || isUpper(line[0]) {
+		return false
+	}
 	return isItem(line) || isFence(line) || isDivider(line) || isHeading(line)
 }
 
 // endsInColon reports whether a colon is the last thing in a trimmed text, emphasis aside.
 func endsInColon(s string) bool {
-	s = strings.TrimRight(s, "*_")
+	for s != "" && (s[len(s)-1] == '*' || s[len(s)-1] == '_') {
+		s = s[:len(s)-1]
+	}
 	return strings.HasSuffix(s, ":") || strings.HasSuffix(s, "：")
 }

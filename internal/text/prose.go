@@ -51,15 +51,19 @@ func (p *proseSplitter) skip(gap Range) {
 	p.intro, p.items = None, nil
 	for line := range linesBackward(p.s, gap) {
 		content := strings.TrimSpace(line.Of(p.s))
-		if !isHeading(content) && !endsInColon(content) && !strings.Contains(content, "following") {
-			continue
-		}
-		if cuesOf(content).has(warns) {
+		isTitle := isHeading(content)
+		mayLead := isTitle || endsInColon(content) || strings.Contains(content, "following")
+		if mayLead && cuesOf(content).has(warns) {
 			p.readAll(line)
-		} else {
-			p.closeScopes(boldDepth)
+			break
 		}
-		break
+		if isTitle {
+			p.closeScopes(headingDepth(content))
+		}
+		if mayLead {
+			p.closeScopes(labelDepth)
+			break
+		}
 	}
 	// What is left of a section whose heading is no warning may belong to any other.
 	if n := len(p.scopes); n > 0 && !p.cuesAt(p.scopes[n-1].block).has(warns) {

@@ -40,11 +40,17 @@ func Sentences(s string, r Range) []Range {
 // closers may follow the mark that ends a sentence.
 const closers = `*_"')`
 
+// mayEndSentence marks the bytes that sentenceEnd looks at. The last two open the marks of Chinese.
+var mayEndSentence = [256]bool{'`': true, '\n': true, '.': true, '!': true, '?': true, 0xe3: true, 0xef: true}
+
 // sentenceEnd returns the end of the sentence that starts at an offset. A line break
 // ends one only where the line reads as complete.
 func sentenceEnd(s string, start, end int) int {
 	inCode := false
 	for at := start; at < end; at++ {
+		if !mayEndSentence[s[at]] {
+			continue
+		}
 		switch c := s[at]; {
 		case c == '`':
 			inCode = !inCode

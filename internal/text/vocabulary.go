@@ -61,7 +61,9 @@ func (v Vocabulary) Closes(s string) bool { return v.closing(s) != None }
 // closing returns the offset of the word of v that closes s, or None.
 func (v Vocabulary) closing(s string) int {
 	const longest = 32 // bytes
-	s = strings.TrimRight(strings.TrimRight(s, " \t"), "*_-")
+	for s != "" && isOrnament[s[len(s)-1]] {
+		s = s[:len(s)-1]
+	}
 	if last, size := utf8.DecodeLastRuneInString(s); tokens.IsCJK(last) {
 		_, before := utf8.DecodeLastRuneInString(s[:len(s)-size])
 		for _, start := range [...]int{len(s) - size - before, len(s) - size} {
@@ -80,6 +82,8 @@ func (v Vocabulary) closing(s string) int {
 	}
 	return start
 }
+
+var isOrnament = [256]bool{' ': true, '\t': true, '*': true, '_': true, '-': true}
 
 var opensWord = [256]bool{' ': true, '\t': true, '\n': true, '(': true, '*': true, '-': true, '"': true}
 

@@ -65,24 +65,28 @@ type Key uint64
 
 // KeyOf returns the key of a word: its FNV-1a hash, in lower case and without apostrophes.
 func KeyOf(word string) Key {
-	const offset, prime = 14695981039346656037, 1099511628211
-	key := Key(offset)
+	key := emptyKey
 	for i := range len(word) {
 		switch c := word[i]; {
 		case c >= utf8.RuneSelf:
-			key = offset
+			key = emptyKey
 			for _, c := range []byte(foldApostrophes.Replace(strings.ToLower(word))) {
-				key = (key ^ Key(c)) * prime
+				key = key.with(c)
 			}
 			return key
 		case isUpper(c):
-			key = (key ^ Key(c+'a'-'A')) * prime
+			key = key.with(c + 'a' - 'A')
 		case c != '\'':
-			key = (key ^ Key(c)) * prime
+			key = key.with(c)
 		}
 	}
 	return key
 }
+
+const emptyKey Key = 14695981039346656037
+
+// with returns the key of a word with one more byte.
+func (k Key) with(c byte) Key { return (k ^ Key(c)) * 1099511628211 }
 
 var foldApostrophes = strings.NewReplacer("'", "", "’", "")
 

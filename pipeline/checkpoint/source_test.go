@@ -104,6 +104,9 @@ func factsOf(s *state.State) []string {
 	var facts []string
 	for _, passage := range passages {
 		e := Entry{Item: s.Passages[passage].Item}
+		if e.Speaker == state.Root {
+			e.Seq = 0 // while it is also the directory, one entry with one citation shows both
+		}
 		facts = append(facts, e.head()+" "+e.Text)
 	}
 	slices.Sort(facts)

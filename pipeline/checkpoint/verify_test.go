@@ -136,7 +136,7 @@ func TestEachCheckFailsUnderAFreshSeal(t *testing.T) {
 		{"words as names", facts, false, func(d *Document) { d.Names = NameList{1, 3, []string{"push", "to", "main"}} }},
 		{"outputs swapped", place, true, func(d *Document) { swap(d, "vet is clean", "you must not") }},
 		{"requests swapped", place, true, func(d *Document) { swap(d, "Rename the", "Now look") }},
-		{"replies swapped", place, false, func(d *Document) { swap(d, "Renamed it", "They are right") }},
+		{"a reply before its call", place, false, func(d *Document) { swap(d, "The notes are", "big.txt") }},
 		{"a reply as a rule", place, true, func(d *Document) { moveTo(d, "They are right", layout.Rules) }},
 		{"an entry twice", place, false, func(d *Document) { d.Entries = append(d.Entries, d.Entries[len(d.Entries)-1]) }},
 		{"an old request next", anchor, true, func(d *Document) { moveTo(d, "Now look", layout.NextStep) }},
