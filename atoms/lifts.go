@@ -76,7 +76,7 @@ const mostRules = 32
 func findLifts(s *state.State, all []statement) [][]int {
 	f := liftFinder{State: s, all: all, found: make([]liftsOfRule, len(all)), ruleWith: map[text.Key][]int{}, size: map[int]int{}}
 	for i := range all {
-		if all[i].isRule() || len(f.standing) > 0 {
+		if all[i].isRule() || len(f.size) > 0 {
 			f.read(i)
 		}
 	}
@@ -121,7 +121,7 @@ func (f *liftFinder) read(i int) {
 		st.Needs = append(slices.Clip(st.Needs), asked...)
 	}
 	if st.isRule() {
-		f.addRule(i, stems, len(lifted) > 0 && stance > onlyMentions)
+		f.addRule(i, stems, st.isGuess || len(lifted) > 0 && stance > onlyMentions)
 	}
 }
 
@@ -135,9 +135,9 @@ func (l *liftsOfRule) add(statement int, stance stance) {
 	l.latest = statement
 }
 
-// addRule lets later statements find a rule. One that lifts another is found only by its words.
-func (f *liftFinder) addRule(i int, stems []text.Key, isLift bool) {
-	if !isLift {
+// addRule lets later statements find a rule. A guess, or one that lifts another, is found only by its words.
+func (f *liftFinder) addRule(i int, stems []text.Key, byWordsOnly bool) {
+	if !byWordsOnly {
 		f.standing = append(f.standing, i)
 	}
 	f.size[i] = len(stems)

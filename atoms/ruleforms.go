@@ -217,3 +217,15 @@ func onlyAssents(reply string) bool {
 	}
 	return true
 }
+
+// mayBeRule reports whether a whole message could be a rule by what it is not: no task, question or
+// answer, and nothing about the moment. "British spelling in the docs" is one.
+func mayBeRule(message string) bool {
+	const shortest, longest = 12, 90 // bytes
+	if len(message) < shortest || len(message) > longest || text.ContainsAny(message, "?", "？", "\n", `"`, "://", "@") {
+		return false
+	}
+	isAnswer := approvals.Opens(message) && !universals.Opens(message) || pleasantries.Opens(message)
+	isCommand := strings.HasPrefix(message, "/")
+	return !isAnswer && !isCommand && !isTask(message) && !momentary.In(message)
+}

@@ -18,6 +18,8 @@ type statement struct {
 	// turn counts the user's messages, and isLong reports that this one may hold a paste.
 	turn   int
 	isLong bool
+	// isGuess reports that it only may be a rule.
+	isGuess bool
 }
 
 func (st *statement) isRule() bool { return st.Pin != Unpinned }
@@ -26,6 +28,7 @@ func (st *statement) isRule() bool { return st.Pin != Unpinned }
 // age, and needs the later words that lifted it.
 func rules(s *state.State) []Atom {
 	all := statements(s)
+	pinPossibleRules(s, all)
 	isLift := make([]bool, len(all))
 	var atoms []Atom
 	for i, lifts := range findLifts(s, all) {
@@ -37,7 +40,7 @@ func rules(s *state.State) []Atom {
 		hasRunOut := len(lifts) > 0 && forTheMoment.In(s.Text(st.Spans[0]))
 		for _, lift := range lifts {
 			st.Needs, isLift[lift] = append(slices.Clip(st.Needs), all[lift].Spans[0]), true
-			if hasRunOut && !all[lift].isRule() && all[lift].Section == layout.Rules {
+			if (hasRunOut || st.isGuess) && !all[lift].isRule() && all[lift].Section == layout.Rules {
 				all[lift].Section = layout.CurrentWork
 			}
 		}
@@ -49,6 +52,21 @@ func rules(s *state.State) []Atom {
 	// The oldest and the newest come first, so that those between give way.
 	slices.Reverse(atoms[len(atoms)/4:])
 	return atoms
+}
+
+// pinPossibleRules keeps the first few short messages that may be rules although nothing says so. They
+// stay in the story, where one that is no rule misleads nobody.
+func pinPossibleRules(s *state.State, all []statement) {
+	const most = 6
+	for i, found := 0, 0; i < len(all) && found < most; i++ {
+		st := &all[i]
+		span := st.Spans[0]
+		isOlderMessage := st.Kind == Request && st.Section == layout.Rules && span == s.Whole(span.Passage)
+		if !st.isRule() && isOlderMessage && mayBeRule(s.Text(span)) {
+			st.Pin, st.Section, st.isGuess = PinContext, layout.Timeline(s, s.Passages[span.Passage].Seq), true
+			found++
+		}
+	}
 }
 
 // statements returns all that the user said, in order.

@@ -35,6 +35,7 @@ func TestARuleOutlastsGenerationsWhateverTheReply(t *testing.T) {
 	cued := []string{"Tabs, not spaces.", "Run the linter before every commit.", "Stop adding comments.", "生产库别动。"}
 	for reply, rules := range map[string][]string{
 		"OK.": uncued, "Sure thing!": uncued, "好的。": uncued, "Right, I'll keep that in mind.": uncued, "Done.": cued, "": cued,
+		"Looking into it.": uncued[1:],
 	} {
 		c := fixture.New().User("Look at the reports.").Assistant("They are slow.")
 		for _, rule := range rules {

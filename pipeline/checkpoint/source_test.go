@@ -58,7 +58,7 @@ func step(c *fixture.Conversation, r *rand.Rand, todos *int) {
 		func() { c.Run("go test ./...", "Exit code 1\n--- FAIL: TestTotal") },
 		func() { c.Run("go vet ./...", "Exit code 0") },
 		func() {
-			c.Run("git add -A && git commit -m step", fmt.Sprintf("[main %07x] step\n 1 file changed", 0xa00000+n))
+			c.Run("cd /srv/shop && git commit -am step", fmt.Sprintf("[main %07x] step\n 1 file changed", 0xa00000+n))
 		},
 		func() { c.Run("git push", "To example.com:shop.git\n   1111111..2222222  main -> main") },
 		func() { c.Run("cd /srv/shop/"+[]string{"", "cart"}[r.IntN(2)], "") },
