@@ -63,7 +63,7 @@ func pinPossibleRules(s *state.State, all []statement) {
 		span := st.Spans[0]
 		isOlderMessage := st.Kind == Request && st.Section == layout.Rules && span == s.Whole(span.Passage)
 		if !st.isRule() && isOlderMessage && mayBeRule(s.Text(span)) {
-			st.Pin, st.Section, st.isGuess = PinContext, layout.Timeline(s, s.Passages[span.Passage].Seq), true
+			st.Pin, st.Section, st.isGuess = PinAction, layout.Timeline(s, s.Passages[span.Passage].Seq), true
 			found++
 		}
 	}

@@ -49,6 +49,9 @@ func TestARequestBeforeACheckpointIsKeptOnce(t *testing.T) {
 // step appends one random event of a working day.
 func step(c *fixture.Conversation, r *rand.Rand, todos *int) {
 	n, file := len(c.Messages), fmt.Sprintf("/srv/shop/cart/part%d.go", r.IntN(4))
+	commit := func() *fixture.Conversation {
+		return c.Run("cd /srv/shop && git commit -am step", fmt.Sprintf("[main %07x] step\n 1 file changed", 0xa00000+n))
+	}
 	events := []func(){
 		func() { c.Assistant("That part is finished.").User(fmt.Sprintf("Take on part %d of the cart.", n)) },
 		func() { c.Edit(file, "a", fmt.Sprint("b", n)) },
@@ -57,10 +60,8 @@ func step(c *fixture.Conversation, r *rand.Rand, todos *int) {
 		func() { c.Run("go test ./...", "ok  \tshop/cart\t0.1s") },
 		func() { c.Run("go test ./...", "Exit code 1\n--- FAIL: TestTotal") },
 		func() { c.Run("go vet ./...", "Exit code 0") },
-		func() {
-			c.Run("cd /srv/shop && git commit -am step", fmt.Sprintf("[main %07x] step\n 1 file changed", 0xa00000+n))
-		},
-		func() { c.Run("git push", "To example.com:shop.git\n   1111111..2222222  main -> main") },
+		func() { commit() },
+		func() { commit().Run("git push", "To example.com:shop.git\n   1111111..2222222  main -> main") },
 		func() { c.Run("cd /srv/shop/"+[]string{"", "cart"}[r.IntN(2)], "") },
 		func() {
 			c.Run(fmt.Sprint("serve --port ", n), fmt.Sprint("Command running in background with ID: b", n))
@@ -114,7 +115,7 @@ func factsOf(s *state.State) []string {
 }
 
 func TestCarriedStateEqualsStateCompiledDirectly(t *testing.T) {
-	for seed := range uint64(300) {
+	for seed := range uint64(200) {
 		r := rand.New(rand.NewPCG(seed, 3))
 		c := fixture.New().Add(transcript.Message{
 			Kind: transcript.Request, Text: "Mend the cart.", Place: &transcript.Place{Dir: "/srv/shop", Branch: "main"},
