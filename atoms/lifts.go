@@ -10,19 +10,21 @@ import (
 
 var (
 	// permissions allow what they name.
-	permissions = text.NewVocabulary(`fine allowed permitted welcome okay_to ok_to is_ok is_okay are_ok are_okay you_may you_can we_can
-		feel_free free_to go_ahead safe_to fair_game green_light my_permission exception 可以 允许 允許`)
+	permissions = text.NewVocabulary(`fine allowed permitted welcome okay_to ok_to is_ok is_okay are_ok are_okay you_may you_can
+		we_can feel_free free_to go_ahead safe_to fair_game green_light my_permission exception 可以 允许 允許`)
 	// changes say that something holds no longer.
 	changes = text.NewVocabulary(`no_longer anymore any_more after_all lifted lift lifting unfrozen is_over has_ended now_ok revoked
 		switch_to switched_to switching_to moved_to back_to 不再 解除 改用 现在 現在`)
 	// retractions take back what was said last, without naming it.
-	retractions = text.NewVocabulary(`that_back it_back never_mind nevermind scratch_that strike_that cancel_that forget_that forget_what
-		forget_about forget_i ignore_that ignore_what ignore_my disregard my_mind second_thought second_thoughts was_wrong i_retract
-		收回 算了 取消 作废 作廢 当我 當我`)
+	retractions = text.NewVocabulary(`that_back it_back never_mind nevermind scratch_that strike_that cancel_that forget_that
+		forget_what forget_about forget_i ignore_that ignore_what ignore_my disregard my_mind second_thought second_thoughts
+		was_wrong i_retract 收回 算了 取消 作废 作廢 当我 當我`)
 	// oneRule and allRules speak of rules as such, and endings of their end.
-	oneRule  = text.NewVocabulary("rule restriction constraint ban freeze instruction requirement limitation that_no 限制 规则 規則 那条 那條")
+	oneRule = text.NewVocabulary(`rule restriction constraint ban freeze instruction requirement limitation that_no 限制 规则 規則
+		那条 那條`)
 	allRules = text.NewVocabulary("rules restrictions constraints instructions everything_i 所有")
-	endings  = text.NewVocabulary("forget ignore drop dropped gone void cancelled canceled obsolete off doesn't_apply don't_apply not_apply")
+	endings  = text.NewVocabulary(`forget ignore drop dropped gone void cancelled canceled obsolete off doesn't_apply don't_apply
+		not_apply`)
 )
 
 // A stance is how plainly a statement lifts something.

@@ -227,5 +227,5 @@ func mayBeRule(message string) bool {
 	}
 	isAnswer := approvals.Opens(message) && !universals.Opens(message) || pleasantries.Opens(message)
 	isCommand := strings.HasPrefix(message, "/")
-	return !isAnswer && !isCommand && !isTask(message) && !momentary.In(message)
+	return !isAnswer && !isCommand && !isTask(message) && !momentary.In(message) && !idioms.In(message)
 }

@@ -1,6 +1,9 @@
 package text
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Lines splits a program's output into its lines. A line is led by the nearest one above
 // that ends in a colon, such as "Would remove:", or that is a title with a warning, unless a
@@ -131,8 +134,8 @@ func (p *lineSplitter) leadOf(indent int, opens bool) int {
 		top.nests = top.nests || isEmpty && indent > top.indent
 		break
 	}
-	for i := len(p.leads) - 1; i >= 0; i-- {
-		if lead := p.leads[i]; lead.warns || !opens || lead.block == p.last() {
+	for _, lead := range slices.Backward(p.leads) {
+		if lead.warns || !opens || lead.block == p.last() {
 			return lead.block
 		}
 	}

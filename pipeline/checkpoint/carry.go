@@ -1,6 +1,7 @@
 package checkpoint
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/structural-compression/continuum/atoms/layout"
@@ -35,7 +36,7 @@ func (d *Document) earlier() *state.Earlier {
 			others = append(others, item)
 		}
 	}
-	earlier.Items = append(strays, others...) // so that no call comes before a stray output
+	earlier.Items = slices.Concat(strays, others) // so that no call comes before a stray output
 	return earlier
 }
 

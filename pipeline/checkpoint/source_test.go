@@ -50,7 +50,7 @@ func TestARequestBeforeACheckpointIsKeptOnce(t *testing.T) {
 func step(c *fixture.Conversation, r *rand.Rand, todos *int) {
 	n, file := len(c.Messages), fmt.Sprintf("/srv/shop/cart/part%d.go", r.IntN(4))
 	commit := func() *fixture.Conversation {
-		return c.Run("cd /srv/shop && git commit -am step", fmt.Sprintf("[main %07x] step\n 1 file changed", 0xa00000+n))
+		return c.Run("cd /srv/shop && git add -A && git commit -m step", fmt.Sprintf("[main %07x] step\n 1 file changed", 0xa00000+n))
 	}
 	events := []func(){
 		func() { c.Assistant("That part is finished.").User(fmt.Sprintf("Take on part %d of the cart.", n)) },
