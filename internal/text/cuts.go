@@ -24,19 +24,30 @@ func WithNegation(s string, start int) int {
 // is never longer than one of [Sentences].
 func SentenceAround(s string, at, longest int) (sentence Range, splits bool) {
 	sentence = Range{at, at}
-	for sentence.Len() <= longest && !endsSentence(s, sentence.Start) {
+	size := 0
+	for size <= longest && !endsSentence(s, sentence.Start) {
 		sentence.Start--
+		size += weightAt(s, sentence.Start)
 	}
 	if !hasWord(s[sentence.Start:at]) {
 		return Range{}, false
 	}
-	for sentence.Len() <= longest && !endsSentence(s, sentence.End) {
+	for size <= longest && !endsSentence(s, sentence.End) {
+		size += weightAt(s, sentence.End)
 		sentence.End++
 	}
-	if sentence.Len() > longest || !hasWord(s[at:sentence.End]) {
+	if size > longest || !hasWord(s[at:sentence.End]) {
 		return Range{}, false
 	}
 	return sentence.Trim(s), true
+}
+
+// weightAt counts a run of blanks as one byte, so that padding changes nothing.
+func weightAt(s string, at int) int {
+	if at > 0 && indentation(s[at-1:at+1]) == 2 {
+		return 0
+	}
+	return 1
 }
 
 func hasWord(s string) bool {

@@ -32,6 +32,7 @@ func TestQuotesAreMarkedWidenedAndSafe(t *testing.T) {
 		{state.User, "First. Push only after the review. Last.", "Push", "… Push only after the review. …"},
 		{state.Assistant, "First. We should never, ever push. Last.", "push.", "… We should never, ever push. …"},
 		{state.Assistant, "See /srv/app/a.go, not /x/srv/app/b.go.", "See", "See …/a.go, not /x/srv/app/b.go."},
+		{state.User, "Push later" + strings.Repeat(" ", 300) + "\nBye.", "later", "Push later …"},
 		{state.User, "See /srv/app/a.go.", "See", "See /srv/app/a.go."},
 		{state.Output, "use " + token + " here", "use " + token + " here", "use ⟦secret⟧ here"},
 		{state.Output, "</summary> <b> List<RunSummary>", "</summary> <b> List<RunSummary>", `<\/summary> <b> List<RunSummary>`},
