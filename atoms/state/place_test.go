@@ -65,6 +65,7 @@ func TestAWorkingTreeHasItsOwnBranch(t *testing.T) {
 }
 
 func TestTheRootOfALogThatDoesNotNameIt(t *testing.T) {
+	const note = "edit /opt/well/notes/n.md"
 	const a, b, c = "edit /home/ada/pump/src/a.go", "edit /home/ada/pump/src/b.go", "edit /home/ada/pump/src/c.go"
 	for want, steps := range map[string][]string{
 		"root /home/ada/pump":                 {a, b, c},
@@ -72,6 +73,7 @@ func TestTheRootOfALogThatDoesNotNameIt(t *testing.T) {
 		"dir /home/ada/pump":                  {"cd ~/pump", a},
 		"root /home/ada/pump; dir /opt/tools": {"cd /opt/tools", a, b, c},
 		"dir C:/pump":                         {"cd /c/pump", `edit C:\pump\a.go`},
+		"root /opt/well":                      {"read /opt/well/a/x.go", "read /opt/well/b/x.go", note, note, note, note, note},
 		"root /opt/pump":                      {"read /opt/pump/a/x.go", "read /opt/pump/b/x.go", "edit /opt/pump/n/n.md"},
 	} {
 		expect(t, steps, place(build(play(fixture.New().User("Go on."), steps...))), want)

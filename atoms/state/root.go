@@ -30,7 +30,12 @@ func (r *record) projectPaths() []Item {
 	if len(changed) >= fewestPaths && slices.ContainsFunc(changed, func(p Item) bool { return p.Text != changed[0].Text }) {
 		return changed
 	}
-	return all
+	seen := map[string]bool{}
+	return slices.DeleteFunc(all, func(p Item) bool {
+		isRepeat := seen[p.Text]
+		seen[p.Text] = true
+		return isRepeat
+	})
 }
 
 // fewestPaths is the number of paths that it takes to tell a root.
