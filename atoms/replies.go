@@ -136,8 +136,8 @@ func pointsAt(response, block string) bool {
 // replies finds the assistant's prose. A claim of success in the work at hand is left out
 // once a check has failed after it, and so is narration of what has long been done.
 func replies(s *state.State) []Atom {
-	const lately = 10 // messages
-	failedIn := 0
+	const lately, mostStressed = 10, 2 // messages, blocks
+	failedIn, stressed := 0, 0
 	for _, check := range s.Checks {
 		if check.Failing && check.Related == state.None {
 			failedIn = max(failedIn, s.Passages[s.Steps[check.Step].Call].Seq)
@@ -158,9 +158,23 @@ func replies(s *state.State) []Atom {
 		if s.IsLive(p.Seq) && (givesTurnBack(s, passage) || s.Last-p.Seq <= 4*lately) {
 			inTier(blocks, TierNow)
 		}
+		for i := 0; i < len(blocks) && s.IsLive(p.Seq) && stressed < mostStressed; i++ {
+			if isStressed(s, &blocks[i]) {
+				blocks[i], stressed = blocks[i].pinned(PinContext), stressed+1
+			}
+		}
 		texts, found = append(texts, blocks), found+len(blocks)
 	}
 	return slices.Concat(texts...)
+}
+
+// isStressed reports whether a block in mid-turn puts a whole statement in bold, as the
+// assistant does with a change of course.
+func isStressed(s *state.State, a *Atom) bool {
+	const statement = 6 // words
+	_, bold, _ := strings.Cut(s.Text(a.Spans[0]), "**")
+	bold, _, isClosed := strings.Cut(bold, "**")
+	return isClosed && a.Kind == Prose && !a.Dependent && !a.Features.has(isItem) && !a.Features.has(isHeading) && len(strings.Fields(bold)) >= statement
 }
 
 // givesTurnBack reports whether no call follows a passage of the assistant's.
@@ -172,7 +186,7 @@ func givesTurnBack(s *state.State, passage int) bool {
 var (
 	// musings open a sentence that leads over to the next action.
 	musings = text.NewVocabulary("now first next also fix update add same good great perfect excellent ok okay i_need i_see i_have i_now 现在 現在 次に")
-	reasons = text.NewVocabulary("because since so_that found cause issue problem instead rather_than but however 因为 因為")
+	reasons = text.NewVocabulary("because since so_that found cause issue problem instead rather_than but however 因为 因為 原因")
 )
 
 // onlyNarrates reports whether a block in mid-turn announces a small action, and gives no

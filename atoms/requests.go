@@ -94,6 +94,10 @@ func isNextStep(s *state.State, passage int) bool {
 	if p.Speaker != state.User && p.Speaker != state.Command || turn < s.Live && turn != s.LatestRequest() {
 		return false
 	}
+	const lately = 24 // messages
+	if p.Facts.MidTurn && turn != s.LatestRequest() && s.Last-p.Seq > lately && strings.HasSuffix(p.Text, "?") { // an aside, long past
+		return false
+	}
 	for later := turn + 1; later < len(s.Turns) && turn != s.LatestRequest(); later++ {
 		request := &s.Passages[s.Turns[later].Request]
 		if !request.Facts.MidTurn && !isGoAhead(request.Text) {

@@ -48,6 +48,8 @@ func lastSteps(s *state.State) []Atom {
 		switch facts := s.Facts(i); {
 		case step.Action == state.Edit && len(step.Parts) > 1:
 			a.Spans = append(a.Spans, s.Clip(state.Span{Passage: step.Call, Range: step.Parts[1]}, short))
+		case step.Action == state.Delegate && step.Result == state.None && len(step.Parts) > 1: // it may have to be asked again
+			a.Spans = append(a.Spans, s.Clip(state.Span{Passage: step.Call, Range: step.Parts[1]}, 3*short))
 		case step.IsCheck, step.Output.Len() <= short, facts.IsFailure():
 			a.Needs = verdictOf(s, i, facts.IsFailure())
 		}
