@@ -16,6 +16,6 @@ func TestAnExplainedEditAndAStubAreSureOfRoom(t *testing.T) {
 	got := offerOf(t, c)
 	got.has("moves here next").pinned(atoms.PinIfRoom).brings("importer/csv.go")
 	got.has("errors.Join").pinned(atoms.PinIfRoom)
-	got.omits("loads rows")
+	got.has("loads rows").unpinned()
 	offerOf(t, c.Assistant("All of it is done.").User("Thanks, now the docs.")).omits("moves here next")
 }
