@@ -11,9 +11,9 @@ import (
 // actions finds the calls that changed something outside the files, such as a payment, a
 // message or a pull request. Each is a support with its arguments and its receipt or
 // failure, so that a successor does not do it twice. A tool that is used all the time
-// gives way to the others.
+// gives way to the others, and so does one that answers at length, as a reading would.
 func actions(s *state.State) []Atom {
-	const often = 12 // calls of one tool
+	const often, longReceipt = 12, 400 // calls of one tool, bytes
 	var usual, frequent []Atom
 	uses := map[string]int{}
 	for i := len(s.Steps) - 1; i >= 0 && len(usual)+len(frequent) < mostBlocks; i-- {
@@ -24,7 +24,7 @@ func actions(s *state.State) []Atom {
 		a := callAtom(s, i, layout.Actions, usualCall/2).pinned(PinAction)
 		a.Needs = receiptOf(s, step)
 		tool := s.Passages[step.Call].Tag
-		if uses[tool]++; uses[tool] > often {
+		if uses[tool]++; uses[tool] > often || step.Action == state.Act && step.Output.Len() > longReceipt && !state.SurelyChanges(tool) {
 			frequent = append(frequent, a)
 		} else {
 			usual = append(usual, a)

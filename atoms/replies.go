@@ -155,7 +155,8 @@ func replies(s *state.State) []Atom {
 			isIdle := onlyNarrates(s, &blocks[i]) || s.Last-p.Seq > lately && isGuess(s, &blocks[i])
 			blocks[i].Dependent = blocks[i].Dependent || isDisproved || isIdle
 		}
-		if s.IsLive(p.Seq) && (givesTurnBack(s, passage) || s.Last-p.Seq <= 4*lately) {
+		isRecent := s.Last-p.Seq <= 4*lately
+		if s.IsLive(p.Seq) && (givesTurnBack(s, passage) || isRecent) || isRecent && givesTurnBack(s, passage) && hasJustBegun(s) {
 			inTier(blocks, TierNow)
 		}
 		for i := 0; i < len(blocks) && s.IsLive(p.Seq) && stressed < mostStressed; i++ {
@@ -166,6 +167,12 @@ func replies(s *state.State) []Atom {
 		texts, found = append(texts, blocks), found+len(blocks)
 	}
 	return slices.Concat(texts...)
+}
+
+// hasJustBegun reports whether next to nothing has been done on the latest request. What it
+// is about then lies in the turns before.
+func hasJustBegun(s *state.State) bool {
+	return len(s.Turns) > 0 && isUnderWay(s) && s.Turns[len(s.Turns)-1].Calls <= latestSteps
 }
 
 // isStressed reports whether a block in mid-turn puts a whole statement in bold, as the

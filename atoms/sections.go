@@ -51,9 +51,9 @@ func weighPlan(s *state.State, blocks []Atom) {
 		switch opens := i > 0 && titleDepth(s, &blocks[i-1]) > 0; {
 		case depth > 0 && depth <= 3 && !isOver && isNumbered(s.Text(a.Spans[0])):
 			*a = a.pinned(PinIfRoom)
-		case bearings[i] == finished && (!opens || a.Features.has(isCode)), isOver && a.Features.has(isCode):
+		case bearings[i] == finished && (!opens || a.Features.has(isCode)), isOver && a.Features.has(isCode) && bearings[i] != lasting:
 			a.Dependent = a.Pin == Unpinned
-		case bearings[i] == finished, isOver:
+		case bearings[i] == finished, isOver && bearings[i] != lasting:
 		case bearings[i] != unmatched || !a.Features.has(isCode):
 			a.Tier = TierNow
 		}

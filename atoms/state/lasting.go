@@ -14,7 +14,7 @@ var (
 	changingVerbs = text.NewVocabulary(`send post notify pay withdraw buy sell place reserve cancel create add insert update modify set
 		edit put patch delete remove drop close reopen merge approve reject assign invite grant revoke submit publish rollback restart
 		scale upload save move rename archive escalate trigger apply write replace mark start stop terminate enable disable reset make
-		register subscribe unsubscribe upsert append clear purge`)
+		register subscribe unsubscribe upsert append clear purge void halt kill pause resume`)
 	// These change things as verbs, but are nouns in "issue_read" and "refund_status".
 	changingOrNouns = text.NewVocabulary(`reply page email charge refund transfer wire deposit purchase book change deploy release
 		schedule issue exchange return comment order trade payment transaction ticket incident message sms booking`)
@@ -35,10 +35,23 @@ func unknownAction(call transcript.Call) Action {
 	if !known {
 		changes, known = changesByName(nameWords(shortToolName(call.Name)))
 	}
-	if changes || !known {
+	if changes || !known && !namesAList(call.Name) {
 		return Act
 	}
 	return Other
+}
+
+// SurelyChanges reports whether a tool's name says that it changes something.
+func SurelyChanges(tool string) bool {
+	changes, known := changesByName(nameWords(shortToolName(tool)))
+	return changes && known
+}
+
+// namesAList reports whether a tool is called by a service and one plural noun, as "fleet.pods" is.
+func namesAList(tool string) bool {
+	_, last, isDotted := strings.Cut(tool, ".")
+	isPlural := strings.HasSuffix(last, "s") && !strings.HasSuffix(last, "ss") && !strings.HasSuffix(last, "us")
+	return isDotted && isPlural && len(nameWords(last)) == 1
 }
 
 var (
