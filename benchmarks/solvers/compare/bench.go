@@ -64,6 +64,10 @@ func (b *bench) compare(ctx context.Context, w workload) ([]row, error) {
 		for _, setup := range c.Setups {
 			result, err := measure.Once(ctx, problem, setup, b.now)
 			tries = append(tries, row{workload: w, Contender: c, setup: setup, Result: result, err: err})
+			// No order can save what it costs then, and METIS takes minutes on a long span.
+			if stats := result.Stats; c.Peer && stats.Ordering == "given" && 2*stats.Fill < 3*stats.Nonzeros {
+				break
+			}
 		}
 	}
 	for done := 1; done < b.runs; done++ {
