@@ -1,6 +1,7 @@
 package atoms
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/structural-compression/continuum/atoms/layout"
@@ -10,13 +11,13 @@ import (
 
 // actions finds the calls that changed something outside the files, such as a payment, a
 // message or a pull request. Each is a support with its arguments and its receipt or
-// failure, so that a successor does not do it twice. A tool that is used all the time
-// gives way to the others, and so does one that answers at length, as a reading would.
+// failure, so that a successor does not do it twice. Money comes first. A tool that is used all
+// the time gives way to the others, and so does one that answers at length, as a reading would.
 func actions(s *state.State) []Atom {
 	const often, longReceipt = 12, 400 // calls of one tool, bytes
-	var usual, frequent []Atom
+	var costly, usual, frequent []Atom
 	uses := map[string]int{}
-	for i := len(s.Steps) - 1; i >= 0 && len(usual)+len(frequent) < mostBlocks; i-- {
+	for i := len(s.Steps) - 1; i >= 0 && len(costly)+len(usual)+len(frequent) < mostBlocks; i-- {
 		step := &s.Steps[i]
 		if !step.Lasting {
 			continue
@@ -24,13 +25,16 @@ func actions(s *state.State) []Atom {
 		a := callAtom(s, i, layout.Actions, usualCall/2).pinned(PinAction)
 		a.Needs = receiptOf(s, step)
 		tool := s.Passages[step.Call].Tag
-		if uses[tool]++; uses[tool] > often || step.Action == state.Act && step.Output.Len() > longReceipt && !state.SurelyChanges(tool) {
+		switch uses[tool]++; {
+		case uses[tool] > often, step.Action == state.Act && step.Output.Len() > longReceipt && !state.SurelyChanges(tool):
 			frequent = append(frequent, a)
-		} else {
+		case state.MovesMoney(tool):
+			costly = append(costly, a)
+		default:
 			usual = append(usual, a)
 		}
 	}
-	return append(usual, frequent...)
+	return slices.Concat(costly, usual, frequent)
 }
 
 // receiptOf returns what a result says of an action: its start, and a link or an id that

@@ -42,3 +42,14 @@ func TestAToolThatIsUsedAllTheTimeGivesWayToARareOne(t *testing.T) {
 		t.Error("the payment comes after the routine messages, and so gives way first")
 	}
 }
+
+func TestPaymentsComeFirstAndLongAnswersLast(t *testing.T) {
+	c := fixture.New().User("Sort the incident out.").
+		Call("payments.void", "id", "P-17").Result("voided").
+		Call("chat.post", "text", "All clear").Result("posted").
+		Call("tsdb.range", "metric", "errors").Result(strings.Repeat("21:24 0.31\n", 60))
+	got := offerOf(t, c)
+	if paid, posted, read := got.has("P-17").index, got.has("All clear").index, got.has("metric=errors").index; paid > posted || posted > read {
+		t.Errorf("the payment is offered as atom %d, the message as %d and the reading as %d", paid, posted, read)
+	}
+}

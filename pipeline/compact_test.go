@@ -270,3 +270,22 @@ func BenchmarkCompact(b *testing.B) {
 		}
 	}
 }
+
+func TestAFocusLeavesTheRules(t *testing.T) {
+	cfg := withBudget(1000)
+	cfg.Focus = "why was Lease too slow?"
+	wantAll(t, strings.ToLower(compact(t, session(t), cfg).Text), "never change the journal record format")
+}
+
+func TestAConfigurationHoldsWeights(t *testing.T) {
+	cfg, err := pipeline.ParseConfig([]byte(`{"budget": 1500, "weights": {"loads": {"age": 3}}}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if compact(t, session(t), cfg).Text == compact(t, session(t), withBudget(1500)).Text {
+		t.Error("the weights change nothing")
+	}
+	if _, err := pipeline.ParseConfig([]byte(`{"weights": {"loads": {"aeg": 3}}}`)); err == nil {
+		t.Error("an unknown coefficient is accepted")
+	}
+}

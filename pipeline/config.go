@@ -97,7 +97,7 @@ type Config struct {
 	// RecallHint replaces the hint on how to recall, for hosts with their own tool.
 	RecallHint string `json:"-"`
 	// Weights replaces [atoms.DefaultWeights].
-	Weights *atoms.Weights `json:"-"`
+	Weights *atoms.Weights `json:"weights,omitempty"`
 	// Parts replaces parts of the method by the caller's own.
 	Parts Parts `json:"-"`
 	// Ablation takes parts of the mechanics out, to measure them.

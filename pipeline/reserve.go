@@ -22,7 +22,8 @@ func (j *job) reserve(ctx context.Context, verbatimBudget float64) (*choice, err
 	if j.focused {
 		share = focusedSupportShare
 	}
-	supportBudget := min(share*j.index, 0.8*(j.index-least.size))
+	// The user's rules hold whatever the focus is.
+	supportBudget := min(share*j.index+j.rulesCost(), supportShare*j.index, 0.8*(j.index-least.size))
 	for _, allowance := range []float64{1, 0.8, 0.4} {
 		c := &choice{}
 		var err error
@@ -43,6 +44,16 @@ func (j *job) reserve(ctx context.Context, verbatimBudget float64) (*choice, err
 		}
 	}
 	return &choice{pinned: first, draft: least}, nil
+}
+
+func (j *job) rulesCost() (cost float64) {
+	shown := j.prices.shown(nil)
+	for i := range j.set.Atoms {
+		if j.set.Atoms[i].Pin == atoms.PinRule {
+			cost += j.prices.added(i, shown)
+		}
+	}
+	return cost
 }
 
 // target is the size that the text must stay within. Under one total budget, the index

@@ -74,7 +74,7 @@ func (r *record) branchChange(p *place, index int) (change branchChange) {
 			if isGit && r.succeeded(index, c) {
 				change.name = branchNamed(git)
 			}
-			r.calls[index].switches = r.calls[index].switches || !git.Is("branch") && !startsHere(git)
+			r.calls[index].switches = r.calls[index].switches || !git.Is("branch") && !startsHere(git, p.branch.Text)
 		}
 		dirs = append(dirs, r.folderOf(index, git))
 	}
@@ -177,8 +177,10 @@ func branchNamed(git shell.Command) string {
 }
 
 // startsHere reports whether a command makes a branch at the current commit, so that no file changes.
-func startsHere(git shell.Command) bool {
-	return git.Has("-b", "-B", "-c", "-C") && len(git.Operands()) == 1
+func startsHere(git shell.Command, current string) bool {
+	from := git.Operands()[min(1, len(git.Operands())):]
+	isHere := len(from) == 0 || len(from) == 1 && (from[0] == "HEAD" || from[0] == current)
+	return git.Has("-b", "-B", "-c", "-C") && len(git.Operands()) > 0 && isHere
 }
 
 // addWorktree notes the folder and the branch of a new working tree.

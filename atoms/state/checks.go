@@ -31,13 +31,14 @@ func (r *record) trackChecks(edits [][]string) {
 		checks := r.checksOf(i)
 		r.Steps[i].IsCheck = len(checks) > 0
 		hasRoom := len(r.Checks) < most && len(later) < mostRuns
-		isCandidate := len(checks) > 0 && hasRoom && (carried.Latest || !r.calls[i].carried)
+		isCandidate := len(checks) > 0 && hasRoom && (carried.Latest || carried.RelatedIn > 0 || !r.calls[i].carried)
 		switch {
 		case !isCandidate || !r.startedChecks(i) || coversAll(later, checks, laterRun.settles):
 		case coversAll(later, checks, laterRun.covers) && (!r.cameToVerdict(i) || !r.isFailing(i, checks)):
 			later = r.appendRuns(later, i, checks)
 		default:
-			facts.Latest, facts.Edits, facts.Switched = true, carried.Edits+countWithin(checks, editedSince), switched || carried.Switched
+			facts.Latest = !coversAll(later, checks, laterRun.covers) // a failure outlasts a later run without a verdict
+			facts.Edits, facts.Switched = carried.Edits+countWithin(checks, editedSince), switched || carried.Switched
 			r.addCheck(i, checks, later)
 			later = r.appendRuns(later, i, checks)
 		}

@@ -56,8 +56,10 @@ func TestWhatHappenedSinceACheck(t *testing.T) {
 		{"(cd web && make test)", "edit a.go", "edit web/b.js", "latest edits 1"},
 		{"make test", "git switch dev", "latest switched"},
 		{"make test", "git switch -c dev", "latest"},
+		{"make test", "git switch -c dev other", "latest switched"},
+		{"make test", "git branch --show-current => main", "git checkout -b dev main", "latest"},
 		{"make test", "make test => Command timed out after 2m", ""},
-		{"make test | tail => 1 failed", "make test => Command timed out after 2m", "latest related 4"},
+		{"make test | tail => 1 failed", "make test => Command timed out after 2m", "related 4"},
 	}, func(s *state.State) string {
 		f := s.Facts(0)
 		return join(flag("latest", f.Latest), labelled("edits ", f.Edits), flag("switched", f.Switched), labelled("related ", f.RelatedIn))

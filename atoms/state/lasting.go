@@ -47,6 +47,11 @@ func SurelyChanges(tool string) bool {
 	return changes && known
 }
 
+var moneyWords = text.NewVocabulary("pay payment payments payout charge refund refunds transfer wire purchase buy sell trade invoice billing")
+
+// MovesMoney reports whether the name of a tool that changes something speaks of money.
+func MovesMoney(tool string) bool { return moneyWords.In(strings.Join(nameWords(tool), " ")) }
+
 // namesAList reports whether a tool is called by a service and one plural noun, as "fleet.pods" is.
 func namesAList(tool string) bool {
 	_, last, isDotted := strings.Cut(tool, ".")

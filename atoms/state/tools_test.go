@@ -12,7 +12,7 @@ func TestWhatAToolDoes(t *testing.T) {
 		state.Act: {
 			"send_email", "payInvoice", "mcp__shop__issue_refund", "create_list", "update_status", "status_update", "delete_history",
 			"check_in", "checkout", "execute_trade", "resolve_ticket", "find_and_replace", "get_or_create_user", "search_and_book",
-			"order_pizza", "frobnicate", "transfer_to_human_agents", "book_time_slot", "change_status", "run_payroll", "send_info",
+			"order_pizza", "frobnicate", "cron.fire", "bank.wire_funds", "payments.process", "transfer_to_human_agents", "book_time_slot", "change_status", "run_payroll", "send_info",
 			"query|sql|DELETE FROM orders", "execute_sql|query|update orders set paid = 1", "http_request|method|POST",
 			"calendar|action|create_event", "upload_file|path|a.txt|content|x", "mcp__wiki__create|content|x",
 			"ssh_exec|host|db1|command|rm a.go", "exec|container|web|command|rm a.go", "create_file|repo|x|path|a.go|content|x",
@@ -21,7 +21,7 @@ func TestWhatAToolDoes(t *testing.T) {
 			"get_order", "list_refunds", "issue_read", "refund_status", "order_history", "email_search", "weather", "calculator",
 			"resolve-library-id", "check_balance", "track_order", "execute_code", "translate_text", "current_time", "EnterWorktree",
 			"sql|query|SELECT 1;", "http_request|method|GET", "calendar|action|list", "search_docs|query|update the billing address",
-			"exec|input|const x = await tools.other()", "get_updates",
+			"exec|input|const x = await tools.other()", "get_updates", "fleet.pods",
 		},
 		state.Edit:  {"save_note|path|a.md|content|x", "edit|text|x", "delete_file|path|a.go", "move_file|source|a.go|destination|b.go"},
 		state.Read:  {"str_replace_editor|command|view|path|a.go", "mcp__fs__read_file|path|a.go"},
