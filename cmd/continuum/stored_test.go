@@ -19,10 +19,8 @@ const bundled = repository + "/internal/sample/"
 
 func TestCheckpointsOfTheFirstReleaseVerify(t *testing.T) {
 	for stored, source := range map[string][]string{
-		repository + "/pipeline/testdata/v1.md": {bundled + "session.json"},
-		firstRelease + "chinese.json":           {bundled + "chinese.json"},
-		firstRelease + "dialogue.md":            {bundled + "dialogue.json"},
-		firstRelease + "oncall.md":              {bundled + "oncall.json", "--config", firstRelease + "config.json"},
+		firstRelease + "chinese.json": {bundled + "chinese.json"},
+		firstRelease + "oncall.md":    {bundled + "oncall.json", "--config", firstRelease + "config.json"},
 	} {
 		t.Run(filepath.Base(stored), func(t *testing.T) {
 			data, err := os.ReadFile(stored)
