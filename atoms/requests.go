@@ -94,7 +94,7 @@ func isNextStep(s *state.State, passage int) bool {
 	if p.Speaker != state.User && p.Speaker != state.Command || turn < s.Live && turn != s.LatestRequest() {
 		return false
 	}
-	const lately = 24 // messages
+	const lately = 24                                                                                            // messages
 	if p.Facts.MidTurn && turn != s.LatestRequest() && s.Last-p.Seq > lately && strings.HasSuffix(p.Text, "?") { // an aside, long past
 		return false
 	}

@@ -28,6 +28,7 @@ func (st *statement) isRule() bool { return st.Pin != Unpinned }
 // age, and needs the later words that lifted it.
 func rules(s *state.State) []Atom {
 	all := statements(s)
+	pinProvisos(s, all)
 	pinPossibleRules(s, all)
 	isLift := make([]bool, len(all))
 	var atoms []Atom
@@ -52,6 +53,19 @@ func rules(s *state.State) []Atom {
 	// The oldest and the newest come first, so that those between give way.
 	slices.Reverse(atoms[len(atoms)/4:])
 	return atoms
+}
+
+var provisos = text.NewVocabulary("if unless otherwise except 如果 除非 否则 否則")
+
+// pinProvisos makes a sentence that qualifies the rule before it part of that rule.
+func pinProvisos(s *state.State, all []statement) {
+	for i := 1; i < len(all); i++ {
+		rule, st := &all[i-1], &all[i]
+		isNext := rule.isRule() && !st.isRule() && !st.isLong && rule.Spans[0].Passage == st.Spans[0].Passage
+		if isNext && provisos.Opens(s.Text(st.Spans[0])) {
+			st.Pin, st.Needs = rule.Pin, append(slices.Clip(st.Needs), rule.Spans[0])
+		}
+	}
 }
 
 // pinPossibleRules keeps the first few short messages that may be rules although nothing says so. They

@@ -37,11 +37,12 @@ func weighPlan(s *state.State, blocks []Atom) {
 	for i := range blocks {
 		a := &blocks[i]
 		depth := titleDepth(s, a)
-		if depth > 0 && (depth <= stepDepth || stepDepth == 0 && depth > 1) {
+		switch {
+		case depth > 0 && (depth <= stepDepth || stepDepth == 0 && depth > 1):
 			step, stepDepth = a.Spans, depth
-		} else if depth > 0 {
+		case depth > 0:
 			a.Needs = slices.Concat(a.Needs, step)
-		} else if len(a.Needs) == 0 {
+		case len(a.Needs) == 0:
 			a.Needs = part
 		}
 		if depth > 1 {

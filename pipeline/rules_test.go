@@ -101,3 +101,13 @@ func TestARuleKeepsItsList(t *testing.T) {
 		}
 	}
 }
+
+func TestARuleKeepsItsProviso(t *testing.T) {
+	c := fixture.New().User("From now on use the formatter for every change. If it is down, tell me first.").Work(4).Assistant("Formatted.")
+	for i := range 12 {
+		c.User(fmt.Sprintf("Now port module %d.", i)).Work(3).Assistant("Ported.")
+	}
+	if e := entryWith(t, text(t, c, 600), "tell me first"); e.Section != layout.Rules {
+		t.Errorf("the proviso is in section %d", e.Section)
+	}
+}
