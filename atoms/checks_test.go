@@ -1,6 +1,7 @@
 package atoms_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/structural-compression/continuum/atoms"
@@ -47,7 +48,7 @@ func TestAFailureFromLongAgoIsPartOfTheStory(t *testing.T) {
 func TestAPassIsToldByItsLargestTally(t *testing.T) {
 	output := numberedLines("   Compiling part%d v0.1.0", 10) +
 		"test result: ok. 212 passed; 0 failed; 0 ignored\n   Doc-tests shop\ntest result: ok. 0 passed; 0 failed; 0 ignored"
-	got := offerOf(t, fixture.New().User("Run the tests.").Run("cargo test", output).Work(4))
+	got := offerOf(t, fixture.New().User("Run the tests.").Run("cargo test", "Process exited with code 0\nOutput:\n"+output).Work(4))
 	got.has("cargo test").in(layout.Workspace).pinned(atoms.PinContext).brings("212 passed").without("Compiling", "ok. 0 passed")
 }
 
@@ -65,4 +66,12 @@ func TestEarlierPassesAndHabitsAreCommandsThatWork(t *testing.T) {
 	got.has("npm run lint").in(layout.Commands).unpinned()
 	got.has("seed-db").in(layout.Commands)
 	got.has("sync-assets").in(layout.CurrentWork).brings("no route to the bucket")
+}
+
+func TestThePassesOfOnePackageDoNotStandForAWholeRun(t *testing.T) {
+	output := strings.Repeat("running 4 tests\ntest result: ok. 4 passed; 0 failed; 0 ignored\n", 5)
+	run := offerOf(t, fixture.New().User("Run the tests.").Run("cargo test", "Process exited with code 0\nOutput:\n"+output).Work(14)).has("cargo test")
+	if len(run.Needs) > 0 {
+		t.Errorf("the run brings %d lines of its output", len(run.Needs))
+	}
 }

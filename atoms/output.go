@@ -75,6 +75,7 @@ func verdictOf(s *state.State, index int, failing bool) []state.Span {
 		picked = []int{first, min(first+1, len(lines)-1), last(isFailure)}
 	case failing && last(saysDoubt) != state.None:
 		picked = []int{last(saysDoubt), len(lines) - 1}
+	case !failing && s.Facts(index).Outcome == state.Exited && countTallies(s, lines) > 2: // each is of a part, and the status says it all
 	case !failing && last(isVerdict) != state.None:
 		picked = []int{largestTally(s, lines)}
 		if next := picked[0] + 1; next < len(lines) && lines[next].Features.has(isVerdict) && lines[next].Spans[0].Len() < short/4 {
@@ -88,6 +89,16 @@ func verdictOf(s *state.State, index int, failing bool) []state.Span {
 		spans = append(append(spans, lines[i].Needs...), lines[i].Spans[0])
 	}
 	return spans
+}
+
+// countTallies counts the lines that report some passes.
+func countTallies(s *state.State, lines []Atom) (n int) {
+	for i := range lines {
+		if lines[i].Features.has(isVerdict) && state.Passes(s.Text(lines[i].Spans[0])) > 0 {
+			n++
+		}
+	}
+	return n
 }
 
 // largestTally returns the line that counts the most passes, and the last of equals. A runner

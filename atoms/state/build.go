@@ -42,6 +42,8 @@ type record struct {
 	cells map[string]transcript.Driver
 	// early has the results whose calls have not been seen, by the call's id.
 	early map[string]earlyResult
+	// unexplained counts the passages before each result without a call that reports a commit or a push.
+	unexplained []int
 	// sightings are the changes of place that the host reported.
 	sightings []sighting
 	// sample is a path as the host spells it, or "".

@@ -20,6 +20,9 @@ func (r *record) trackFiles(s seed) [][]string {
 	r.restore(tree, s)
 	edits := make([][]string, len(r.Steps))
 	for i := range r.Passages {
+		if slices.Contains(r.unexplained, i) {
+			tree.doubt("")
+		}
 		p := &r.Passages[i]
 		switch {
 		case p.Carried:
@@ -28,6 +31,9 @@ func (r *record) trackFiles(s seed) [][]string {
 		case tellsOfSaving(p.Item):
 			tree.doubt("")
 		}
+	}
+	if slices.Contains(r.unexplained, len(r.Passages)) {
+		tree.doubt("")
 	}
 	r.addWorkTree(tree)
 	return edits

@@ -42,8 +42,10 @@ func (r *record) read(messages []transcript.Message) {
 				}
 			}
 		case transcript.Result:
-			for k, id := range r.realign(messages[i:]) {
-				realigned[i+k] = id
+			if realigned[i] == "" {
+				for k, id := range r.realign(messages[i:]) {
+					realigned[i+k] = id
+				}
 			}
 			r.addResult(cmp.Or(realigned[i], m.CallID), m, item.Text)
 		case transcript.System, transcript.Injected:

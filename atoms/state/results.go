@@ -18,6 +18,9 @@ func (r *record) addResult(id string, m *transcript.Message, plain string) {
 	index, known := r.stepOf[id]
 	if !known { // a host may log a result before its call
 		r.early[id] = earlyResult{m, plain}
+		if showsSaving(plain) {
+			r.unexplained = append(r.unexplained, len(r.Passages))
+		}
 		return
 	}
 	item, report := Item{Seq: m.Seq, Speaker: Output, Text: plain}, r.trusted(index, m, plain)
@@ -149,26 +152,4 @@ func (o Outcome) wasRefused() bool { return o == Declined || o == Unconfirmed ||
 // IsFailure reports whether the facts say that a call went wrong.
 func (f Facts) IsFailure() bool {
 	return f.Outcome == Failed || f.Outcome == TimedOut || f.Outcome == Exited && f.Exit != 0
-}
-
-// realign returns the ids of the calls that results answer, by message, where those are not
-// the ids that they bear. A log whose ids were given out by position goes wrong when a result
-// is written just before its call: that one has no call, the others each have the id of the
-// call before their own, and the last call has no result.
-func (r *record) realign(messages []transcript.Message) []string {
-	if _, known := r.stepOf[messages[0].CallID]; known || len(messages) < 3 {
-		return nil
-	}
-	calls := messages[1].Calls
-	if len(calls) == 0 || len(messages) < len(calls)+2 || messages[len(calls)+1].Kind == transcript.Result {
-		return nil
-	}
-	ids := []string{calls[0].ID, ""}
-	for i, call := range calls[1:] {
-		if m := &messages[i+2]; m.Kind != transcript.Result || m.CallID != calls[i].ID || call.ID == messages[0].CallID {
-			return nil
-		}
-		ids = append(ids, call.ID)
-	}
-	return ids
 }
