@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/structural-compression/continuum/atoms/state"
+	"github.com/structural-compression/continuum/internal/parallel"
 	"github.com/structural-compression/continuum/internal/text"
 )
 
@@ -77,10 +78,14 @@ const mostRules = 32
 // that only agrees to a question of the assistant's gets that question as a need.
 func findLifts(s *state.State, all []statement) [][]int {
 	f := liftFinder{State: s, all: all, found: make([]liftsOfRule, len(all)), ruleWith: map[text.Key][]int{}, size: map[int]int{}}
-	for i := range all {
-		if all[i].isRule() || len(f.size) > 0 {
-			f.read(i)
-		}
+	first := slices.IndexFunc(all, func(st statement) bool { return st.isRule() })
+	if first < 0 {
+		return make([][]int, len(all))
+	}
+	stances := make([]stance, len(all)-first)
+	parallel.For(len(stances), func(i int) { stances[i] = stanceOf(f.content(first + i)) })
+	for i, stance := range stances {
+		f.read(first+i, stance)
 	}
 	byRule := make([][]int, len(all))
 	for rule, found := range f.found {
@@ -91,14 +96,18 @@ func findLifts(s *state.State, all []statement) [][]int {
 	return byRule
 }
 
-func (f *liftFinder) read(i int) {
-	st := &f.all[i]
-	parts := make([]string, len(st.Spans))
-	for k, span := range st.Spans {
-		parts[k] = f.Text(span)
+func (f *liftFinder) content(statement int) string {
+	spans := f.all[statement].Spans
+	content := f.Text(spans[0])
+	for _, span := range spans[1:] {
+		content += "\n" + f.Text(span)
 	}
-	content := strings.Join(parts, "\n")
-	stance, asked := stanceOf(content), f.agreedTo(st)
+	return content
+}
+
+func (f *liftFinder) read(i int, stance stance) {
+	st, content := &f.all[i], f.content(i)
+	asked := f.agreedTo(st)
 	if st.Kind == Answer || asked != nil {
 		stance = max(stance, allows)
 	}

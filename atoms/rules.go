@@ -6,6 +6,7 @@ import (
 
 	"github.com/structural-compression/continuum/atoms/layout"
 	"github.com/structural-compression/continuum/atoms/state"
+	"github.com/structural-compression/continuum/internal/parallel"
 	"github.com/structural-compression/continuum/internal/text"
 )
 
@@ -85,25 +86,29 @@ func pinPossibleRules(s *state.State, all []statement) {
 
 // statements returns all that the user said, in order.
 func statements(s *state.State) []statement {
-	var all []statement
+	var passages, turns []int
 	turn, seq := 0, 0
 	for passage := range s.Passages {
-		p := &s.Passages[passage]
-		span, isOwn := userWords(s, passage)
-		if !isOwn && !p.Facts.Typed {
-			continue
-		}
-		if p.Seq != seq { // a carried rule stands apart from the rest of its message
-			turn, seq = turn+1, p.Seq
-		}
-		if isOwn {
-			all = appendStatements(all, s, span, turn)
-			continue
-		}
-		for _, answer := range pairs(s, state.Span{Passage: passage, Range: s.Steps[p.Step].Typed}, layout.Rules) {
-			if agrees(s.Text(answer.Spans[0])) {
-				all = append(all, statement{Atom: answer, turn: turn})
+		if p := &s.Passages[passage]; p.Speaker == state.User || p.Facts.Typed {
+			if p.Seq != seq { // a carried rule stands apart from the rest of its message
+				turn, seq = turn+1, p.Seq
 			}
+			passages, turns = append(passages, passage), append(turns, turn)
+		}
+	}
+	found := make([][]statement, len(passages))
+	parallel.For(len(passages), func(i int) { found[i] = statementsIn(s, passages[i], turns[i]) })
+	return slices.Concat(found...)
+}
+
+func statementsIn(s *state.State, passage, turn int) (all []statement) {
+	if span, isOwn := userWords(s, passage); isOwn {
+		return appendStatements(nil, s, span, turn)
+	}
+	typed := s.Steps[s.Passages[passage].Step].Typed
+	for _, answer := range pairs(s, state.Span{Passage: passage, Range: typed}, layout.Rules) {
+		if agrees(s.Text(answer.Spans[0])) {
+			all = append(all, statement{Atom: answer, turn: turn})
 		}
 	}
 	return all

@@ -3,6 +3,7 @@ package text
 import (
 	"iter"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/structural-compression/continuum/internal/tokens"
@@ -69,11 +70,7 @@ func KeyOf(word string) Key {
 	for i := range len(word) {
 		switch c := word[i]; {
 		case c >= utf8.RuneSelf:
-			key = emptyKey
-			for _, c := range []byte(foldApostrophes.Replace(strings.ToLower(word))) {
-				key = key.with(c)
-			}
-			return key
+			return key.withRunes(word[i:])
 		case isUpper(c):
 			key = key.with(c + 'a' - 'A')
 		case c != '\'':
@@ -88,7 +85,23 @@ const emptyKey Key = 14695981039346656037
 // with returns the key of a word with one more byte.
 func (k Key) with(c byte) Key { return (k ^ Key(c)) * 1099511628211 }
 
-var foldApostrophes = strings.NewReplacer("'", "", "’", "")
+// withRunes returns the key of a word with more letters, of any script.
+func (k Key) withRunes(rest string) Key {
+	const caseless, caselessEnd = 0x2E80, 0xA640 // Chinese and Japanese
+	var encoded [utf8.UTFMax]byte
+	for _, r := range rest {
+		if r == '\'' || r == '’' {
+			continue
+		}
+		if r < caseless || r >= caselessEnd {
+			r = unicode.ToLower(r)
+		}
+		for _, c := range utf8.AppendRune(encoded[:0], r) {
+			k = k.with(c)
+		}
+	}
+	return k
+}
 
 // Then returns the key of the phrase in which next follows k.
 func (k Key) Then(next Key) Key { return k*31 + next + 1 }

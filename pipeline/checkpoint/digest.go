@@ -86,16 +86,20 @@ func (s *Source) Size(count tokens.Counter, enough float64) float64 {
 	size := 0.0
 	for i := 0; i < len(s.Messages) && size < enough; i++ {
 		if m := &s.Messages[i]; m.Kind != transcript.System {
-			size += MessageSize(m, count)
+			size += messageSize(m, count, enough-size)
 		}
 	}
 	return size
 }
 
-// MessageSize returns the number of tokens in a message's text and calls.
-func MessageSize(m *transcript.Message, count tokens.Counter) float64 {
+// messageSize returns the number of tokens in a message's text and calls, or at least enough.
+func messageSize(m *transcript.Message, count tokens.Counter, enough float64) float64 {
+	const ample = 16 // bytes for each token
 	size := 0.0
 	for text := range texts(m) {
+		if start := ample * (enough + 1); start > 0 && start < float64(len(text)) && count(text[:int(start)]) >= enough+ample {
+			return size + enough
+		}
 		size += count(text)
 	}
 	return size
