@@ -36,7 +36,7 @@ func (r *record) realign(messages []transcript.Message) []string {
 func (r *record) realignLate(step int, messages []transcript.Message) (ids []string) {
 	const recent, reach = 6, 30 // steps, messages
 	var open []string
-	for i := max(0, step-recent); i < len(r.Steps); i++ {
+	for i := max(0, step-recent); i < len(r.Steps) && len(r.Steps)-step <= reach; i++ {
 		if r.Facts(i).Outcome == NoResult && !r.calls[i].carried {
 			open = append(open, r.calls[i].ID)
 		}
