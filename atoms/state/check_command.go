@@ -36,7 +36,7 @@ var (
 		type man pkill pgrep killall ps du file open code vim tar zip unzip pushd whereis createdb dropdb psql kubectl aws gcloud`)
 	// sideJobs make a tool do something else than check.
 	sideJobs = setOf(`install i add remove uninstall update upgrade init autoupdate info view show why format ls list help version doc
-		rule config cache clean`)
+		rule config cache clean rm migrate use unuse`)
 	// With one of these a tool checks nothing.
 	inquiryFlags = setOf(`--version -V --help -h --collect-only --co --list -list --listTests --list-tests --show-only --dry-run
 		--just-print --no-run --showConfig --show-config --print-config --fixtures --markers --setup-plan --setup-only --init

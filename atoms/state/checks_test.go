@@ -42,7 +42,7 @@ func TestWhatClosesAFailedCheck(t *testing.T) {
 			{"go test -race ./lib", "make check"},
 		},
 		"overtaken": {{"go test ./lib", "make check"}, {"npx jest a.js", "npm test"}, {"go test ./lib", "go test -race ./..."}},
-		"":          {{"mvn dependency:tree"}, {"ls test"}, {"npm ls jest"}, {"ruff format"}, {"go help test"}, {"cat x | python a.py"}},
+		"":          {{"mvn dependency:tree"}, {"ls test"}, {"npm ls jest"}, {"ruff format"}, {"go help test"}, {"mise rm pre-commit"}, {"hk migrate pre-commit"}, {"cat x | python a.py"}},
 	} {
 		for _, pair := range pairs {
 			expect(t, pair, fateOfFailure(pair[0], pair[1:]...), want)

@@ -69,7 +69,8 @@ func chooseRoot(folders, paths []Item) Item {
 		seen[folder.Text] = true
 		n := held(folder.Text)
 		isNearer := n == most && n >= fewestPaths && isHome(root.Text) && text.Holds(root.Text, folder.Text)
-		if root.Text == "" || n >= most+max(fewestPaths, most/2) || isNearer {
+		leavesScratch := n > most && IsScratch(root.Text+"/") && !isHome(folder.Text)
+		if root.Text == "" || n >= most+max(fewestPaths, most/2) || isNearer || leavesScratch {
 			root, most = folder, n
 		}
 	}
