@@ -60,6 +60,9 @@ func (r *record) trackPlace(p place) place {
 		if r.Steps[i].Action == Run && r.ran(i) {
 			r.followShell(&p, i)
 			r.followBranch(&p, i)
+			if r.calls[i].folder != "" { // where the host puts the shell back outranks where a command went
+				folders = append(folders, p.dir)
+			}
 			folders = append(folders, Item{Seq: seq, Text: r.workedIn(i)})
 		} else {
 			r.followTool(&p, i)

@@ -73,6 +73,7 @@ func TestTheRootOfALogThatDoesNotNameIt(t *testing.T) {
 		"dir /home/ada/pump":                  {"cd ~/pump", a},
 		"root /home/ada/pump; dir /opt/tools": {"cd /opt/tools", a, b, c},
 		"dir /home/ada/well":                  {"cd /tmp/trial", "cd /home/ada/well", "edit /home/ada/well/a.go"},
+		"dir /home/ada/mill":                  {"cd /home/ada/other && ls => Shell cwd was reset to /home/ada/mill"},
 		"dir C:/pump":                         {"cd /c/pump", `edit C:\pump\a.go`},
 		"root /opt/well":                      {"read /opt/well/a/x.go", "read /opt/well/b/x.go", note, note, note, note, note},
 		"root /opt/pump":                      {"read /opt/pump/a/x.go", "read /opt/pump/b/x.go", "edit /opt/pump/n/n.md"},
