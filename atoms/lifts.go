@@ -97,12 +97,11 @@ func findLifts(s *state.State, all []statement) [][]int {
 }
 
 func (f *liftFinder) content(statement int) string {
-	spans := f.all[statement].Spans
-	content := f.Text(spans[0])
-	for _, span := range spans[1:] {
-		content += "\n" + f.Text(span)
+	var parts []string
+	for _, span := range f.all[statement].Spans {
+		parts = append(parts, f.Text(span))
 	}
-	return content
+	return strings.Join(parts, "\n")
 }
 
 func (f *liftFinder) read(i int, stance stance) {
