@@ -59,8 +59,12 @@ func planted(seed uint64) (c *fixture.Conversation, findings []string) {
 		}
 		c.Assistant(reply)
 	}
-	// The reply before the latest request has room of its own, so it holds no finding.
-	c.User("Is the dashboard up again?").Assistant("It is up.")
+	// The replies shortly before a fresh request have room of their own, so the findings lie further back.
+	c.User("Is the dashboard up again?")
+	for range 20 {
+		c.Run("curl -s localhost/health", "starting")
+	}
+	c.Assistant("It is up.")
 	return c.User(strings.Repeat("Write up what has been learned about these services for the team. ", 3)), findings
 }
 
