@@ -18,12 +18,10 @@ const supportShare, focusedSupportShare = 0.5, 0.2
 func (j *job) reserve(ctx context.Context, verbatimBudget float64) (*choice, error) {
 	first := []int{j.nextStep}
 	least := j.draft(first, nil)
-	share := supportShare
-	if j.focused {
-		share = focusedSupportShare
+	supportBudget := min(supportShare*j.index, 0.8*(j.index-least.size))
+	if j.focused { // the user's rules hold whatever the focus is
+		supportBudget = min(supportBudget, focusedSupportShare*j.index+j.rulesCost())
 	}
-	// The user's rules hold whatever the focus is.
-	supportBudget := min(share*j.index+j.rulesCost(), supportShare*j.index, 0.8*(j.index-least.size))
 	for _, allowance := range []float64{1, 0.8, 0.4} {
 		c := &choice{}
 		var err error
