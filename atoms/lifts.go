@@ -39,10 +39,10 @@ const (
 )
 
 func stanceOf(content string) stance {
-	hasChanged, isAllowed := changes.In(content), permissions.In(content)
-	namesRule := oneRule.In(content) || allRules.In(content)
+	found := signsOf(content)
+	hasChanged, isAllowed := found.has(signChange), found.has(signPermission)
 	switch {
-	case retractions.In(content), namesRule && (hasChanged || endings.In(content)):
+	case found.has(signRetraction), found.has(signOneRule|signAllRules) && found.has(signChange|signEnding):
 		return retracts
 	case hasChanged, isAllowed && text.ContainsAny(strings.ToLower(content), "now", "again", "了"):
 		return allowsNow
@@ -58,10 +58,11 @@ type liftFinder struct {
 	all []statement
 	// found has, for each rule, what may lift it.
 	found []liftsOfRule
-	// standing are the rules so far, ruleWith the latest of them with each stem, and size their numbers of stems.
+	// standing are the rules so far, and ruleWith the latest of them with each stem.
 	standing []int
 	ruleWith map[text.Key][]int
-	size     map[int]int
+	// size has each rule's number of stems, and shared how many of them the statement at hand has.
+	size, shared []int
 }
 
 // liftsOfRule are the statements to show with a rule: the first and the latest that may lift it, and
@@ -77,15 +78,22 @@ const mostRules = 32
 // findLifts returns, for each rule, the later statements that may lift or change it. A statement
 // that only agrees to a question of the assistant's gets that question as a need.
 func findLifts(s *state.State, all []statement) [][]int {
-	f := liftFinder{State: s, all: all, found: make([]liftsOfRule, len(all)), ruleWith: map[text.Key][]int{}, size: map[int]int{}}
+	f := liftFinder{State: s, all: all, found: make([]liftsOfRule, len(all)), ruleWith: map[text.Key][]int{}}
 	first := slices.IndexFunc(all, func(st statement) bool { return st.isRule() })
 	if first < 0 {
 		return make([][]int, len(all))
 	}
-	stances := make([]stance, len(all)-first)
-	parallel.For(len(stances), func(i int) { stances[i] = stanceOf(f.content(first + i)) })
+	f.size, f.shared = make([]int, len(all)), make([]int, len(all))
+	stances, stems := make([]stance, len(all)-first), make([][]text.Key, len(all)-first)
+	parallel.For(len(stances), func(i int) {
+		content := f.content(first + i)
+		stances[i] = stanceOf(content)
+		if !all[first+i].isIdle(content, stances[i]) {
+			stems[i] = stemsOf(content)
+		}
+	})
 	for i, stance := range stances {
-		f.read(first+i, stance)
+		f.read(first+i, stance, stems[i])
 	}
 	byRule := make([][]int, len(all))
 	for rule, found := range f.found {
@@ -97,23 +105,31 @@ func findLifts(s *state.State, all []statement) [][]int {
 }
 
 func (f *liftFinder) content(statement int) string {
+	spans := f.all[statement].Spans
+	if len(spans) == 1 {
+		return f.Text(spans[0])
+	}
 	var parts []string
-	for _, span := range f.all[statement].Spans {
+	for _, span := range spans {
 		parts = append(parts, f.Text(span))
 	}
 	return strings.Join(parts, "\n")
 }
 
-func (f *liftFinder) read(i int, stance stance) {
+// isIdle reports whether a statement can neither lift a rule nor be lifted: a question or a paste that only mentions things.
+func (st *statement) isIdle(content string, stance stance) bool {
+	return !st.isRule() && st.Kind != Answer && stance == onlyMentions && (st.isLong || onlyAsks(content))
+}
+
+func (f *liftFinder) read(i int, stance stance, stems []text.Key) {
 	st, content := &f.all[i], f.content(i)
 	asked := f.agreedTo(st)
 	if st.Kind == Answer || asked != nil {
 		stance = max(stance, allows)
 	}
-	if !st.isRule() && stance == onlyMentions && (st.isLong || onlyAsks(content)) {
+	if st.isIdle(content, stance) {
 		return
 	}
-	stems := stemsOf(content)
 	if asked != nil {
 		stems = stemsOf(content + " " + f.Text(asked[0]))
 	}
@@ -176,19 +192,19 @@ func (f *liftFinder) agreedTo(st *statement) []state.Span {
 // named returns the earlier rules that share enough words with a statement. The plainer it is, the fewer it takes.
 func (f *liftFinder) named(st *statement, stems []text.Key, stance stance) []int {
 	wordsPerShared := [...]int{onlyMentions: 2, allows: 5, allowsNow: 12, retracts: 24}[stance]
-	var candidates, named []int
+	var named []int
 	for _, stem := range stems {
-		candidates = append(candidates, f.ruleWith[stem]...)
-	}
-	slices.Sort(candidates)
-	for start, end := 0, 0; start < len(candidates); start = end {
-		rule := candidates[start]
-		for end < len(candidates) && candidates[end] == rule {
-			end++
+		for _, rule := range f.ruleWith[stem] {
+			f.shared[rule]++
 		}
-		isEarlier := f.all[rule].turn < st.turn || stance == retracts
-		if isEarlier && (end-start)*wordsPerShared >= f.size[rule] {
-			named = append(named, rule)
+	}
+	for _, stem := range stems {
+		for _, rule := range f.ruleWith[stem] {
+			isNamed := f.shared[rule]*wordsPerShared >= f.size[rule]
+			if isNamed && (f.all[rule].turn < st.turn || stance == retracts) {
+				named = append(named, rule)
+			}
+			f.shared[rule] = 0
 		}
 	}
 	return named
@@ -220,7 +236,7 @@ func (f *liftFinder) unnamed(st *statement, content string, stance stance, names
 // short, so that "deploy" meets "deployment".
 func stemsOf(content string) []text.Key {
 	const longest = 5 // bytes
-	var stems []text.Key
+	stems := make([]text.Key, 0, len(content)/longest)
 	for word := range text.Words(content) {
 		if fillers[text.KeyOf(word)] {
 			continue

@@ -3,6 +3,7 @@ package atoms
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/structural-compression/continuum/atoms/state"
 	"github.com/structural-compression/continuum/internal/text"
@@ -53,9 +54,12 @@ func isRuleSentence(sentence string, d doubt) bool {
 	if onlyAsks(sentence) && !isPoliteOrder(sentence) {
 		return false
 	}
-	isSoftEnough := d == noDoubt && len(sentence) <= terse
-	if hasSign(sentence, d) || isSoftEnough && statesNorm(sentence) {
-		return !idioms.In(sentence) || firmSigns.In(sentence)
+	found, isSoftEnough := signsOf(sentence), d == noDoubt && len(sentence) <= terse
+	if hasSign(sentence, found, d) || isSoftEnough && statesNorm(sentence, found) {
+		return found.has(signFirm) || !idioms.In(sentence)
+	}
+	if !found.has(signOrder) && (!isSoftEnough || !found.has(signSoftOrder|signStop)) {
+		return false
 	}
 	for clause := range strings.FieldsFuncSeq(sentence, func(r rune) bool { return strings.ContainsRune(",.;:!?\n(—–<", r) }) {
 		for part := range strings.SplitSeq(conjunctions.Replace(clause), " and ") {
@@ -85,16 +89,20 @@ func isPoliteOrder(question string) bool {
 }
 
 // hasSign reports whether a sentence has words that make a rule wherever they stand.
-func hasSign(sentence string, d doubt) bool {
+func hasSign(sentence string, found signs, d doubt) bool {
 	const label = 24 // bytes
 	if d == likelyPaste {
 		return false
 	}
 	title, _, hasColon := strings.Cut(text.Head(sentence, label), ":")
-	if (hasColon || strings.HasPrefix(title, "#")) && ruleLabels.In(title) || firmSigns.In(sentence) {
+	if (hasColon || strings.HasPrefix(title, "#")) && ruleLabels.In(title) || found.has(signFirm) {
 		return true
 	}
-	return d == noDoubt && (standing.In(sentence) || fitsFrame(sentence) || text.ContainsAny(sentence, standingSigns...))
+	if d != noDoubt {
+		return false
+	}
+	isASCII := utf8.RuneCountInString(sentence) == len(sentence)
+	return found.has(signStanding) || fitsFrame(sentence) || !isASCII && text.ContainsAny(sentence, standingSigns...)
 }
 
 func fitsFrame(sentence string) bool {
@@ -107,20 +115,19 @@ func fitsFrame(sentence string) bool {
 
 // statesNorm reports a rule in the form of a fact or a motto: "every change needs a test", "tabs, not
 // spaces", "ASCII only", "could you stop that?".
-func statesNorm(sentence string) bool {
+func statesNorm(sentence string, found signs) bool {
 	const motto = 6 // words
 	words := withoutSofteners(strings.Fields(strings.TrimRight(sentence, ".!")))
 	switch {
 	case len(words) < 2:
 		return false
-	case onlyAsks(sentence), duties.In(sentence) && everyCase.In(sentence), shouldNot.In(sentence):
+	case onlyAsks(sentence), found.has(signDuty) && found.has(signEveryCase), found.has(signShouldNot):
 		return true
-	case universals.Opens(words[0]) && (norms.In(sentence) || duties.In(sentence)):
+	case universals.Opens(words[0]) && (found.has(signDuty) || norms.In(sentence)):
 		return true
-	case len(words) > motto || answerWords.Opens(words[0]) || reportWords.In(sentence):
-		return false
 	}
-	return strings.Contains(sentence, ", not ") || strings.EqualFold(words[len(words)-1], "only")
+	isMotto := len(words) <= motto && (strings.Contains(sentence, ", not ") || strings.EqualFold(words[len(words)-1], "only"))
+	return isMotto && !answerWords.Opens(words[0]) && !reportWords.In(sentence)
 }
 
 // withoutSofteners returns the words of a clause from the first that is no softener and no bullet.
@@ -188,13 +195,8 @@ func wasAcknowledged(s *state.State, passage int) bool {
 	if len(reply.Text) > longestReply || p.Carried && reply.Seq > p.Seq+1 { // a checkpoint may have left out the calls between them
 		return false
 	}
-	if isPleasantry(request) {
-		return false
-	}
-	if state.Acknowledgements.In(text.Head(reply.Text, opening)) || promises.In(reply.Text) {
-		return true
-	}
-	return onlyAssents(reply.Text) && !isTask(request)
+	takesNote := state.Acknowledgements.In(text.Head(reply.Text, opening)) || signsOf(reply.Text).has(signPromise)
+	return (takesNote || onlyAssents(reply.Text) && !isTask(request)) && !isPleasantry(request)
 }
 
 // isPleasantry reports whether a message only greets, thanks or agrees.

@@ -19,6 +19,8 @@ var (
 		you_should nothing nobody no_one whenever wherever try_using maybe_use try_not let's_not be_brief be_concise be_careful
 		be_terse restrict default_to call_me reply_in answer_in respond_in write_in write_all be_sure touch_nothing speak pas_de ne
 		kein keine nur solo не только`)
+	// stops do so before a thing or a deed, as in "no force pushes" and "stop guessing".
+	stops = text.NewVocabulary("no zero stop quit")
 	// shouldNot words do so wherever they stand in it, and duties if it speaks of every case.
 	shouldNot = text.NewVocabulary(`should_not shouldn't may_not not_ok not_okay not_acceptable i_hate i_dislike can't_stand
 		mandatory`)

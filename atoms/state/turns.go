@@ -122,11 +122,14 @@ func announces(message string) bool {
 	if strings.HasSuffix(message, ":") || strings.HasSuffix(message, "：") {
 		return true
 	}
-	if len(message) > longest || strings.ContainsAny(message, "?？") || strings.Contains(strings.ToLower(message), "let me know") {
+	if len(message) > longest {
 		return false
 	}
 	lastSentence := message[strings.LastIndex(strings.TrimRight(message, "."), ". ")+1:]
-	return Announcements.Opens(lastSentence) && !Acknowledgements.Opens(message)
+	if !Announcements.Opens(lastSentence) || Acknowledgements.Opens(message) {
+		return false
+	}
+	return !text.ContainsAny(strings.ToLower(message), "?", "？", "let me know")
 }
 
 // Acknowledgements open a reply that takes note of an instruction.
