@@ -1,11 +1,8 @@
 package transcript
 
 import (
-	"errors"
 	"strconv"
 	"strings"
-
-	"github.com/go-faster/jx"
 
 	"github.com/structural-compression/continuum/internal/parallel"
 )
@@ -56,7 +53,7 @@ func parseArgs(text string) []Arg {
 	}
 	if arguments := embedded(text); arguments.isObject() {
 		f := flattener{allowance: 64<<10 + 2*len(text)}
-		if f.walk(arguments.decoder(), "", true) == nil {
+		if _, fits := f.walk(arguments, "", ""); fits {
 			return f.args
 		}
 	}
@@ -70,32 +67,33 @@ type flattener struct {
 	allowance int
 }
 
-var errUnflattenable = errors.New("too many leaves")
-
-func (f *flattener) walk(d *jx.Decoder, path string, root bool) error {
+// walk collects the leaves of the value that starts v, and returns what follows it, unless the
+// allowance runs out. The paths of its parts are its own, the joint, and their keys.
+func (f *flattener) walk(v value, path, joint string) (rest value, fits bool) {
 	const argSize = 32
-	if f.allowance -= argSize + len(path); f.allowance < 0 {
-		return errUnflattenable
+	f.allowance -= argSize + len(path)
+	if f.allowance < 0 {
+		return "", false
 	}
-	child := func(key string) error {
-		if !root {
-			key = path + "." + key
-		}
-		return f.walk(d, key, false)
-	}
-	switch d.Next() {
-	case jx.Object:
-		return d.ObjBytes(func(_ *jx.Decoder, key []byte) error { return child(asString(key)) })
-	case jx.Array:
-		index := -1
-		return d.Arr(func(*jx.Decoder) error {
-			index++
-			return child(strconv.Itoa(index))
-		})
-	default:
-		if leaf := nextValue(d); !leaf.isNull() {
+	if !v.isObject() && !v.isArray() {
+		leaf, rest := v.next()
+		if !leaf.isNull() {
 			f.args = append(f.args, Arg{path, textOrJSON(leaf)})
 		}
-		return nil
+		return rest, true
 	}
+	rest = v[1:].fromToken()
+	for index := 0; rest[0] != '}' && rest[0] != ']'; index++ {
+		key := strconv.Itoa(index)
+		if v.isObject() {
+			name, after := rest.next()
+			key, rest = name.text(), after.fromToken()
+		}
+		rest, fits = f.walk(rest, path+joint+key, ".")
+		if !fits {
+			return "", false
+		}
+		rest = rest.fromToken()
+	}
+	return rest[1:], true
 }

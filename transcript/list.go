@@ -18,8 +18,9 @@ func (b *Builder) readList(system string, decode func(record object) error) erro
 		b.Add(Message{Kind: System, Text: system})
 		in.origin = append(in.origin, -1)
 	}
-	for i, o := range objects(in.records) {
-		b.record = in.records[i]
+	var o object // reused, or a list of short messages takes half as much memory again
+	for i, record := range in.records {
+		b.record, o = record, record.appendMembers(o[:0])
 		if err := decode(o); err != nil {
 			return in.errorAt(b.record, err)
 		}

@@ -2,7 +2,6 @@ package transcript
 
 import (
 	"errors"
-	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,94 +40,32 @@ func wholeNumber(text string) (n int, ok bool) {
 	return n, err == nil
 }
 
-// text decodes a string. Lone surrogates become U+FFFD.
-func (v value) text() string {
-	if !v.isString() {
-		return ""
-	}
-	if strings.IndexByte(string(v), '\\') < 0 {
-		return string(v[1 : len(v)-1])
-	}
-	text, _ := v.decoder().StrAppend(make([]byte, 0, len(v))) // v is valid
-	return asString(text)
-}
-
 // object splits v into its members. It is small enough to be inlined, which
 // keeps the usual object off the heap.
 func (v value) object() object { return v.appendMembers(make(object, 0, 20)) }
 
 func (v value) appendMembers(o object) object {
-	if !v.isObject() {
-		return o
-	}
-	return appendMembers(o, v.decoder())
-}
-
-// objects yields each of values as an object, which is valid until the next. Without
-// this reuse, a list of short messages takes half as much memory again.
-func objects(values []value) iter.Seq2[int, object] {
-	return func(yield func(int, object) bool) {
-		var d jx.Decoder
-		var o object
-		for i, v := range values {
-			d.ResetBytes(v.bytes())
-			o = appendMembers(o[:0], &d)
-			if !yield(i, o) {
-				return
-			}
-		}
-	}
-}
-
-// appendMembers appends those of the valid value that d is at, if it is an object.
-func appendMembers(o object, d *jx.Decoder) object {
-	members, err := d.ObjIter()
-	for err == nil && members.Next() {
-		o = append(o, member{asString(members.Key()), nextValue(d)})
+	for key, held := range v.members() {
+		o = append(o, member{key, held})
 	}
 	return o
 }
 
 // get follows a path of keys. It reads each object only as far as the key.
 func (v value) get(path ...string) value {
-	if !v.isObject() {
-		return ""
-	}
-	d := v.decoder()
 	for _, key := range path {
-		if !seek(d, key) {
-			return ""
-		}
+		v = v.member(key)
 	}
-	return nextValue(d)
+	return v
 }
 
-// seek moves d to the value of a key, if it is at an object that has it.
-func seek(d *jx.Decoder, key string) bool {
-	members, err := d.ObjIter()
-	for err == nil && members.Next() {
-		if string(members.Key()) == key {
-			return true
-		}
-		err = d.Skip()
-	}
-	return false
-}
-
-// elements yields the elements of an array.
-func (v value) elements() iter.Seq[value] {
-	return func(yield func(value) bool) {
-		if !v.isArray() {
-			return
-		}
-		d := v.decoder()
-		items, _ := d.ArrIter() // v is valid
-		for items.Next() {
-			if !yield(nextValue(d)) {
-				return
-			}
+func (v value) member(key string) value {
+	for own, held := range v.members() {
+		if own == key {
+			return held
 		}
 	}
+	return ""
 }
 
 // first returns the first element of an array.
