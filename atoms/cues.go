@@ -28,20 +28,17 @@ type knownWord struct {
 	isCue, isFiller, opensPhrase bool
 }
 
-var knownWords = sync.OnceValue(func() map[text.Key]knownWord {
-	table := map[text.Key]knownWord{}
-	for key := range fillers {
-		table[key] = knownWord{isFiller: true}
+var knownWords = sync.OnceValue(func() *text.Table[knownWord] {
+	table := &text.Table[knownWord]{}
+	for _, key := range fillers.Keys() {
+		table.At(key).isFiller = true
 	}
 	for f, list := range cueWords {
 		for entry := range strings.FieldsSeq(list) {
-			known := table[text.EntryKey(entry)]
+			known := table.At(text.EntryKey(entry))
 			known.says, known.isCue = f, true
-			table[text.EntryKey(entry)] = known
 			if first, _, isPhrase := strings.Cut(entry, "_"); isPhrase {
-				opener := table[text.KeyOf(first)]
-				opener.opensPhrase = true
-				table[text.KeyOf(first)] = opener
+				table.At(text.KeyOf(first)).opensPhrase = true
 			}
 		}
 	}

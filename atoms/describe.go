@@ -58,17 +58,16 @@ func describeText(s *state.State, a *Atom) []text.Key {
 		length, count = length+len(content), count+tokens.Floor(content)
 		var previous text.Key
 		opensPhrase := false
-		for word := range text.Words(content) {
-			key := text.KeyOf(word)
-			known := cues[key]
+		for word, key := range text.KeyedWords(content) {
+			known := cues.Of(key)
 			if known.isCue {
 				f[known.says] = 1
 			} else if opensPhrase {
-				phrase := cues[previous.Then(key)]
+				phrase := cues.Of(previous.Then(key))
 				f.flag(phrase.says, phrase.isCue)
 			}
 			if previous, opensPhrase = key, known.opensPhrase; !known.isFiller {
-				keys = append(keys, text.KeyOf(text.Stem(word)))
+				keys = append(keys, text.StemKey(word, key))
 			}
 			f.flag(hasNumber, '0' <= word[0] && word[0] <= '9' && word != text.Head(content, len(word)))
 		}

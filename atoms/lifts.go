@@ -237,8 +237,8 @@ func (f *liftFinder) unnamed(st *statement, content string, stance stance, names
 func stemsOf(content string) []text.Key {
 	const longest = 5 // bytes
 	stems := make([]text.Key, 0, len(content)/longest)
-	for word := range text.Words(content) {
-		if fillers[text.KeyOf(word)] {
+	for word, key := range text.KeyedWords(content) {
+		if fillers.Has(key) {
 			continue
 		}
 		stem := text.Stem(strings.ToLower(word))

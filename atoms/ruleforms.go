@@ -213,7 +213,7 @@ func isTask(request string) bool {
 
 func onlyAssents(reply string) bool {
 	for word := range text.Words(reply) {
-		if !assents[text.KeyOf(word)] {
+		if !assents.Has(text.KeyOf(word)) {
 			return false
 		}
 	}

@@ -30,41 +30,27 @@ const (
 
 func (s signs) has(some signs) bool { return s&some != 0 }
 
-// A signTable has the signs of each word and phrase, behind a filter that turns most words away.
-type signTable struct {
-	mayHave [1 << 13]bool
-	byKey   map[text.Key]signs
-}
-
-var knownSigns = sync.OnceValue(func() *signTable {
-	table := &signTable{byKey: map[text.Key]signs{}}
+// knownSigns has the signs of each word and phrase.
+var knownSigns = sync.OnceValue(func() *text.Table[signs] {
+	table := &text.Table[signs]{}
 	for sign, list := range map[signs]text.Vocabulary{
 		signOrder: orders, signSoftOrder: softOrders, signFirm: firmSigns, signStanding: standing, signShouldNot: shouldNot,
 		signDuty: duties, signEveryCase: everyCase, signPermission: permissions, signChange: changes, signRetraction: retractions,
 		signOneRule: oneRule, signAllRules: allRules, signEnding: endings, signPromise: promises, signStop: stops,
 	} {
-		for key := range list {
-			table.byKey[key] |= sign
-			table.mayHave[key%text.Key(len(table.mayHave))] = true
+		for _, key := range list.Keys() {
+			*table.At(key) |= sign
 		}
 	}
 	return table
 })
 
-func (t *signTable) of(key text.Key) signs {
-	if !t.mayHave[key%text.Key(len(t.mayHave))] {
-		return 0
-	}
-	return t.byKey[key]
-}
-
 func signsOf(s string) signs {
 	var found signs
 	var previous text.Key
 	table := knownSigns()
-	for word := range text.Words(s) {
-		key := text.KeyOf(word)
-		found |= table.of(key) | table.of(previous.Then(key))
+	for _, key := range text.KeyedWords(s) {
+		found |= table.Of(key) | table.Of(previous.Then(key))
 		previous = key
 	}
 	return found

@@ -2,7 +2,6 @@ package atoms
 
 import (
 	"math"
-	"slices"
 
 	"github.com/structural-compression/continuum/atoms/layout"
 	"github.com/structural-compression/continuum/internal/text"
@@ -18,8 +17,9 @@ type wordIndex struct {
 }
 
 type word struct {
-	atoms  int32
-	rarity float32 // its inverse document frequency
+	// atoms counts those that use it, of which latest is the last so far.
+	atoms, latest int32
+	rarity        float32 // its inverse document frequency
 	// first is the message of its first use, and spoken that of its last in the dialogue.
 	first, spoken int32
 	// byUser and lately are messages that use it: requests, and the latest messages.
@@ -46,17 +46,18 @@ func indexWords(set *Set, keys [][]text.Key) *wordIndex {
 		uses += len(own)
 	}
 	index := &wordIndex{of: make([][]int32, len(keys))}
-	ids, all := make(map[text.Key]int32, uses/8), make([]int32, 0, uses)
+	var numbers text.Table[int32] // from 1
+	all := make([]int32, 0, uses)
 	for i, own := range keys {
 		start := len(all)
 		for _, key := range own {
-			id, known := ids[key]
-			if !known {
-				id = int32(len(index.words))
-				ids[key], index.words = id, append(index.words, word{first: math.MaxInt32})
+			number := numbers.At(key)
+			if *number == 0 {
+				index.words = append(index.words, word{first: math.MaxInt32, latest: -1})
+				*number = int32(len(index.words))
 			}
-			if !slices.Contains(all[start:], id) {
-				all = append(all, id)
+			if w := &index.words[*number-1]; w.latest != int32(i) {
+				w.latest, all = int32(i), append(all, *number-1)
 			}
 		}
 		index.of[i] = all[start:len(all):len(all)]

@@ -93,15 +93,15 @@ func changesByName(words []string) (changes, known bool) {
 	var hasObject, hasLookingNoun, hasNeutralVerb bool
 	for i, word := range words {
 		switch key := text.KeyOf(word); {
-		case changingVerbs[key]:
+		case changingVerbs.Has(key):
 			return true, true
-		case lookingVerbs[key]:
+		case lookingVerbs.Has(key):
 			return goesOnToChange(word, words[i+1:]), true
-		case changingOrNouns[key]:
+		case changingOrNouns.Has(key):
 			hasObject = true
-		case lookingNouns[key]:
+		case lookingNouns.Has(key):
 			hasLookingNoun = !hasObject || i == len(words)-1 && i == 1 && words[0] != "change"
-		case neutralVerbs[key]:
+		case neutralVerbs.Has(key):
 			hasNeutralVerb = word != "run" || len(words) == 1
 		}
 	}
@@ -122,7 +122,7 @@ func goesOnToChange(verb string, rest []string) bool {
 		return false
 	}
 	next := text.KeyOf(rest[at+1])
-	return changingVerbs[next] || changingOrNouns[next]
+	return changingVerbs.Has(next) || changingOrNouns.Has(next)
 }
 
 // nameWords splits a name in snake, kebab or camel case.

@@ -93,7 +93,7 @@ func assertsSuccess(claim string) bool {
 		return true
 	}
 	for word := range text.Words(claim) {
-		if key := text.KeyOf(word); !completions[key] && !fillers[key] && !isNumber(word) {
+		if key := text.KeyOf(word); !completions.Has(key) && !fillers.Has(key) && !isNumber(word) {
 			return false
 		}
 	}

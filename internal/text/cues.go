@@ -1,10 +1,6 @@
 package text
 
-import (
-	"strings"
-	"unicode"
-	"unicode/utf8"
-)
+import "strings"
 
 // cues are the classes of word by which one block bears on the meaning of others.
 type cues uint8
@@ -26,7 +22,7 @@ const (
 func (c cues) has(some cues) bool { return c&some != 0 }
 
 // cueTable has the cues of each word and phrase.
-var cueTable = newCueIndex(map[cues]string{
+var cueTable = newCueTable(map[cues]string{
 	negates: negationList,
 	undoes: `rejected abandoned discarded reverted undone undid rolled_back withdrawn cancelled canceled obsolete outdated wrong
 		false incorrect untrue mistaken ignore disregard avoid forbidden prohibited banned unsafe dangerous decided_against
@@ -42,80 +38,35 @@ var cueTable = newCueIndex(map[cues]string{
 		模拟 回滚`,
 })
 
-// A cueIndex is a table with a filter before it, since most words are no cue and every word is looked up.
-type cueIndex struct {
-	mayHave [1 << 12]bool
-	byKey   map[Key]cues
-}
-
-func newCueIndex(lists map[cues]string) *cueIndex {
-	index := &cueIndex{byKey: map[Key]cues{}}
+func newCueTable(lists map[cues]string) *Table[cues] {
+	table := &Table[cues]{}
 	for class, list := range lists {
 		for entry := range strings.FieldsSeq(list) {
-			key := EntryKey(entry)
-			index.byKey[key] |= class
-			index.mayHave[key%Key(len(index.mayHave))] = true
-		}
-	}
-	return index
-}
-
-func (index *cueIndex) of(key Key) cues {
-	if !index.mayHave[key%Key(len(index.mayHave))] {
-		return 0
-	}
-	return index.byKey[key]
-}
-
-// cuesOf returns the cues that a text has. It reads all prose, so it works out the key of an ASCII word as it goes.
-func cuesOf(s string) cues {
-	var found cues
-	var previous Key
-	for at := 0; at < len(s); at++ {
-		start, key := at, emptyKey
-		for ; at < len(s) && lowered[s[at]] != 0; at++ {
-			if s[at] != '\'' {
-				key = key.with(lowered[s[at]])
-			}
-		}
-		if at < len(s) && s[at] >= utf8.RuneSelf {
-			rest, _, _ := strings.Cut(s[at:], " ")
-			at += len(rest)
-			found, previous = found|cuesOfAnyScript(s[start:at]), 0
-			continue
-		}
-		if at > start {
-			found |= cueTable.of(key) | cueTable.of(previous.Then(key))
-			previous = key
-		}
-	}
-	return found
-}
-
-// lowered has the bytes of ASCII words in lower case, and 0 for all others.
-var lowered = func() (table [256]byte) {
-	for c := range byte(utf8.RuneSelf) {
-		if isWordByte(c) || c == '\'' {
-			table[c] = byte(unicode.ToLower(rune(c)))
+			*table.At(EntryKey(entry)) |= class
 		}
 	}
 	return table
-}()
+}
 
-// negatingCharacters negate in any Chinese word that they open.
-const negatingCharacters = "不未没沒勿"
-
-// cuesOfAnyScript is the slower cuesOf.
-func cuesOfAnyScript(s string) cues {
+// cuesOf returns the cues that a text has.
+func cuesOf(s string) cues {
 	var found cues
 	var previous Key
-	for word := range Words(s) {
-		key := KeyOf(word)
-		found |= cueTable.of(key) | cueTable.of(previous.Then(key))
-		if first, size := utf8.DecodeRuneInString(word); size > 1 && strings.ContainsRune(negatingCharacters, first) {
+	for word, key := range KeyedWords(s) {
+		found |= cueTable.Of(key) | cueTable.Of(previous.Then(key))
+		if opensWithNegation(word) {
 			found |= negates
 		}
 		previous = key
 	}
 	return found
+}
+
+// opensWithNegation reports whether a word starts with a character that negates in any Chinese word.
+func opensWithNegation(word string) bool {
+	switch Head(word, len("不")) {
+	case "不", "未", "没", "沒", "勿":
+		return true
+	}
+	return false
 }

@@ -17,11 +17,14 @@ func Names(s string) iter.Seq2[int, string] {
 			if at > 0 && s[at-1] == '\\' && strings.IndexByte("ntu", s[at]) >= 0 { // an escape in JSON
 				continue
 			}
-			start := at
-			for at < len(s) && inName[s[at]] {
+			start, isPlain := at, true
+			for at++; at < len(s) && isLower(s[at]); {
 				at++
 			}
-			if at-start >= shortestName && !namesInRun(s[start:at], start, yield) {
+			for ; at < len(s) && inName[s[at]]; at++ {
+				isPlain = false
+			}
+			if !isPlain && at-start >= shortestName && !namesInRun(s[start:at], start, yield) {
 				return
 			}
 		}
@@ -38,7 +41,11 @@ var inName = func() (in [256]bool) {
 }()
 
 func namesInRun(run string, offset int, yield func(int, string) bool) bool {
-	if file := strings.TrimRight(run, "./-"); IsFile(file) {
+	file := run
+	for file != "" && !isWordByte(file[len(file)-1]) {
+		file = file[:len(file)-1]
+	}
+	if IsFile(file) {
 		return yield(offset, file)
 	}
 	start := 0

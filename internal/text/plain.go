@@ -7,11 +7,7 @@ import "strings"
 func Plain(s string) string {
 	var out strings.Builder
 	copied := 0
-	for at := 0; at < len(s); {
-		if !opensControl[s[at]] {
-			at++
-			continue
-		}
+	for at := nextControl(s, 0); at < len(s); at = nextControl(s, at) {
 		size, breaks := controlAt(s[at:])
 		if size == 0 {
 			at++
@@ -32,9 +28,24 @@ func Plain(s string) string {
 	return out.String()
 }
 
+// nextControl returns the first offset from at on where a control may start, or len(s). It reads
+// all the text of a conversation, and so takes eight bytes at a step.
+func nextControl(s string, at int) int {
+	for ; at+8 <= len(s); at += 8 {
+		b, t := s[at:at+8], &opensControl
+		if t[b[0]]|t[b[1]]|t[b[2]]|t[b[3]]|t[b[4]]|t[b[5]]|t[b[6]]|t[b[7]] != 0 {
+			break
+		}
+	}
+	for at < len(s) && opensControl[s[at]] == 0 {
+		at++
+	}
+	return at
+}
+
 // opensControl marks the bytes that a control character can start with.
-var opensControl = [256]bool{
-	0: true, '\b': true, '\v': true, '\f': true, '\r': true, 0x1b: true, 0x1c: true, 0x1d: true, 0x1e: true, 0xc2: true, 0xe2: true,
+var opensControl = [256]uint8{
+	0: 1, '\b': 1, '\v': 1, '\f': 1, '\r': 1, 0x1b: 1, 0x1c: 1, 0x1d: 1, 0x1e: 1, 0xc2: 1, 0xe2: 1,
 }
 
 // controlAt returns the size of the control that starts s, or 0, and whether some

@@ -29,9 +29,15 @@ func (r Range) Overlaps(other Range) bool { return r.Start < other.End && other.
 
 // Trim returns r without the white space at its ends.
 func (r Range) Trim(s string) Range {
-	r.Start = r.End - len(strings.TrimLeftFunc(r.Of(s), unicode.IsSpace))
-	r.End = r.Start + len(strings.TrimRightFunc(r.Of(s), unicode.IsSpace))
-	return r
+	part := r.Of(s)
+	trimmed := strings.TrimSpace(part)
+	if trimmed == "" {
+		return Range{r.End, r.End}
+	}
+	if trimmed[0] != part[0] || part[0] >= utf8.RuneSelf {
+		r.Start = r.End - len(strings.TrimLeftFunc(part, unicode.IsSpace))
+	}
+	return Range{r.Start, r.Start + len(trimmed)}
 }
 
 // Clip returns the start of r, at most size bytes of it. It ends with a line or a
@@ -81,10 +87,10 @@ func isWordRune(r rune) bool {
 	if r < utf8.RuneSelf {
 		return isWordByte(byte(r))
 	}
-	return (unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r)) && !tokens.IsCJK(r)
+	return !tokens.IsCJK(r) && (unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r))
 }
 
-func isWordByte(c byte) bool { return isLower(c) || isUpper(c) || isDigit(c) || c == '_' }
+func isWordByte(c byte) bool { return lowered[c] != 0 }
 func isLower(c byte) bool    { return 'a' <= c && c <= 'z' }
 func isUpper(c byte) bool    { return 'A' <= c && c <= 'Z' }
 func isDigit(c byte) bool    { return '0' <= c && c <= '9' }

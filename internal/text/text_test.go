@@ -84,6 +84,25 @@ func TestWordsKeysAndStems(t *testing.T) {
 		[]bool{true, false, true, false, true})
 }
 
+func TestAWordComesWithItsKey(t *testing.T) {
+	for word, key := range KeyedWords("Don’t MIX x_1's, 数据库 和 'Été' naïve—Ωμέγα a数 b'") {
+		want(t, key, KeyOf(strings.ToLower(word)))
+		want(t, StemKey(word, key), KeyOf(Stem(word)))
+	}
+}
+
+func TestATableKeepsItsValuesAsItGrows(t *testing.T) {
+	var table Table[int]
+	want(t, table.Of(7), 0)
+	for i := range 3000 {
+		*table.At(Key(i % 1000)) += i % 1000
+	}
+	for i := range 1000 {
+		want(t, []int{table.Of(Key(i)), table.Of(Key(1000 + i))}, []int{3 * i, 0})
+	}
+	want(t, len(table.Keys()), 1000)
+}
+
 func TestNamesAndPaths(t *testing.T) {
 	var names []string
 	for _, name := range Names(`See cart/total.go, parseConfig and max_size.\nsha256 in src/a.c, not console.log or plain.`) {

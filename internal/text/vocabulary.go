@@ -8,16 +8,22 @@ import (
 )
 
 // A Vocabulary is a set of words and of phrases of two words.
-type Vocabulary map[Key]bool
+type Vocabulary struct{ table *Table[bool] }
 
 // NewVocabulary returns the entries of a list, in which "_" joins a phrase.
 func NewVocabulary(list string) Vocabulary {
-	v := Vocabulary{}
+	v := Vocabulary{&Table[bool]{}}
 	for entry := range strings.FieldsSeq(list) {
-		v[EntryKey(entry)] = true
+		*v.table.At(EntryKey(entry)) = true
 	}
 	return v
 }
+
+// Has reports whether v has the word or the phrase with a key.
+func (v Vocabulary) Has(key Key) bool { return v.table.Of(key) }
+
+// Keys returns those of the entries of v.
+func (v Vocabulary) Keys() []Key { return v.table.Keys() }
 
 // EntryKey returns the key of a word, or of two that "_" joins.
 func EntryKey(entry string) Key {
@@ -30,9 +36,8 @@ func EntryKey(entry string) Key {
 // In reports whether s holds a word or a phrase of v.
 func (v Vocabulary) In(s string) bool {
 	var previous Key
-	for word := range Words(s) {
-		key := KeyOf(word)
-		if v[key] || v[previous.Then(key)] {
+	for _, key := range KeyedWords(s) {
+		if v.Has(key) || v.Has(previous.Then(key)) {
 			return true
 		}
 		previous = key
@@ -43,12 +48,12 @@ func (v Vocabulary) In(s string) bool {
 // Opens reports whether s starts with a word or a phrase of v.
 func (v Vocabulary) Opens(s string) bool {
 	var first Key
-	for word := range Words(s) {
+	for _, key := range KeyedWords(s) {
 		if first != 0 {
-			return v[first.Then(KeyOf(word))]
+			return v.Has(first.Then(key))
 		}
-		first = KeyOf(word)
-		if v[first] {
+		first = key
+		if v.Has(first) {
 			return true
 		}
 	}
@@ -67,7 +72,7 @@ func (v Vocabulary) closing(s string) int {
 	if last, size := utf8.DecodeLastRuneInString(s); tokens.IsCJK(last) {
 		_, before := utf8.DecodeLastRuneInString(s[:len(s)-size])
 		for _, start := range [...]int{len(s) - size - before, len(s) - size} {
-			if v[KeyOf(s[start:])] {
+			if v.Has(KeyOf(s[start:])) {
 				return start
 			}
 		}
@@ -77,7 +82,7 @@ func (v Vocabulary) closing(s string) int {
 	for start > 0 && len(s)-start < longest && !opensWord[s[start-1]] {
 		start--
 	}
-	if !v[KeyOf(s[start:])] {
+	if !v.Has(KeyOf(s[start:])) {
 		return None
 	}
 	return start

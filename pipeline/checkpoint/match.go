@@ -161,7 +161,7 @@ func mayBeSecret(source string, hidden text.Range) bool {
 	content := strings.TrimSpace(hidden.Of(source))
 	isSuspect := content != "" && len(content) < shortest
 	for word := range strings.FieldsSeq(content) {
-		isSuspect = isSuspect || text.Negations[text.KeyOf(word)]
+		isSuspect = isSuspect || text.Negations.Has(text.KeyOf(word))
 	}
 	return !isSuspect || slices.ContainsFunc(secrets.Find(source), func(secret [2]int) bool {
 		return hidden.Overlaps(text.Range{Start: secret[0], End: secret[1]})
