@@ -55,7 +55,8 @@ func FitMessages[M any](ctx context.Context, history []M, limit int, cfg Config)
 // FitRequest returns the conversation within limit tokens, as [RequestTokens] counts
 // them. One that does not fit is compacted to a third of the room that its instructions
 // and tools leave, so that compactions are rare and a provider's cache holds between
-// them. An explicit cfg.Budget or cfg.RetainTokens can take up to three quarters.
+// them. Where turns are steadily long it may take less, but never at the cost of a rule.
+// An explicit cfg.Budget or cfg.RetainTokens can take up to three quarters.
 //
 // What the model has yet to see is never shortened. If that leaves no room for a
 // checkpoint, the error is a *[Refusal]. The checkpoint tells how to recall only if
@@ -88,10 +89,10 @@ func FitRequest(ctx context.Context, t *transcript.Transcript, limit int, cfg Co
 	if err != nil {
 		return nil, err
 	}
-	request, err := f.compact(ctx, planned, f.budget(planned))
+	request, err := f.compact(ctx, planned, f.budget(planned), f.leanBudget(planned))
 	if lacksRoom(err) {
 		// A compaction that must soon be repeated is better than none.
-		request, err = f.compact(ctx, least, limit-least.fixed-least.tail)
+		request, err = f.compact(ctx, least, limit-least.fixed-least.tail, 0)
 	}
 	if lacksRoom(err) {
 		return nil, &Refusal{BudgetTooSmall, fmt.Sprintf(
@@ -157,36 +158,44 @@ func (f *fitting) budget(s split) int {
 	room := f.limit - s.fixed
 	budget := max(room/3-s.tail, room*2/9, leastUseful)
 	if f.cfg.Budget > 0 {
-		return min(max(budget, room*3/4-s.tail), room-s.tail)
-	}
-	// Where turns are long, it shrinks as far as an eighth of the room if that lets six
-	// pass before the next compaction: five that fit, and one that does not.
-	const turnsThatFit = 5.1 // with a margin
-	if spare := room - s.tail - int(turnsThatFit*f.pace(s)); spare >= max(room/8, leastUseful) {
-		budget = min(budget, spare)
+		budget = max(budget, room*3/4-s.tail)
 	}
 	return min(budget, room-s.tail)
 }
 
-// pace returns the mean tokens of a turn, or of a step with tools if there are more of those.
-func (f *fitting) pace(s split) float64 {
-	grown, requests, steps := f.size-s.fixed, 0, 0
-	for _, m := range f.t.Current() {
-		switch {
-		case m.Kind == transcript.Summary:
-			grown -= f.count.Whole(m.Text)
-		case m.Kind == transcript.Request:
-			requests++
-		case len(m.Calls) > 0:
-			steps++
-		}
+// compact replaces the span of s by a checkpoint and images of at most budget tokens.
+// If they take more than a lean budget, and that holds all that binds the agent, it is used instead.
+func (f *fitting) compact(ctx context.Context, s split, budget, lean int) (*Request, error) {
+	span, err := Prepare(ctx, f.t.Prefix(s.cut), f.within(s, budget))
+	if err != nil {
+		return nil, err
 	}
-	return float64(grown) / float64(max(requests, steps, 1))
+	request, err := f.replace(ctx, span, s, budget)
+	if err != nil || lean == 0 || request.Tokens <= s.fixed+s.tail+lean {
+		return request, err
+	}
+	smaller, err := f.replace(ctx, span, s, lean)
+	if err == nil && keepsWhatBinds(smaller.Text, request.Text) {
+		return smaller, nil
+	}
+	return request, ctx.Err()
 }
 
-// compact replaces the span of s by a checkpoint and images of at most budget tokens.
+func (f *fitting) replace(ctx context.Context, span *Span, s split, budget int) (*Request, error) {
+	result, err := span.Compact(ctx, f.within(s, budget))
+	if err != nil {
+		return nil, err
+	}
+	request, err := replaceSpan(f.t, s.cut, result, f.count)
+	if err == nil && request.Tokens > f.limit {
+		return nil, &Refusal{BudgetTooSmall, fmt.Sprintf("the request would take %d tokens", request.Tokens)}
+	}
+	return request, err
+}
+
+// within returns the settings for a checkpoint and images of at most budget tokens.
 // The images get up to half.
-func (f *fitting) compact(ctx context.Context, s split, budget int) (*Request, error) {
+func (f *fitting) within(s split, budget int) Config {
 	const framing = 16 // tokens that the message gains by becoming a list of blocks
 	cfg, images := f.cfg, 0
 	for i := range f.t.Messages[:s.cut] {
@@ -197,9 +206,5 @@ func (f *fitting) compact(ctx context.Context, s split, budget int) (*Request, e
 	if cfg.Limit == 0 || budget < cfg.Limit {
 		cfg.Limit = budget
 	}
-	request, err := replaceSpan(ctx, f.t, s.cut, cfg, f.count)
-	if err == nil && request.Tokens > f.limit {
-		return nil, &Refusal{BudgetTooSmall, fmt.Sprintf("the request would take %d tokens", request.Tokens)}
-	}
-	return request, err
+	return cfg
 }

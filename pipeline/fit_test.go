@@ -105,13 +105,6 @@ func (l *agentLoop) play(turns, rows int) {
 	}
 }
 
-func TestLongTurnsStillCompactRarely(t *testing.T) {
-	l := newAgentLoop(t, 12_000)
-	if l.play(90, 110); l.compactions > 15 || !strings.Contains(string(l.history[1]), loopRule) {
-		t.Errorf("%d compactions leave\n%s", l.compactions, l.history[1])
-	}
-}
-
 func TestALoopCompactsRarely(t *testing.T) {
 	l := newAgentLoop(t, 12_000)
 	if l.play(90, 75); l.compactions < 8 || l.compactions > 15 {

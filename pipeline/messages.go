@@ -39,7 +39,11 @@ func CompactRequest(ctx context.Context, t *transcript.Transcript, cfg Config) (
 	if cut == 0 {
 		return nil, &Refusal{NothingToDo, fmt.Sprintf("the whole conversation fits the tail of %d tokens (retainTokens), or the model has yet to see it", retain)}
 	}
-	return replaceSpan(ctx, t, cut, cfg, count)
+	result, err := Compact(ctx, t.Prefix(cut), cfg)
+	if err != nil {
+		return nil, err
+	}
+	return replaceSpan(t, cut, result, count)
 }
 
 // CompactMessages writes the body of [CompactRequest] to w. If there is no checkpoint,
@@ -94,24 +98,23 @@ func (c *Config) retainTokens() int {
 
 // cutAt returns the number of messages before a tail with retain tokens of text.
 func cutAt(t *transcript.Transcript, retain int, count tokens.Counter) int {
-	return t.Cut(retain, func(m *transcript.Message) int {
-		size := count(m.Text)
-		for _, call := range m.Calls {
-			size += count(call.Name)
-			for _, arg := range call.Args {
-				size += count(arg.Value)
-			}
-		}
-		return int(size) + 1
-	})
+	return t.Cut(retain, func(m *transcript.Message) int { return int(textTokens(m, count)) + 1 })
 }
 
-// replaceSpan compacts the first cut messages, and returns the conversation without them.
-func replaceSpan(ctx context.Context, t *transcript.Transcript, cut int, cfg Config, count tokens.Counter) (*Request, error) {
-	result, err := Compact(ctx, t.Prefix(cut), cfg)
-	if err != nil {
-		return nil, err
+// textTokens returns the size of a message's text and calls.
+func textTokens(m *transcript.Message, count tokens.Counter) float64 {
+	size := count(m.Text)
+	for _, call := range m.Calls {
+		size += count(call.Name)
+		for _, arg := range call.Args {
+			size += count(arg.Value)
+		}
 	}
+	return size
+}
+
+// replaceSpan returns the conversation with a checkpoint in the place of its first cut messages.
+func replaceSpan(t *transcript.Transcript, cut int, result *Result, count tokens.Counter) (*Request, error) {
 	body, err := t.Replace(cut, result.Text, result.Images)
 	if err != nil {
 		return nil, err
