@@ -15,8 +15,7 @@ const (
 	joiner   // in names, and in URL-safe base 64
 	tokenish // in other tokens, and in paths
 
-	inWord  = digit | capital | small | joiner
-	inToken = inWord | tokenish
+	inWord = digit | capital | small | joiner
 )
 
 var kinds = func() (table [256]kind) {

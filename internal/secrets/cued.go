@@ -50,7 +50,7 @@ func nextCue(text string, from int) (*cue, int) {
 	openings := cueOpenings()
 	for i := openings.next(text, from); i < len(text); i = openings.next(text, i+1) {
 		for k := range cues {
-			if after(text, i, cues[k].text) > i {
+			if text[i]|0x20 == cues[k].text[0]|0x20 && startsFolded(text[i:], cues[k].text) {
 				return &cues[k], i
 			}
 		}

@@ -38,11 +38,11 @@ func isAccessKeyID(s string) bool {
 
 // appendShaped appends the credentials that their own shape gives away.
 func appendShaped(found []span, text string) []span {
-	for start, end := longRun(text, 0, inToken); start < end; start, end = longRun(text, end, inToken) {
+	for start, end := longRun(text, 0, tokenRun); start < end; start, end = longRun(text, end, tokenRun) {
 		if mayBeGenerated(text[start:end]) {
 			found = appendRuled(found, text, start, end)
 		}
-		for first, last := longRun(text[:end], start, inWord); first < last; first, last = longRun(text[:end], last, inWord) {
+		for first, last := longRun(text[:end], start, wordRun); first < last; first, last = longRun(text[:end], last, wordRun) {
 			if at(text, first-1) == '\\' && strings.IndexByte("nrt", text[first]) >= 0 {
 				first++ // the letter of an escape
 			}
@@ -55,20 +55,46 @@ func appendShaped(found []span, text string) []span {
 	return found
 }
 
+// A runKind is a set of the kinds of run that a byte can be part of.
+type runKind uint8
+
+const (
+	wordRun runKind = 1 << iota
+	tokenRun
+)
+
+var runs = func() (table [256]runKind) {
+	for c, k := range kinds {
+		if k&inWord != 0 {
+			table[c] = wordRun | tokenRun
+		} else if k == tokenish {
+			table[c] = tokenRun
+		}
+	}
+	return table
+}()
+
 // longRun returns the first run in text[from:] of at least minShaped bytes of a
 // kind, or an empty one.
-func longRun(text string, from int, of kind) (start, end int) {
-	// No long run fits before a byte of another kind, so the search reads
-	// backwards from the earliest place where one could end.
-	for end = from + minShaped; end <= len(text); end = start + minShaped {
-		start = end
-		for start > end-minShaped && kinds[text[start-1]]&of != 0 {
+func longRun(text string, from int, of runKind) (start, end int) {
+	// Every long run holds three whole steps in a row. Text has few of those, so the branch is seldom taken.
+	const step = minShaped / 4
+	var last, beforeLast runKind
+	for at := from; at+step <= len(text); at += step {
+		s := text[at : at+step]
+		this := runs[s[0]] & runs[s[1]] & runs[s[2]] & runs[s[3]] & of
+		if this&last&beforeLast == 0 {
+			last, beforeLast = this, last
+			continue
+		}
+		start, end = at-2*step, at+step
+		for start > from && runs[text[start-1]]&of != 0 {
 			start--
 		}
-		if end-start == minShaped {
-			for end < len(text) && kinds[text[end]]&of != 0 {
-				end++
-			}
+		for end < len(text) && runs[text[end]]&of != 0 {
+			end++
+		}
+		if end-start >= minShaped {
 			return start, end
 		}
 	}
