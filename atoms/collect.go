@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/structural-compression/continuum/atoms/layout"
 	"github.com/structural-compression/continuum/atoms/state"
@@ -44,14 +45,7 @@ type Options struct {
 func Collect(s *state.State, opts Options) (*Set, error) {
 	extractors := slices.Concat(opts.First, builtIn, opts.Last)
 	found := make([][]Atom, len(extractors))
-	var names []Name
-	parallel.Each(len(extractors)+1, func(i int) {
-		if i == 0 {
-			names = findNames(s)
-		} else {
-			found[i-1] = extractors[i-1](s)
-		}
-	})
+	parallel.Each(len(extractors), func(i int) { found[i] = extractors[i](s) })
 	for k, atoms := range found {
 		isBuiltIn := len(opts.First) <= k && k < len(opts.First)+len(builtIn)
 		for i := 0; i < len(atoms) && !isBuiltIn; i++ {
@@ -60,6 +54,10 @@ func Collect(s *state.State, opts Options) (*Set, error) {
 			}
 		}
 	}
+	set := &Set{State: s}
+	var beside sync.WaitGroup
+	defer beside.Wait()
+	beside.Go(func() { set.Names = findNames(s) })
 	c := newCollector(s, found)
 	for _, atoms := range found {
 		for i := range atoms {
@@ -67,7 +65,8 @@ func Collect(s *state.State, opts Options) (*Set, error) {
 		}
 	}
 	c.release(opts.Released)
-	set := &Set{State: s, Requires: closures(c.resolve()), Atoms: c.atoms, Names: names}
+	set.Requires = closures(c.resolve())
+	set.Atoms = c.atoms
 	set.Links = describe(set)
 	return set, nil
 }

@@ -51,7 +51,10 @@ func (s *Span) newJob(cfg Config) (*job, error) {
 	// A checkpoint takes at most three quarters of its source. A short source, of which the
 	// frame alone is a large part, only has to shrink.
 	const share, shortSource = 0.75, 800
-	source := int(s.source.Size(count, max(float64(asked)/share, 2*shortSource)+1))
+	source, enough := s.audit.SpanTokens, max(float64(asked)/share, 2*shortSource)+1
+	if isAmple := cfg.Tokenizer == "estimate" && float64(source) > enough; !isAmple { // the estimate is never below SpanTokens
+		source = int(s.source.Size(count, enough))
+	}
 	total := min(asked, max(int(share*float64(source)), min(source-1, shortSource)))
 
 	j.frame = checkpoint.Document{Last: s.source.Last(), Digest: s.digest, Rules: state.Rules, Budget: max(total, 1)}

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/structural-compression/continuum/atoms"
 	"github.com/structural-compression/continuum/atoms/layout"
@@ -24,8 +25,8 @@ func (j *job) draft(supports, others []int) draft {
 }
 
 func (j *job) measure(doc checkpoint.Document) draft {
-	text := doc.String()
-	return draft{doc, text, float64(j.size.Whole(text + "\n"))}
+	file := doc.File()
+	return draft{doc, strings.TrimSuffix(file, "\n"), float64(j.size.Whole(file))}
 }
 
 func (j *job) pieces(supports, others []int) []layout.Piece {

@@ -46,10 +46,9 @@ type decision struct {
 	item  int
 }
 
-// decisions returns the fate of each candidate, with the picks numbered across the rounds.
+// decisions yields the fate of each candidate, with the picks numbered across the rounds.
 // What is reserved is told once: as a support of the index, if there is one.
-func (c *choice) decisions() []decision {
-	var all []decision
+func (c *choice) decisions(yield func(decision) bool) {
 	picks, whole := 0, c.verbatim.kept()
 	for _, r := range c.rounds() {
 		if r == c.supports && c.index != nil {
@@ -62,11 +61,12 @@ func (c *choice) decisions() []decision {
 			if d.Kept() {
 				d.Order += picks
 			}
-			all = append(all, decision{d, r, item})
+			if !yield(decision{d, r, item}) {
+				return
+			}
 		}
 		picks += len(r.Kept)
 	}
-	return all
 }
 
 // Explain returns the selection behind the checkpoint that [Span.Compact] makes under cfg.
@@ -80,7 +80,7 @@ func (s *Span) Explain(ctx context.Context, cfg Config) (*Explanation, error) {
 		return nil, err
 	}
 	explanation := &Explanation{CutOff: c.index.CutOff}
-	for _, d := range c.decisions() {
+	for d := range c.decisions {
 		r, node := d.round, d.round.Items[d.item].Node
 		item := ExplainedItem{
 			Atom: -1, TierName: r.name, Load: r.response.System.Load[node], Displacement: r.response.U[node],

@@ -54,7 +54,7 @@ func (j *job) publish(c *choice) (*Result, error) {
 			audit.DemotedSupports++
 		}
 	}
-	for _, d := range c.decisions() {
+	for d := range c.decisions {
 		audit.Candidates++
 		if d.Kept() {
 			audit.Kept++

@@ -46,10 +46,11 @@ func (r Range) Clip(s string, size int) Range {
 	if r.Len() <= size {
 		return r
 	}
-	window := s[r.Start : r.Start+size+1] // a blank after the last byte counts
+	middle := r.Start + size/2
+	window := s[middle : r.Start+size+1] // a blank after the last byte counts
 	for _, stop := range []string{"\n", ". ", "。", "; ", "；", ", ", "，", " "} {
-		if at := strings.LastIndex(window, stop); at >= size/2 {
-			if clipped := (Range{r.Start, r.Start + at + len(stop)}).Trim(s); clipped.Len() <= size {
+		if at := strings.LastIndex(window, stop); at >= 0 {
+			if clipped := (Range{r.Start, middle + at + len(stop)}).Trim(s); clipped.Len() <= size {
 				return clipped
 			}
 		}

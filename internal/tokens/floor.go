@@ -1,5 +1,7 @@
 package tokens
 
+import "encoding/binary"
+
 // Floor counts one token per CJK character and one per four other characters. It
 // is the least that [Estimate] returns, and many times faster, so it suits sizes
 // that no budget depends on. The sizes of pieces add up exactly.
@@ -29,8 +31,7 @@ func Floor(text string) float64 {
 func asciiPrefix(s string) int {
 	i := 0
 	for ; i+8 <= len(s); i += 8 {
-		b := s[i : i+8]
-		if b[0]|b[1]|b[2]|b[3]|b[4]|b[5]|b[6]|b[7] >= 0x80 {
+		if binary.LittleEndian.Uint64([]byte(s[i:i+8]))&0x8080808080808080 != 0 {
 			break
 		}
 	}

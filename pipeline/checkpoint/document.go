@@ -1,6 +1,7 @@
 package checkpoint
 
 import (
+	"bufio"
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
@@ -99,7 +100,10 @@ const (
 )
 
 // String returns the text of the checkpoint in the current format, without a final line break.
-func (d *Document) String() string {
+func (d *Document) String() string { return strings.TrimSuffix(d.File(), "\n") }
+
+// File returns the text with a final line break.
+func (d *Document) File() string {
 	var b strings.Builder
 	b.Grow(d.roughLength())
 	b.WriteString(legend + "\n")
@@ -124,7 +128,7 @@ func (d *Document) String() string {
 	if d.Tokenizer != "" {
 		header += " tokenizer=" + d.Tokenizer
 	}
-	return header + sealKey + seal(header, b.String()) + " -->\n" + b.String() + endMarker
+	return header + sealKey + seal(header, b.String()) + " -->\n" + b.String() + endMarker + "\n"
 }
 
 // roughLength is about the length of the text, in bytes.
@@ -142,22 +146,25 @@ const sealKey = " seal="
 // seal digests a checkpoint's header up to the seal, and its body. What editors change
 // unasked does not count: line ends, blanks before them, and blank lines.
 func seal(header, body string) string {
-	lines := append(make([]byte, 0, len(header)+len(body)), header...)
+	h := sha256.New()
+	w := bufio.NewWriter(h) // writing to a hash cannot fail
+	_, _ = w.WriteString(header)
 	for line := range strings.Lines(body) {
 		if line = strings.TrimRight(line, " \t\r\n"); line != "" {
-			lines = append(append(lines, '\n'), line...)
+			_ = w.WriteByte('\n')
+			_, _ = w.WriteString(line)
 		}
 	}
-	sum := sha256.Sum256(lines)
-	return hex.EncodeToString(sum[:4])
+	_ = w.Flush()
+	return hex.EncodeToString(h.Sum(nil)[:4])
 }
 
 func writeEntry(b *strings.Builder, e *Entry) {
 	b.WriteString(e.head())
-	for i, line := range strings.Split(e.Text, "\n") {
-		if i > 0 {
-			b.WriteString("\n>")
-		}
+	opening := ""
+	for line := range strings.SplitSeq(e.Text, "\n") {
+		b.WriteString(opening)
+		opening = "\n>"
 		if line != "" {
 			b.WriteByte(' ')
 			b.WriteString(line)
@@ -171,18 +178,18 @@ func writeEntry(b *strings.Builder, e *Entry) {
 
 // head returns the part of an entry before its text, up to the colon.
 func (e *Entry) head() string {
-	head := "- ["
+	bullet, beforeTag := "- [", ""
 	if e.Pinned {
-		head = "* ["
+		bullet = "* ["
 	}
-	head += strconv.Itoa(e.Seq) + "] " + Label(e.Speaker)
 	if e.Tag != "" {
-		head += " " + e.Tag
+		beforeTag = " "
 	}
-	if facts := writeFacts(e.Speaker, e.Facts); facts != "" {
-		head += " (" + facts + ")"
+	facts := writeFacts(e.Speaker, e.Facts)
+	if facts != "" {
+		facts = " (" + facts + ")"
 	}
-	return head + ":"
+	return bullet + strconv.Itoa(e.Seq) + "] " + Label(e.Speaker) + beforeTag + e.Tag + facts + ":"
 }
 
 // RecallHint returns the line that names a tool for recall, or the command if tool is empty.

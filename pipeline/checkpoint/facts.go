@@ -79,7 +79,7 @@ func writeFacts(speaker state.Speaker, f facts) string {
 	if f == (facts{}) {
 		return ""
 	}
-	return writeClauses(clausesOf[speaker], &f)
+	return writeClauses(clausesOf[speaker], new(f)) // a copy, so that only this case allocates
 }
 
 // readFacts is the inverse of writeFacts.

@@ -145,11 +145,12 @@ func (d *Document) read(header string, body []line) error {
 		d.Sealed = stated == version1Seal(d, entries)
 		return d.readVersion1(entries)
 	}
-	var lines strings.Builder
-	for _, l := range body {
-		lines.WriteString(l.text + "\n")
+	lines := make([]string, len(body))
+	for i, l := range body {
+		lines[i] = l.text
 	}
-	d.Sealed = stated == seal(sealed, lines.String())
+	d.Sealed = stated == seal(sealed, strings.Join(lines, "\n"))
+	d.Entries = slices.Grow(d.Entries, len(entries))
 	for _, raw := range entries {
 		if cause := d.add(raw); cause != "" {
 			return &SyntaxError{raw.line, cause}

@@ -14,7 +14,11 @@ import (
 func (w *Writer) Quote(passage int, ranges []text.Range) string {
 	p := &w.state.Passages[passage]
 	whole, hidden := text.Whole(p.Text), w.hidden(passage)
+	const slack = 32 // bytes for the marks and the rest of a sentence
 	var b strings.Builder
+	if len(ranges) > 0 {
+		b.Grow(ranges[0].Len() + slack*len(ranges))
+	}
 	at := whole.Start // everything before it is dealt with
 	for _, r := range ranges {
 		if r.End <= at || r.Len() == 0 {
@@ -109,7 +113,7 @@ func shortensPaths(speaker state.Speaker) bool { return speaker != state.User &&
 
 // shorten cuts the root from the start of the paths in a quote.
 func shorten(quote string, speaker state.Speaker, root string) string {
-	if root == "" || !shortensPaths(speaker) {
+	if root == "" || !shortensPaths(speaker) || !strings.Contains(quote, root) {
 		return quote
 	}
 	var b strings.Builder

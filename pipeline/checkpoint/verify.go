@@ -96,7 +96,9 @@ func Check(text string, evidence Evidence) (Certificate, error) {
 	}
 	size := count.Whole(strings.ReplaceAll(text[b.start:b.end], "\r\n", "\n") + "\n")
 	c.require(&c.WithinBudget, size <= doc.Budget, fmt.Sprintf("%d tokens exceed the budget of %d", size, doc.Budget))
-	c.require(&c.Shrinks, evidence.Source.Size(count, float64(size+1)) > float64(size), "the checkpoint is no smaller than its source")
+	shrinksBy := func(count tokens.Counter) bool { return evidence.Source.Size(count, float64(size+1)) > float64(size) }
+	shrinks := doc.Tokenizer == "" && shrinksBy(tokens.Floor) || shrinksBy(count) // the floor is far quicker, and nearly always enough
+	c.require(&c.Shrinks, shrinks, "the checkpoint is no smaller than its source")
 	return c, nil
 }
 

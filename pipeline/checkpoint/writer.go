@@ -8,6 +8,7 @@ import (
 
 	"github.com/structural-compression/continuum/atoms/layout"
 	"github.com/structural-compression/continuum/atoms/state"
+	"github.com/structural-compression/continuum/internal/parallel"
 	"github.com/structural-compression/continuum/internal/secrets"
 	"github.com/structural-compression/continuum/internal/text"
 	"github.com/structural-compression/continuum/internal/tokens"
@@ -48,22 +49,36 @@ func (w *Writer) Shows(passage int, name string) bool {
 // The pieces of one passage in one section make one entry. It sorts pieces.
 func (w *Writer) Compose(doc *Document, pieces []layout.Piece) {
 	slices.SortFunc(pieces, func(a, b layout.Piece) int {
-		return cmp.Or(cmp.Compare(a.Section, b.Section), compareIn(a.Section, w.state, a.Passage, b.Passage), cmp.Compare(a.Start, b.Start))
-	})
-	doc.Entries = nil
-	var ranges []text.Range
-	var e Entry
-	for i, piece := range pieces {
-		ranges, e.Pinned, e.Note = append(ranges, piece.Range), e.Pinned || piece.Pinned, cmp.Or(e.Note, piece.Note)
-		if i+1 < len(pieces) && pieces[i+1].Passage == piece.Passage && pieces[i+1].Section == piece.Section {
-			continue
+		if a.Section != b.Section || a.Passage == b.Passage {
+			return cmp.Or(cmp.Compare(a.Section, b.Section), cmp.Compare(a.Start, b.Start))
 		}
-		e.Item, e.Section, e.Note = w.item(piece.Passage), piece.Section, w.note(e.Note)
-		e.Text = w.Quote(piece.Passage, ranges)
-		e.Facts = factsWorthSaying(doc.Entries, e.Section, e.Facts)
-		doc.Entries, ranges, e = append(doc.Entries, e), ranges[:0], Entry{}
+		return compareIn(a.Section, w.state, a.Passage, b.Passage)
+	})
+	var groups [][]layout.Piece // of each entry
+	start := 0
+	for i, piece := range pieces {
+		if i+1 == len(pieces) || pieces[i+1].Passage != piece.Passage || pieces[i+1].Section != piece.Section {
+			groups, start = append(groups, pieces[start:i+1]), i+1
+		}
 	}
-	doc.LeftOut = leftOut(w.state, doc.Entries)
+	entries := make([]Entry, len(groups))
+	parallel.For(len(entries), func(i int) { entries[i] = w.entry(groups[i]) })
+	for i := range entries {
+		entries[i].Facts = factsWorthSaying(entries[:i], entries[i].Section, entries[i].Facts)
+	}
+	doc.Entries, doc.LeftOut = entries, leftOut(w.state, entries)
+}
+
+// entry returns the entry that shows some pieces of one passage.
+func (w *Writer) entry(pieces []layout.Piece) Entry {
+	const usualPieces = 16
+	e := Entry{Item: w.item(pieces[0].Passage), Section: pieces[0].Section}
+	ranges := make([]text.Range, 0, usualPieces)
+	for _, piece := range pieces {
+		ranges, e.Pinned, e.Note = append(ranges, piece.Range), e.Pinned || piece.Pinned, cmp.Or(e.Note, piece.Note)
+	}
+	e.Text, e.Note = w.Quote(pieces[0].Passage, ranges), w.note(e.Note)
+	return e
 }
 
 // compareIn orders two passages in a section. The order is verified, so a change of it raises [state.Rules].
