@@ -95,12 +95,12 @@ func peel(text string) (before, words, after string) {
 	before, words, after = strings.TrimSpace(trimmed[:start]), trimmed[start:end], strings.TrimSpace(trimmed[end:])
 	switch openingTag(words) {
 	case "command-name", "command-message":
-		name, args := strings.TrimPrefix(element(words, "command-name"), "/"), element(words, "command-args")
+		name, args := slashCommand(words)
 		// The instructions of /compact are for the host's summariser, not for the agent.
-		if args == "" || name == "compact" {
+		if args == "" || name == "/compact" {
 			return trimmed, "", ""
 		}
-		words = "/" + name + " " + args
+		words = name + " " + args
 	case "bash-input":
 		words = "!" + element(words, "bash-input")
 	default:
@@ -109,6 +109,11 @@ func peel(text string) (before, words, after string) {
 		}
 	}
 	return before, words, after
+}
+
+// slashCommand returns the command, with its slash, and the arguments in Claude Code's record of one.
+func slashCommand(text string) (name, args string) {
+	return "/" + strings.TrimPrefix(element(text, "command-name"), "/"), element(text, "command-args")
 }
 
 // hostPrefix returns the length of the host's text at the start of text, with

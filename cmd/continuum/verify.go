@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -19,7 +20,8 @@ func newVerifyCommand() *cobra.Command {
 		Long: `Verify parses a checkpoint, as text or as the output of compact --json, and checks
 its seal, quotes, facts, order and size against the conversation. Messages that were
 added since are ignored. It exits with 3 if a check fails. Facts that an earlier release
-worked out by other rules are not recomputed, and it says so.
+worked out by other rules are not recomputed, and it says so. If that release misread
+the conversation, the quotes are looked for in the text of the file.
 
 If the checkpoint was made with a table of tools, give the same one.`,
 		Example: `  continuum verify checkpoint.md session.jsonl
@@ -48,7 +50,7 @@ If the checkpoint was made with a table of tools, give the same one.`,
 		if err != nil {
 			return err
 		}
-		certificate, err := checkpoint.Verify(text, t.Messages, cfg.Tools)
+		certificate, err := checkpoint.VerifyTranscript(text, t, cfg.Tools)
 		if err == nil && asJSON {
 			if err := writeJSON(cmd.OutOrStdout(), certificate); err != nil {
 				return err
@@ -70,6 +72,13 @@ func verdict(certificate checkpoint.Certificate, source string) string {
 	words := "verified: every quote, fact and support agrees with " + source
 	if !certificate.FactsRecomputed {
 		words = "verified: the seal holds, and every quote agrees with " + source
+	}
+	if !certificate.SpanUnchanged {
+		words = "verified: the seal holds, and every quote is in the text of " + source
+	}
+	if cited := certificate.NotTheUsers; len(cited) > 0 {
+		words += "\ncaution: what it gives as the user's words in " + strings.ReplaceAll(fmt.Sprint(cited), " ", "], [") +
+			" is, wholly or in part, tool output, a host's text or a withdrawn message; compact the conversation again"
 	}
 	if certificate.Unchecked != "" {
 		words += "\nnot checked: " + certificate.Unchecked

@@ -41,6 +41,10 @@ type Certificate struct {
 
 	// Unchecked says what could not be checked, and why.
 	Unchecked string `json:"unchecked,omitempty"`
+	// NotTheUsers lists the citations of entries that a checkpoint of version 1 gives as the
+	// user's words although they are not, or not all: its release took tool output, a host's
+	// text or a withdrawn message for a request. The words are in the file, so this is no failure.
+	NotTheUsers []int `json:"notTheUsers,omitempty"`
 	// Problems describes the checks that failed. It quotes no text.
 	Problems []string `json:"problems,omitempty"`
 }
@@ -53,11 +57,17 @@ func (c Certificate) Err() error {
 	return fmt.Errorf("%w: %s", ErrFailed, strings.Join(c.Problems, "; "))
 }
 
+const mostProblems = 10
+
 // require sets a check's field, and records the problem if the check failed.
 func (c *Certificate) require(field *bool, holds bool, problem string) {
-	const mostProblems = 10
 	*field = holds
 	if !holds && len(c.Problems) < mostProblems {
 		c.Problems = append(c.Problems, problem)
 	}
+}
+
+// fail records that an entry fails a check.
+func (c *Certificate) fail(check *bool, e *Entry, what string) {
+	c.require(check, false, fmt.Sprintf("%s, [%d] %s: %s", Title(e.Section), e.Seq, Label(e.Speaker), what))
 }

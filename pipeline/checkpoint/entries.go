@@ -1,7 +1,6 @@
 package checkpoint
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -94,10 +93,6 @@ func (k *entryChecker) checkFactsAndPlace(e *Entry, before []Entry, sources []in
 		return
 	}
 	k.previous = slices.MinFunc(sources, func(a, b int) int { return compareIn(e.Section, s, a, b) })
-}
-
-func (k *entryChecker) fail(check *bool, e *Entry, what string) {
-	k.require(check, false, fmt.Sprintf("%s, [%d] %s: %s", Title(e.Section), e.Seq, Label(e.Speaker), what))
 }
 
 // quotedFrom returns those of the passages that an entry may quote. A fact has no cuts.

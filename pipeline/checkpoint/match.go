@@ -18,6 +18,8 @@ type pattern struct {
 type cutRules struct {
 	// words and sentences must be whole, and negations must stay with what follows them.
 	words, sentences, negations bool
+	// framed lets a quote start after a host's tag or a fence, and end before one, with no mark.
+	framed bool
 }
 
 // A piece is the text between two marks.
@@ -83,7 +85,7 @@ func (p pattern) isWhole() bool {
 func (p pattern) matches(source string) bool {
 	const probe = 8 // bytes; most sources differ at once
 	source = strings.TrimSpace(source)
-	if opening := text.Head(p.pieces[0].text, probe); !strings.ContainsAny(opening, "<\n") && !strings.HasPrefix(source, opening) {
+	if opening := text.Head(p.pieces[0].text, probe); !p.cuts.framed && !strings.ContainsAny(opening, "<\n") && !strings.HasPrefix(source, opening) {
 		return false
 	}
 	source = normalised(source)
@@ -102,10 +104,10 @@ func (p pattern) matches(source string) bool {
 func (p pattern) find(i int, source string, from int) int {
 	piece := p.pieces[i]
 	first, last := from, len(source)-len(piece.text)
-	if piece.after == noGap {
+	if piece.after == noGap && !p.cuts.framed {
 		first = max(first, last)
 	}
-	if piece.before == noGap {
+	if piece.before == noGap && !p.cuts.framed {
 		last = min(last, 0)
 	}
 	for first <= last {
@@ -129,6 +131,9 @@ func (p pattern) isFair(piece piece, source string, start int) bool {
 		return true
 	}
 	end := start + len(piece.text)
+	if p.cuts.framed && (piece.before == noGap && !endsFrame(source[:start]) || piece.after == noGap && !opensFrame(source[end:])) {
+		return false
+	}
 	splitsFirst := piece.before != noGap && piece.before != secretGap && text.InsideWord(source, start)
 	splitsLast := piece.after != noGap && piece.after != secretGap && text.InsideWord(source, end)
 	if !p.cuts.words { // version 1 did cut inside words, but never at both ends of one
@@ -143,6 +148,19 @@ func (p pattern) isFair(piece piece, source string, start int) bool {
 		return false
 	}
 	return !p.splitsSentence(piece.before, source, start) && !p.splitsSentence(piece.after, source, end)
+}
+
+// endsFrame reports whether the text before a quote is nothing, or ends with a tag or a fence.
+func endsFrame(before string) bool {
+	before = strings.TrimSpace(before)
+	line := before[strings.LastIndexByte(before, '\n')+1:]
+	return line == "" || strings.HasPrefix(line, "```") || strings.HasSuffix(line, ">") && strings.Contains(line, "<")
+}
+
+// opensFrame reports whether the text after a quote is nothing, or starts with a tag or a fence.
+func opensFrame(after string) bool {
+	after = strings.TrimSpace(after)
+	return after == "" || text.HasAnyPrefix(after, "<", "```")
 }
 
 func (p pattern) splitsSentence(mark gap, source string, at int) bool {

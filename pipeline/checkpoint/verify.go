@@ -31,6 +31,28 @@ func Verify(text string, messages []transcript.Message, tools state.Tools) (Cert
 	return c, err
 }
 
+// VerifyTranscript is [Verify] for a conversation as it was read from its file. It also
+// verifies a checkpoint of version 1 whose release read other messages from that file, by its
+// seal and by the file's text. SpanUnchanged is then false, which is no failure.
+func VerifyTranscript(text string, t *transcript.Transcript, tools state.Tools) (Certificate, error) {
+	c, err := Verify(text, t.Messages, tools)
+	if err != nil || c.SpanUnchanged || t.IsPlain() {
+		return c, err
+	}
+	doc, b, err := parse(text)
+	if err != nil || doc.Version > 1 {
+		return c, err
+	}
+	count, _ := counterOf(doc) // Verify has reported an unknown one
+	var byText Certificate
+	checkText(&byText, doc, text, b, count)
+	checkByRawText(&byText, doc, t, tools)
+	if byText.Err() != nil {
+		byText.Problems = slices.Concat(c.Problems, byText.Problems)
+	}
+	return byText, nil
+}
+
 // spanOf returns the messages that a document was made from, or nil.
 func spanOf(doc *Document, messages []transcript.Message) []transcript.Message {
 	if end := slices.IndexFunc(Numbered(messages), func(m transcript.Message) bool { return m.Seq > doc.Last }); end >= 0 {
@@ -71,35 +93,45 @@ func Check(text string, evidence Evidence) (Certificate, error) {
 	if err != nil {
 		return Certificate{}, err
 	}
-	count, err := tokens.ByName(doc.TokenizerName())
+	count, err := counterOf(doc)
 	if err != nil {
-		return Certificate{}, &SyntaxError{1, err.Error()}
+		return Certificate{}, err
 	}
 	var c Certificate
-	changed := fmt.Sprintf("messages 1 to %d are not the span that the checkpoint was made from", doc.Last)
-	if doc.Version == 1 {
-		changed += " (if the log is unchanged, the earlier release misread it: compact it again)"
-	}
-	c.require(&c.SpanUnchanged, doc.Digest == evidence.Digest && doc.Last == evidence.Source.Last(), changed)
+	isSame := doc.Digest == evidence.Digest && doc.Last == evidence.Source.Last()
+	c.require(&c.SpanUnchanged, isSame, fmt.Sprintf("messages 1 to %d are not the span that the checkpoint was made from", doc.Last))
 	if !c.SpanUnchanged {
 		return c, nil
 	}
+	size := checkText(&c, doc, text, b, count)
+	checkEntries(&c, doc, evidence)
+	checkSupports(&c, doc, evidence)
+	c.require(&c.NextStepAnchored, isAnchored(doc, evidence.State), "Next Step does not quote the latest request")
+	c.require(&c.Shrinks, evidence.Source.Size(count, float64(size+1)) > float64(size), "the checkpoint is no smaller than its source")
+	return c, nil
+}
+
+// counterOf returns the counter by which a document had to fit its budget.
+func counterOf(doc *Document) (tokens.Counter, error) {
+	if !doc.hasTodaysRules() && doc.Tokenizer == "" { // the estimate may have risen since
+		return tokens.Floor, nil
+	}
+	count, err := tokens.ByName(doc.TokenizerName())
+	if err != nil {
+		return nil, &SyntaxError{1, err.Error()}
+	}
+	return count, nil
+}
+
+// checkText checks what needs no source: the frame, the seal and the size, which it returns.
+func checkText(c *Certificate, doc *Document, text string, b bounds, count tokens.Counter) (size int) {
 	isFramed := isFrame(text[:b.start]) && isFrame(text[b.end:])
 	c.require(&c.Sealed, isFramed, "text outside the checkpoint's markers is more than a host's frame")
 	c.require(&c.Sealed, doc.Sealed, "the text has been changed since it was sealed")
 	c.Sealed = c.Sealed && isFramed
-	checkEntries(&c, doc, evidence)
-	checkSupports(&c, doc, evidence)
-	c.require(&c.NextStepAnchored, isAnchored(doc, evidence.State), "Next Step does not quote the latest request")
-	if !doc.hasTodaysRules() && doc.Tokenizer == "" { // the estimate may have risen since
-		count = tokens.Floor
-	}
-	size := count.Whole(strings.ReplaceAll(text[b.start:b.end], "\r\n", "\n") + "\n")
+	size = count.Whole(strings.ReplaceAll(text[b.start:b.end], "\r\n", "\n") + "\n")
 	c.require(&c.WithinBudget, size <= doc.Budget, fmt.Sprintf("%d tokens exceed the budget of %d", size, doc.Budget))
-	shrinksBy := func(count tokens.Counter) bool { return evidence.Source.Size(count, float64(size+1)) > float64(size) }
-	shrinks := doc.Tokenizer == "" && shrinksBy(tokens.Floor) || shrinksBy(count) // the floor is far quicker, and nearly always enough
-	c.require(&c.Shrinks, shrinks, "the checkpoint is no smaller than its source")
-	return c, nil
+	return size
 }
 
 // isFrame reports whether text is a host's frame, and not padded.
