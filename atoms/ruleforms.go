@@ -102,8 +102,11 @@ func hasSign(sentence string, found signs, d doubt) bool {
 		return false
 	}
 	isASCII := utf8.RuneCountInString(sentence) == len(sentence)
-	return found.has(signStanding) || fitsFrame(sentence) || !isASCII && text.ContainsAny(sentence, standingSigns...)
+	return found.has(signStanding) || fitsFrame(sentence) || !isASCII && text.ContainsAny(whetherOrNot.Replace(sentence), standingSigns...)
 }
+
+// whetherOrNot drops the Chinese questions that hold a ban's characters.
+var whetherOrNot = strings.NewReplacer("要不要", "", "能不能", "", "用不用", "", "可不可以", "")
 
 func fitsFrame(sentence string) bool {
 	lower := " " + strings.ToLower(strings.ReplaceAll(sentence, "’", "'"))
@@ -124,7 +127,7 @@ func statesNorm(sentence string, found signs) bool {
 	case onlyAsks(sentence), found.has(signDuty) && found.has(signEveryCase), found.has(signShouldNot):
 		return true
 	case universals.Opens(words[0]) && (found.has(signDuty) || norms.In(sentence)):
-		return true
+		return !strings.Contains(sentence, " can ")
 	}
 	isMotto := len(words) <= motto && (strings.Contains(sentence, ", not ") || strings.EqualFold(words[len(words)-1], "only"))
 	return isMotto && !answerWords.Opens(words[0]) && !reportWords.In(sentence)
@@ -207,8 +210,11 @@ func isPleasantry(request string) bool {
 
 // isTask reports whether a message opens as a piece of work does, and speaks of no other time or case.
 func isTask(request string) bool {
-	words := withoutSofteners(strings.Fields(request))
-	return taskOpenings.Opens(firstWords(words)) && !universals.In(request) && !conditions.In(request)
+	return opensAsTask(request) && !universals.In(request) && !conditions.In(request)
+}
+
+func opensAsTask(request string) bool {
+	return taskOpenings.Opens(firstWords(withoutSofteners(strings.Fields(request))))
 }
 
 func onlyAssents(reply string) bool {

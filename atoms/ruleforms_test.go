@@ -42,6 +42,8 @@ func TestRulesAreToldByTheirWording(t *testing.T) {
 		Rule: one change a commit.
 		Wait for my go-ahead to deploy.
 		Next time, show me the diff.
+		I'm not a fan of default exports.
+		We write commit messages in English.
 		以后提交信息都用英文。
 		Nunca borres los registros.`
 	for rule := range strings.Lines(wordings) {
@@ -65,6 +67,9 @@ func TestTasksReportsAndQuestionsAreNoRules(t *testing.T) {
 		We can't know that until it runs.
 		We need to fix all of these.
 		Stop the server.
+		All packages can use it.
+		The script was blocked for a disallowed type.
+		我再决定要不要展开。
 		Shorten this: "Visitors must show a badge at the desk before they enter any of the halls".`
 	for statement := range strings.Lines(wordings) {
 		if laysDownRule(strings.TrimSpace(statement), noDoubt) {
@@ -84,6 +89,21 @@ func TestAPasteNeedsAPlainerOrder(t *testing.T) {
 			if got := laysDownRule(statement, d); got != (d <= most) {
 				t.Errorf("%q under doubt %d: %v", statement, d, got)
 			}
+		}
+	}
+}
+
+func TestABanThatWentWithATaskRunsOut(t *testing.T) {
+	for pair, want := range map[[2]string]bool{
+		{"Fix them all, but don't commit.", "Add and commit the changes."}:      true,
+		{"Don't push yet.", "You can push now."}:                                true,
+		{"Never push to main.", "Push the branch."}:                             false,
+		{"Fix it, but don't push to main.", "Push the branch."}:                 false,
+		{"Fix it, but don't touch the footer.", "Check how the footer looks."}:  false,
+		{"Fix them all, but don't commit.", "Add the test, and do not commit."}: false,
+	} {
+		if got := runsOut(pair[0], pair[1]); got != want {
+			t.Errorf("%q: %v", pair, got)
 		}
 	}
 }

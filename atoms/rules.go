@@ -39,7 +39,7 @@ func rules(s *state.State) []Atom {
 			continue
 		}
 		st.Dependent = !st.isRule()
-		hasRunOut := len(lifts) > 0 && forTheMoment.In(s.Text(st.Spans[0]))
+		hasRunOut := slices.ContainsFunc(lifts, func(lift int) bool { return runsOut(s.Text(st.Spans[0]), s.Text(all[lift].Spans[0])) })
 		for _, lift := range lifts {
 			st.Needs, isLift[lift] = append(slices.Clip(st.Needs), all[lift].Spans[0]), true
 			if (hasRunOut || st.isGuess) && !all[lift].isRule() && all[lift].Section == layout.Rules {

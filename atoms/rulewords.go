@@ -15,7 +15,7 @@ var (
 	// softOrders do so in a terse statement of a short message, which is no paste.
 	softOrders = text.NewVocabulary(`only stick_to stick_with stay_out stay_away stay_on stay_in stay_within stay_off stay_under
 		hands_off steer_clear keep_away keep_off keep_out hold_off prefer favor favour remember ask_me ask_before ask_first
-		check_with we_use we_don't we_never we_can't we_cannot we_only we_avoid we_prefer we_follow we_require we_target we_support
+		check_with we_use we_don't we_never we_can't we_cannot we_only we_avoid we_prefer we_follow we_require we_target we_support we_write
 		you_should nothing nobody no_one whenever wherever try_using maybe_use try_not let's_not be_brief be_concise be_careful
 		be_terse restrict default_to call_me reply_in answer_in respond_in write_in write_all be_sure touch_nothing speak pas_de ne
 		kein keine nur solo не только`)
@@ -23,11 +23,11 @@ var (
 	stops = text.NewVocabulary("no zero stop quit")
 	// shouldNot words do so wherever they stand in it, and duties if it speaks of every case.
 	shouldNot = text.NewVocabulary(`should_not shouldn't may_not not_ok not_okay not_acceptable i_hate i_dislike can't_stand
-		mandatory`)
+		mandatory not_keen a_fan annoys_me drives_me`)
 	duties = text.NewVocabulary("has_to have_to needs_to need_to required should")
 	// standing words make a rule wherever they stand in a short message.
 	standing = text.NewVocabulary(`must mustn't should_never should_always should_only shall_not from_now from_here going_forward
-		in_future henceforth forbidden prohibited banned disallowed not_allowed isn't_allowed aren't_allowed not_permitted
+		in_future henceforth forbidden prohibited banned is_disallowed are_disallowed not_allowed isn't_allowed aren't_allowed not_permitted
 		off_limits of_bounds of_scope read_only frozen taboo no_go without_asking without_my without_checking without_telling
 		my_approval my_permission my_sign my_ok my_go my_say me_first me_before unless_i until_i every_time each_time any_time
 		all_times next_time i_prefer i'd_prefer i'd_rather would_rather would_prefer my_preference one_rule the_rule a_rule new_rule
@@ -53,7 +53,7 @@ var (
 		nothing_happens nothing_happened nothing_changed anything_else everything_else everything_works everything_looks probably`)
 	// After "no", these words show that it is an answer, and forbids nothing.
 	answerWords = text.NewVocabulary(`i i'm i'd we you it it's that that's this the a let's lets no not don't do just but so thanks
-		worries problem wait please need idea luck change use keep go in on for we're is they there such what why errors output`)
+		worries problem wait please need idea luck remove undo revert change use keep go in on for we're is they there such what why errors output`)
 	// reportWords show that a clause tells what happened.
 	reportWords = text.NewVocabulary("found is are was were yet left here")
 

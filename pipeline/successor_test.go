@@ -138,7 +138,7 @@ func TestAFailureStaysOpenUntilALaterRunCoversIt(t *testing.T) {
 	c := fixture.New().User("Add expiry to the store.").Run("go test ./...", "ok  \tstore").Assistant("All tests pass after the first half of it.").
 		Run("go test ./store", failure).Edit("store/ttl.go", "a", "b").Run("go test ./api", "ok  \tapi").Work(20)
 	got := text(t, c, 900)
-	if e := entryWith(t, got, "go test ./store"); !e.Pinned || e.Facts != (state.Facts{Latest: true, Outcome: state.Exited, Exit: 1, Edits: 1, RelatedIn: 9}) {
+	if e := entryWith(t, got, "go test ./store"); !e.Pinned || e.Facts != (state.Facts{Outcome: state.Exited, Exit: 1, Edits: 1, RelatedIn: 9}) {
 		t.Errorf("the failure is %+v", e)
 	}
 	wantAll(t, got, "store_test.go:40: got 3 keys, want 2")

@@ -39,7 +39,10 @@ func (r *record) followBranch(p *place, index int) {
 	}
 	switch {
 	case change.dir != shell.Unknown && (p.dir.Text == "" || text.Holds(change.dir, p.dir.Text)):
-		p.branch, p.branchDir = branch, change.dir
+		if name != p.branch.Text || p.branchDir == "" || !isSameTree(p.branchDir, change.dir) {
+			p.branchDir = change.dir
+		}
+		p.branch = branch
 	case change.switches > 0 && p.mayShareTree(change.dir):
 		p.branch.Text = ""
 	}
@@ -61,6 +64,9 @@ func (r *record) branchChange(p *place, index int) (change branchChange) {
 			continue
 		case isGit && git.Is("worktree", "add"):
 			r.addWorktree(p, index, c)
+			continue
+		case isGit && git.Is("worktree", "remove") && len(git.Operands()) > 1 && !complains(output, "git"):
+			p.removed = append(p.removed, r.respell(shell.Resolve(r.folderOf(index, git), git.Operands()[1])))
 			continue
 		case isGit && asksBranch(git):
 			change.asksAfter = true
@@ -198,6 +204,7 @@ func (r *record) addWorktree(p *place, index int, c shell.Command) {
 	}
 	dir := r.respell(shell.Resolve(r.folderOf(index, git), operands[1]))
 	if dir != shell.Unknown {
+		p.removed = slices.DeleteFunc(p.removed, func(removed string) bool { return removed == dir })
 		p.worktrees[dir] = Item{Seq: r.Passages[r.Steps[index].Call].Seq, Text: name}
 	}
 }

@@ -77,7 +77,9 @@ type callRecord struct {
 	lostIn int
 	// switches reports that the command went over to another branch.
 	switches bool
-	carried  bool
+	// editsUnseen reports that it probably changed files that it does not spell out.
+	editsUnseen bool
+	carried     bool
 }
 
 func newRecord(messages []transcript.Message, tools Tools) *record {

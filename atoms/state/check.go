@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/structural-compression/continuum/internal/shell"
 	"github.com/structural-compression/continuum/internal/text"
 )
 
@@ -13,9 +14,9 @@ type check struct {
 	kind, program string
 	// dir is where it ran, from the root. One that is unknown has a name that no other has.
 	dir string
-	// targets narrow it to some files, and filter to some tests; none means all.
+	// targets narrow it to some files, given from the root, and filters to some tests, by flag; none means all.
 	targets []string
-	filter  string
+	filters map[string]string
 	// modes are the flags and variables that may change its verdict, such as -race, sorted.
 	modes []string
 	// isWide reports that it takes in the whole workspace, and not only its folder's package.
@@ -27,11 +28,21 @@ type check struct {
 // covers reports whether running c also runs other.
 func (c check) covers(other check) bool {
 	isSameRun := c.kind == other.kind && c.dir == other.dir && slices.Equal(c.modes, other.modes)
-	isNarrower := c.filter != "" && c.filter != other.filter || other.isWide && !c.isWide
-	if !isSameRun || isNarrower {
-		return false
+	return isSameRun && !c.filtersMore(other) && (len(c.targets) == 0 || len(other.targets) > 0 && c.takesInAll(other.targets))
+}
+
+// filtersMore reports whether a flag may keep c from running some of what other does.
+func (c check) filtersMore(other check) bool {
+	for flag, values := range c.filters {
+		if other.filters[flag] != values {
+			return true
+		}
 	}
-	return len(c.targets) == 0 || len(other.targets) > 0 && !slices.ContainsFunc(other.targets, func(target string) bool {
+	return other.isWide && !c.isWide
+}
+
+func (c check) takesInAll(targets []string) bool {
+	return !slices.ContainsFunc(targets, func(target string) bool {
 		return !slices.ContainsFunc(c.targets, func(own string) bool { return c.takesIn(own, target) })
 	})
 }
@@ -45,18 +56,31 @@ func (c check) takesIn(own, target string) bool {
 	return own == target || c.program != "go" && text.Holds(own, target) || strings.HasPrefix(target, own+"::")
 }
 
-// isRelated reports whether c runs the tool of other in the same folder, or may cover it.
+// isRelated reports whether c runs the tool or the task of other where they may meet, or may cover it.
 func (c check) isRelated(other check) bool {
-	return c.kind == other.kind && c.dir == other.dir || c.mayCover(other)
+	isApart := isBelowRoot(c.dir) && isBelowRoot(other.dir) && !text.Holds(c.dir, other.dir) && !text.Holds(other.dir, c.dir)
+	isSameTask := c.kind == other.kind || c.task() == other.task() && c.dir == other.dir && c.task() != "test"
+	return isSameTask && !isApart || c.mayCover(other)
 }
+
+func isBelowRoot(dir string) bool {
+	return dir != "" && !text.IsAbsolute(dir) && !strings.HasPrefix(dir, shell.Unknown)
+}
+
+// task returns the last word of c's kind.
+func (c check) task() string { return c.kind[strings.LastIndexByte(c.kind, ' ')+1:] }
 
 // mayCover reports whether c is broad enough that it probably runs other too, as
 // "make check" runs "go test ./store".
 func (c check) mayCover(other check) bool {
-	isNarrow := len(c.targets) > 0 || c.filter != "" || text.IsFile(c.kind)
+	isNarrow := len(c.targets) > 0 || len(c.filters) > 0 || text.IsFile(c.kind)
 	lacksMode := slices.ContainsFunc(other.modes, func(mode string) bool { return !slices.Contains(c.modes, mode) })
 	switch {
-	case isNarrow, lacksMode:
+	case lacksMode:
+		return false
+	case c.kind == other.kind && len(c.targets) > 0 && !c.filtersMore(other): // it may name the same files from another folder
+		return len(other.targets) > 0 && c.takesInAll(other.targets) || c.takesInAll([]string{other.dir + "/..."})
+	case isNarrow:
 		return false
 	case c.kind == other.kind:
 		return c.dir == other.dir && (c.isWide || !other.isWide)

@@ -65,6 +65,12 @@ func (r *record) checksOf(index int) []check {
 		} else {
 			found.dir = shell.Unknown + r.Passages[step.Call].Text
 		}
+		for i, target := range found.targets {
+			found.targets[i] = path.Join(found.dir, target)
+			if text.IsAbsolute(target) {
+				found.targets[i] = r.inRoot("", target)
+			}
+		}
 		isHidden := c.Reach == shell.Maybe || len(c.Outputs) > 0 && !c.Decisive
 		found.isUnseen = c.Detached || isHidden && call.printed == ""
 		checks = append(checks, found)
@@ -124,7 +130,7 @@ func targetsOf(program string, operands []string) []string {
 		switch target := path.Clean(operand); {
 		case target == "...", target == "." && program != "go":
 			return nil
-		case target != "run": // as in "vitest run"
+		case target != "run" && target != "check": // as in "vitest run"
 			targets = append(targets, target)
 		}
 	}
@@ -150,6 +156,9 @@ func checkWord(words []string) int {
 // checkKind names a check by its last word, if that is a tool, or else by its program too.
 func checkKind(words []string) string {
 	last := path.Base(words[len(words)-1])
+	if last == "prek" { // it runs the same hooks
+		return "pre-commit"
+	}
 	if len(words) == 1 || checkTools[last] {
 		return last
 	}

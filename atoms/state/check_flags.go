@@ -16,7 +16,12 @@ type flagRole struct {
 	note func(c *check, flag, value string)
 }
 
-func narrows(c *check, flag, value string) { c.filter += flag + "=" + value + " " }
+func narrows(c *check, flag, value string) {
+	if c.filters == nil {
+		c.filters = map[string]string{}
+	}
+	c.filters[flag] += value + " "
+}
 
 func changesNothing(*check, string, string) {}
 
@@ -32,7 +37,7 @@ var flagRoles = []flagRole{
 	{setOf("-C --prefix --dir --directory --cwd --manifest-path"), true, func(c *check, _, value string) { c.dir = value }},
 	{setOf("-timeout --timeout --tb --reporter --message-format --maxfail --durations -n -parallel --jobs"), true, changesNothing},
 	{setOf(`-- -v -vv -vvv -q -qq -x -s -xvs -vs -sv -xq -xv -ra --verbose --quiet --silent --color --no-color --no-header --nocapture
-		--no-fail-fast --run -failfast -json --bail -B`), false, changesNothing},
+		--no-fail-fast --run -failfast -json --bail -B --fix --write`), false, changesNothing},
 	{setOf("--workspace --workspaces --all"), false, func(c *check, flag, value string) {
 		c.isWide = value == ""
 		if !c.isWide {

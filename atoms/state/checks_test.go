@@ -25,6 +25,8 @@ func TestWhatClosesAFailedCheck(t *testing.T) {
 			{"npm test", "CI=1 npm run test | tail => 3 passed"}, {"cargo test -p pump", "cargo test --workspace"}, {"make", "make"},
 			{"make -C lib test", "cd lib && make test"}, {"npx vitest", "npx vitest run"}, {"node --test", "node --test"},
 			{"black --check .", "black --check ."}, {"./gradlew clean build", "./gradlew build"}, {"python repro.py", "python repro.py"},
+			{"pytest t/a.py", "pytest /srv/pump/t"}, {"pytest -p x -k a", "pytest -p x"}, {"ruff check --fix a.py", "ruff check a.py"},
+			{"prek run", "pre-commit run"},
 			{"pytest", "pytest => 2 passed", "pytest => Command timed out after 2m"},
 		},
 		"open": {
@@ -39,15 +41,32 @@ func TestWhatClosesAFailedCheck(t *testing.T) {
 			{"(cd $A && npm test)", "(cd $B && npm test)"}, {"npm run test:e2e", "npm run test:unit"}, {"npx playwright test", "npm test"},
 			{"make -C lib test", "make -C web test"}, {"make test", "make -n test"}, {"npx tsc", "npx tsc -v"}, {"ctest", "ctest -N"},
 			{"mvn package", "mvn package -DskipTests"}, {"gradle build", "gradle build -x test"}, {"cargo test --workspace", "cargo test"},
-			{"go test -race ./lib", "make check"},
+			{"go test -race ./lib", "make check"}, {"cargo test -p a -p b", "cargo test -p a"}, {"cd web && pytest", "pytest lib"},
+			{"pytest", "pytest => Exit code 4\nerror: unrecognized arguments: -z"}, {"mypy .", commitAll},
+			{"mypy .", "git commit -m x => mypy....Skipped\n" + first}, {"mypy .", "git commit -m 'Please mypy' => " + first + " mypy"},
 		},
-		"overtaken": {{"go test ./lib", "make check"}, {"npx jest a.js", "npm test"}, {"go test ./lib", "go test -race ./..."}},
-		"":          {{"mvn dependency:tree"}, {"ls test"}, {"npm ls jest"}, {"ruff format"}, {"go help test"}, {"mise rm pre-commit"}, {"hk migrate pre-commit"}, {"cat x | python a.py"}},
+		"overtaken": {
+			{"go test ./lib", "make check"}, {"npx jest a.js", "npm test"}, {"go test ./lib", "go test -race ./..."},
+			{"(cd web && pytest t/a.py)", "pytest web/t"}, {"(cd lib && go test ./...)", "go test ./lib/..."},
+			{"mypy a.py", "git commit -m x => mypy....Passed\n" + first}, {"prek run --files a.py", "git commit -m x => ruff....Passed\n" + first},
+			{"npx tsc --noEmit", "npm run check => > eslint . && tsc"},
+		},
+		"": {{"mvn dependency:tree"}, {"ls test"}, {"npm ls jest"}, {"ruff format"}, {"go help test"}, {"mise rm pre-commit"}, {"hk migrate pre-commit"}, {"cat x | python a.py"}},
 	} {
 		for _, pair := range pairs {
 			expect(t, pair, fateOfFailure(pair[0], pair[1:]...), want)
 		}
 	}
+}
+
+func TestAMisusedToolIsNoFailureOnceItRunsAgain(t *testing.T) {
+	const misused = "cargo test a b => Exit code 1\nerror: unexpected argument 'b' found"
+	tell(t, []story{{misused, "1"}, {misused, "cargo test a", "2"}, {misused, "cargo build", "2 1"}}, func(s *state.State) (steps string) {
+		for _, check := range s.Checks {
+			steps = join(steps, labelled("", check.Step+1))
+		}
+		return steps
+	})
 }
 
 func TestWhatHappenedSinceACheck(t *testing.T) {
@@ -60,6 +79,9 @@ func TestWhatHappenedSinceACheck(t *testing.T) {
 		{"make test", "git branch --show-current => main", "git checkout -b dev main", "latest"},
 		{"make test", "make test => Command timed out after 2m", ""},
 		{"make test | tail => 1 failed", "make test => Command timed out after 2m", "related 4"},
+		{"npm test => Exit code 1", "cd web && npm test", "related 4"},
+		{"(cd api && npm test) => Exit code 1", "cd web && npm test", "latest"},
+		{"go test ./lib", "make check", "related 4"},
 	}, func(s *state.State) string {
 		f := s.Facts(0)
 		return join(flag("latest", f.Latest), labelled("edits ", f.Edits), flag("switched", f.Switched), labelled("related ", f.RelatedIn))

@@ -55,6 +55,9 @@ func (r *record) carry(earlier *Earlier) seed {
 			groups = append(groups, earlier.Items[i:i+1])
 		}
 	}
+	if p := &s.place; p.branchDir == p.root.Text && p.dir.Text != "" && !isSameTree(p.root.Text, p.dir.Text) {
+		p.branchDir = p.dir.Text // that goes unsaid
+	}
 	// Within a message, words come before calls, and a request before its rules.
 	slices.SortStableFunc(groups, func(a, b []CarriedItem) int { return carriedOrder(a[0]) - carriedOrder(b[0]) })
 	for _, group := range groups {
@@ -104,6 +107,9 @@ func (s *seed) add(item Item) {
 	}
 	if item.Speaker == Root || item.Facts.IsRoot {
 		s.place.root = Item{Seq: item.Seq, Text: item.Text}
+		if item.Facts.Fate == Deleted {
+			s.place.removed = []string{item.Text}
+		}
 	}
 }
 
@@ -164,7 +170,7 @@ func (r *record) carryCall(item CarriedItem) {
 		step.Action = Edit
 	case known:
 		step.Action = action
-	case item.Facts.Latest || item.Facts.Times > 0 || item.Facts.Outcome == Exited:
+	case item.Facts.Latest || item.Facts.RelatedIn > 0 || item.Facts.Times > 0 || item.Facts.Outcome == Exited:
 		step.Action = Run
 	default:
 		step.Action = unknownAction(call.Call)
@@ -184,8 +190,7 @@ func (r *record) carryOutput(item CarriedItem, index int) {
 	}
 }
 
-// restore puts the carried files and commits back. A committed file lies in the first
-// commit after its last change.
+// restore puts the carried files and commits back.
 func (r *record) restore(tree *workTree, s seed) {
 	slices.SortStableFunc(s.commits, func(a, b Item) int { return a.Seq - b.Seq })
 	order, next := -1, 0
@@ -193,33 +198,49 @@ func (r *record) restore(tree *workTree, s seed) {
 		for ; next < len(r.Passages) && r.Passages[next].Carried && r.Passages[next].Seq <= item.Seq; next++ {
 			order = r.Passages[next].Order + 1
 		}
-		shown, _ := readCommitLine(item.Text)
-		tree.addCommit(&commit{Item: item, branch: shown.branch, order: order})
+		shown := shownCommit(item.Text)
+		tree.addCommit(&commit{Item: item, branch: shown.branch, dir: item.Facts.Dir, order: order})
 		tree.usesGit, tree.hashes[shown.hash] = true, true
 	}
 	tree.usesGit = tree.usesGit || slices.ContainsFunc(s.files, func(item Item) bool { return item.Facts.Saved != 0 })
 	var stashed []*file
 	for _, item := range s.files {
 		f := tree.touch(r.inRoot("", item.Text), item.Seq)
-		f.Facts, f.named, f.mayBeNew = item.Facts, item.Facts.Saved == Staged, item.Facts.Fate == Created
+		f.Facts, f.named, f.mayBeNew = item.Facts, item.Facts.Saved == Staged, item.Facts.Fate == Created || item.Facts.From != ""
 		f.Facts.From = r.inRoot("", f.Facts.From)
-		at := sort.Search(len(tree.commits), func(i int) bool { return tree.commits[i].Seq > item.Seq })
 		switch saved := f.Facts.Saved; {
 		case saved == Committed || saved == Pushed:
-			holder := &commit{} // the checkpoint does not show it
-			if at < len(tree.commits) {
-				holder = tree.commits[at]
-			}
-			holder.hold(f)
+			tree.holderOf(item).hold(f)
 			f.Facts.Saved = saved
 		case saved == Stashed:
 			stashed = append(stashed, f)
-		case !tree.usesGit && f.wasChanged():
-			f.Facts.Saved = Uncommitted // it goes unsaid while no repository has been seen
+		case saved == 0 && r.mayBeUnversioned(tree, f) && f.wasChanged():
+			f.Facts.Saved = Uncommitted // that goes unsaid
 		}
 		tree.follow(f)
+	}
+	for i := 0; i < len(r.Steps) && r.calls[i].carried; i++ {
+		if branches := pushedBranches(r.calls[i].printed); len(branches) > 0 && r.Steps[i].Lasting {
+			tree.pushes[branches[0]] = &r.Steps[i]
+		}
 	}
 	if len(stashed) > 0 {
 		tree.stashes = [][]*file{stashed}
 	}
+}
+
+// holderOf returns the commit that holds a carried file: the first after its last change that has got no further than
+// the file. That change lies before the citation if that is of a failed attempt.
+func (t *workTree) holderOf(item Item) *commit {
+	commits := t.recentCommits()
+	at := sort.Search(len(commits), func(i int) bool { return commits[i].Seq > item.Seq })
+	if item.Facts.Attempt != Returned {
+		at = max(0, at-1)
+	}
+	for _, c := range commits[at:] {
+		if item.Facts.Saved == Pushed || c.Facts.Saved != Pushed {
+			return c
+		}
+	}
+	return &commit{} // the checkpoint does not show it
 }

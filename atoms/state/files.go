@@ -18,31 +18,46 @@ func (r *record) trackFiles(s seed) [][]string {
 		return seen.Branch != "" && seen.Branch != "HEAD"
 	})
 	r.restore(tree, s)
-	edits := make([][]string, len(r.Steps))
+	edits, movedOnIn := make([][]string, len(r.Steps)), 0
 	for i := range r.Passages {
 		if slices.Contains(r.unexplained, i) {
 			tree.doubt("")
 		}
 		p := &r.Passages[i]
+		if p.Speaker == User {
+			movedOnIn = p.Seq
+		}
 		switch {
 		case p.Carried:
 		case p.Speaker == Call:
 			edits[p.Step] = slices.DeleteFunc(r.applyStep(tree, p.Step), IsScratch)
 		case tellsOfSaving(p.Item):
-			tree.doubt("")
+			tree.doubtClaims()
 		}
 	}
 	if slices.Contains(r.unexplained, len(r.Passages)) {
 		tree.doubt("")
 	}
-	r.addWorkTree(tree)
+	if n := len(tree.commits); n > 0 {
+		movedOnIn = max(movedOnIn, tree.commits[n-1].Seq)
+	}
+	r.addWorkTree(tree, movedOnIn)
 	return edits
 }
 
 // applyStep records what a step did to the files, and returns the paths that it changed.
 func (r *record) applyStep(tree *workTree, index int) []string {
-	switch step := &r.Steps[index]; {
-	case step.Action == Edit || len(r.calls[index].changes) > 0:
+	step, call := &r.Steps[index], &r.calls[index]
+	call.editsUnseen = r.editsUnseen(index)
+	if call.editsUnseen {
+		account := r.Passages[step.Call].Text
+		if step.Action == Delegate {
+			account += "\n" + r.output(step)
+		}
+		tree.doubtNamed(account, r.Root)
+	}
+	switch {
+	case step.Action == Edit || len(call.changes) > 0:
 		return r.applyEdit(tree, index)
 	case step.Action == Run && r.ran(index):
 		return r.applyScript(tree, index)
@@ -50,7 +65,10 @@ func (r *record) applyStep(tree *workTree, index int) []string {
 		for _, path := range step.Paths {
 			tree.exists[path] = true
 		}
-	case r.mayHaveSaved(index):
+	case !r.mayHaveSaved(index):
+	case step.Action == Delegate && !call.editsUnseen: // a review speaks of commits too
+		tree.doubtClaims()
+	default:
 		tree.doubt("")
 	}
 	return nil
@@ -101,7 +119,8 @@ func (r *record) applyScript(tree *workTree, index int) (edits []string) {
 	step := &r.Steps[index]
 	for _, c := range step.Script.Commands {
 		if effects := c.Effects(); len(effects) > 0 {
-			run := fileCommand{c, r.folderOf(index, c), r.Passages[step.Call].Seq, r.succeeded(index, c), c.Has("-r", "-R", "--recursive")}
+			inner, _ := c.Git()
+			run := fileCommand{c, r.folderOf(index, inner), r.Passages[step.Call].Seq, r.succeeded(index, c), c.Has("-r", "-R", "--recursive")}
 			for _, effect := range effects {
 				edits = append(edits, r.applyEffect(tree, &run, effect)...)
 			}
@@ -134,9 +153,12 @@ func (r *record) applyEffect(tree *workTree, c *fileCommand, effect shell.Effect
 	from, to, seq := r.pathOf(c.dir, effect.Path), r.pathOf(c.dir, effect.To), c.seq
 	isUnseen := len(tree.entries[from]) == 0 && !tree.knows(from)
 	// A folder that holds no changed file is most likely build output.
-	isOutput := isUnseen && effect.Op == shell.Remove && c.isRecursive && !text.IsFile(from)
+	isOutput := isUnseen && effect.Op == shell.Remove && c.isRecursive && !text.IsFile(from) && !c.Is("git")
 	// Where an error would not show, the file may never have existed.
 	mayBeAbsent := isUnseen && c.Muted && !c.Decisive && effect.Op != shell.Write
+	if effect.Op == shell.Remove && c.succeeded && from != "" {
+		tree.dropRepository(from)
+	}
 	if from == "" || isOutput || mayBeAbsent {
 		return nil
 	}
@@ -175,27 +197,40 @@ func (t *workTree) removeMatches(pattern string, withFolders bool, seq int) (rem
 	return removed
 }
 
-// addWorkTree adds the passages of the files and the commits.
-func (r *record) addWorkTree(tree *workTree) {
+// addWorkTree adds the passages of the files and the commits. The latest request or commit is in message movedOnIn.
+func (r *record) addWorkTree(tree *workTree, movedOnIn int) {
 	slices.SortStableFunc(tree.files, func(a, b *file) int { return a.Seq - b.Seq })
 	for _, f := range tree.files {
-		if tree.byPath[f.Text] != f {
+		if r.wasLetGo(f, movedOnIn) {
+			f.Facts.Attempt = Returned
+		}
+		if tree.byPath[f.Text] != f || f.Facts == (Facts{}) {
 			continue
 		}
 		if f.commit != nil && f.commit.Facts.Saved == Pushed {
 			f.Facts.Saved = Pushed
 		}
-		isOutside := text.IsAbsolute(f.Text) && r.Root != "" || IsScratch(f.Text)
-		// A file that is deleted may never have been in the repository.
-		isUnversioned := !tree.usesGit || isOutside || f.Facts.Fate == Deleted
-		if f.Facts.Saved == Uncommitted && isUnversioned {
+		if f.Facts.Saved == Uncommitted && r.mayBeUnversioned(tree, f) {
 			f.Facts.Saved = 0
 		}
 		r.Files = append(r.Files, r.add(f.Item, None))
 	}
 	for _, c := range tree.commits {
+		if r.isOutside(c.dir) && r.Root != "" && !strings.Contains(c.dir+r.Root, "worktree") {
+			c.Facts.Dir = c.dir
+		}
 		passage := r.add(c.Item, None)
 		r.Passages[passage].Order = c.order
 		r.Commits = append(r.Commits, passage)
 	}
+}
+
+// mayBeUnversioned reports whether there may be no repository to commit a file to. One that is deleted may never have been in it.
+func (r *record) mayBeUnversioned(tree *workTree, f *file) bool {
+	return !tree.usesGit || r.isOutside(f.Text) || f.Facts.Fate == Deleted
+}
+
+// isOutside reports whether a path from the root lies outside the project.
+func (r *record) isOutside(path string) bool {
+	return text.IsAbsolute(path) && r.Root != "" || IsScratch(path)
 }

@@ -60,6 +60,12 @@ func (r *record) applyGit(tree *workTree, index int, c shell.Command) {
 		g.stash()
 	case "clean":
 		g.clean()
+	case "init", "clone":
+		tree.hasTrial = tree.hasTrial || g.dir == shell.Unknown || strings.Contains(r.Passages[r.Steps[index].Call].Text, "mktemp")
+	case "worktree":
+		if operands := g.Operands(); len(operands) > 1 && operands[0] == "remove" {
+			tree.doubtFiles(g.folder(operands[1]))
+		}
 	default:
 		if !c.OnlyLooks() && !slices.Contains(savesNothing, g.Program()) { // an alias may do anything
 			tree.doubt(g.repository())
@@ -68,7 +74,7 @@ func (r *record) applyGit(tree *workTree, index int, c shell.Command) {
 }
 
 // savesNothing lists the other subcommands that are known not to commit edits or to push.
-var savesNothing = strings.Fields("rm mv branch tag remote config init clone pull apply worktree submodule bisect gc archive format-patch")
+var savesNothing = strings.Fields("rm mv branch tag remote config pull apply submodule bisect gc archive format-patch")
 
 func (g gitRun) seq() int { return g.r.Passages[g.r.Steps[g.step].Call].Seq }
 

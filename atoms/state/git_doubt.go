@@ -11,8 +11,22 @@ import (
 // doubt withdraws the claims that nothing was committed in a folder, or pushed. The folder
 // "" stands for everywhere.
 func (t *workTree) doubt(folder string) {
-	t.doubtFiles(folder)
+	t.doubtCommits(folder)
 	t.doubtPushes()
+}
+
+// doubtClaims only withdraws the claims, for hearsay that is too weak to be mentioned.
+func (t *workTree) doubtClaims() {
+	t.doubtFiles("")
+	t.doubtPushes()
+}
+
+// doubtCommits records that there may be a commit in a folder that the log does not show.
+func (t *workTree) doubtCommits(folder string) {
+	t.doubtFiles(folder)
+	if n := len(t.commits); n > 0 && !IsScratch(folder) {
+		t.commits[n-1].Facts.Unlisted = true
+	}
 }
 
 func (t *workTree) doubtFiles(folder string) {
@@ -37,7 +51,10 @@ func mayCommit(c shell.Command) bool {
 		return false
 	}
 	isOtherSystem := slices.Contains([]string{"jj", "gt", "hg", "sl", "svn", "but", "cz"}, c.Program())
-	if isOtherSystem || c.Is("npm", "version") || c.Is("xargs", "git") {
+	if isOtherSystem {
+		return !slices.ContainsFunc([]string{"log", "st", "status", "diff", "show", "help"}, func(verb string) bool { return c.Is(c.Program(), verb) })
+	}
+	if c.Is("npm", "version") || c.Is("xargs", "git") {
 		return true
 	}
 	words := append([]string{c.Program()}, c.Operands()...)

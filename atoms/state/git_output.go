@@ -1,6 +1,8 @@
 package state
 
 import (
+	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,7 +19,6 @@ type commitLine struct {
 
 // readCommitLine reports whether a line is one.
 func readCommitLine(line string) (commitLine, bool) {
-	const shortestHash = 7
 	if !strings.HasPrefix(line, "[") {
 		return commitLine{}, false
 	}
@@ -32,7 +33,7 @@ func readCommitLine(line string) (commitLine, bool) {
 	} else if !strings.Contains(inside, "HEAD") {
 		return commitLine{}, false
 	}
-	return c, len(c.hash) >= shortestHash && strings.Trim(c.hash, "0123456789abcdef") == ""
+	return c, isHash(c.hash)
 }
 
 // commitLines returns the commits that an output reports.
@@ -47,6 +48,49 @@ func commitLines(output string) []commitLine {
 		}
 	}
 	return commits
+}
+
+// loggedCommits returns the lines of "git log --oneline" whose subjects a script gives, the oldest first. That is
+// how an agent confirms a quiet commit.
+func loggedCommits(output, script string) []commitLine {
+	const reach, shortestSubject = 8 << 10, 8 // bytes
+	var commits []commitLine
+	for line := range strings.Lines(text.Head(output, reach)) {
+		line = strings.TrimSpace(line)
+		hash, subject, _ := strings.Cut(line, " ")
+		if isHash(hash) && len(subject) >= shortestSubject && strings.Contains(text.Head(script, reach), subject) {
+			commits = append(commits, commitLine{line: line, hash: hash})
+		}
+	}
+	slices.Reverse(commits)
+	return commits
+}
+
+func isHash(word string) bool {
+	const shortest = 7
+	return len(word) >= shortest && strings.Trim(word, "0123456789abcdef") == ""
+}
+
+// shownCommit reads a line of either kind back.
+func shownCommit(line string) commitLine {
+	c, isReport := readCommitLine(line)
+	if !isReport {
+		c.hash, _, _ = strings.Cut(line, " ")
+	}
+	return c
+}
+
+// listsFile reports whether the output of git status names a file, or an untracked folder above it.
+func listsFile(output, file string) bool {
+	if strings.Contains(output, path.Base(file)) {
+		return true
+	}
+	for folder := range strings.SplitSeq(path.Dir(file), "/") {
+		if strings.Contains(output, folder+"/\n") || strings.HasSuffix(output, folder+"/") {
+			return true
+		}
+	}
+	return false
 }
 
 // indentedLength returns the size of the indented lines that s starts with.
@@ -71,8 +115,8 @@ func (c commitLine) deleted() []string {
 	var paths []string
 	for line := range strings.Lines(c.summary) {
 		if rest, found := strings.CutPrefix(line, " delete mode "); found {
-			_, path, _ := strings.Cut(rest, " ")
-			paths = append(paths, strings.TrimSpace(path))
+			_, file, _ := strings.Cut(rest, " ")
+			paths = append(paths, strings.TrimSpace(file))
 		}
 	}
 	return paths

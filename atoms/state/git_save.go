@@ -24,7 +24,19 @@ func (t *workTree) addCommit(c *commit) {
 	if recent := t.recentCommits(); len(recent) == mostFollowed && recent[0].Facts.Saved == Unpushed {
 		recent[0].Facts.Saved = 0
 	}
+	if n := len(t.commits); n > 0 {
+		t.commits[n-1].Facts.Unlisted = false
+	}
 	t.commits = append(t.commits, c)
+}
+
+// dropRepository forgets the commits that were made in a folder that is gone. Those of a working tree outlast it.
+func (t *workTree) dropRepository(folder string) {
+	recent := t.recentCommits()
+	kept := slices.DeleteFunc(recent, func(c *commit) bool {
+		return text.Holds(folder, c.dir) && text.IsAbsolute(c.dir) && !strings.Contains(c.dir, "worktree") && c.Facts.Saved != Pushed
+	})
+	t.commits = t.commits[:len(t.commits)-len(recent)+len(kept)]
 }
 
 // hold records that c holds the last change to a file.
@@ -60,7 +72,11 @@ func (g gitRun) add() {
 func (g gitRun) newCommit() (*commit, commitLine) {
 	const longestLine = 160
 	step := &g.r.Steps[g.step]
-	for _, shown := range commitLines(g.output) {
+	lines := commitLines(g.output)
+	if len(lines) == 0 && g.Is("commit") {
+		lines = loggedCommits(g.output, g.r.Passages[step.Call].Text)
+	}
+	for _, shown := range lines {
 		if g.tree.hashes[shown.hash] {
 			continue
 		}
@@ -78,17 +94,18 @@ func (g gitRun) newCommit() (*commit, commitLine) {
 // a temporary folder outside the project is a trial, and is left out.
 func (g gitRun) commit() {
 	made, shown := g.newCommit()
+	if IsScratch(g.folder(".")+"/") && g.r.Root != "" || g.dir == shell.Unknown && g.tree.hasTrial {
+		g.tree.doubtFiles(g.repository())
+		return
+	}
 	if made == nil {
 		if !g.committedNothing() {
-			g.tree.doubtFiles(g.repository())
+			g.tree.doubtCommits(g.repository())
 		}
 		return
 	}
-	if IsScratch(made.dir) && g.r.Root != "" {
-		g.tree.doubtFiles(made.dir)
-		return
-	}
-	if last := len(g.tree.commits) - 1; g.Has("--amend") && last >= 0 && g.tree.commits[last].branch == made.branch {
+	last := len(g.tree.commits) - 1
+	if g.Has("--amend") && last >= 0 && made.mayShareBranch(g.tree.commits[last]) {
 		made.files = g.tree.commits[last].files
 		*g.tree.commits[last] = *made
 		made = g.tree.commits[last]
@@ -98,7 +115,14 @@ func (g gitRun) commit() {
 	for _, f := range g.filesTaken(shown.filesChanged()) {
 		made.hold(f)
 	}
+	for _, f := range g.tree.unsaved() {
+		f.swept = false
+	}
 	g.tree.doubtFiles(g.repository())
+}
+
+func (c *commit) mayShareBranch(other *commit) bool {
+	return c.branch == other.branch || c.branch == "" || other.branch == ""
 }
 
 // committedNothing reports whether a commit that git did not report is known to have failed.
@@ -157,6 +181,9 @@ func (g gitRun) replay() {
 	if g.Has("--continue", "--abort", "--skip") {
 		g.tree.doubtFiles(g.repository())
 	}
+	if text.ContainsAny(g.output, "Merge made by", "Successfully rebased") {
+		g.tree.doubtCommits(g.repository())
+	}
 }
 
 // push marks the commits of each branch that git says it updated. A branch's latest push is
@@ -201,8 +228,16 @@ func maySharePlace(a, b string) bool {
 	return text.Holds(a, b) || text.Holds(b, a)
 }
 
-// status withdraws what git's own account contradicts.
+// status withdraws what git's own account contradicts. A file that it does not list is ignored, or has no change left.
 func (g gitRun) status() {
+	const reach = 16 << 10 // bytes
+	if len(g.Operands()) == 0 && len(g.output) < reach {
+		for _, f := range g.filesAt(".") {
+			if f.Facts.Saved != Stashed && !listsFile(g.output, f.Text) {
+				f.Facts.Saved = 0
+			}
+		}
+	}
 	if text.ContainsAny(g.output, "working tree clean", "working directory clean") {
 		g.tree.doubtFiles(g.repository())
 	}

@@ -61,6 +61,41 @@ func TestAnUnseenCommitWithdrawsTheClaimOfNone(t *testing.T) {
 	}
 }
 
+func TestTheLastCommitThatIsShownMayNotBeTheLast(t *testing.T) {
+	const quiet, logged = "git commit -qm 'Mend the valve'", " && git log --oneline -2 => 2222222 Mend the valve\n1111111 One"
+	tell(t, []story{
+		{commitAll, quiet, "| " + first + " unlisted unpushed"},
+		{commitAll, quiet, commitTwo, "| " + first + " unpushed; " + second + " unpushed"},
+		{commitAll, quiet + logged, "| " + first + " unpushed; 2222222 Mend the valve unpushed"},
+		{commitAll, quiet + " --amend" + logged, "| 2222222 Mend the valve unpushed"},
+		{commitAll, "jj describe -m Two", "| " + first + " unlisted"},
+		{commitAll, "jj log", "| " + first + " unpushed"},
+	}, work)
+}
+
+func TestCommitsInOtherRepositories(t *testing.T) {
+	tell(t, []story{
+		{"cd /srv/well && " + commitAll, "| " + first + " unpushed in /srv/well"},
+		{"cd /srv/well && " + commitAll, "cd /srv && rm -rf well", ""},
+		{"cd /tmp && " + commitAll, ""},
+		{"cd $(mktemp -d) && git init", commitAll, ""},
+	}, work)
+}
+
+func TestWhatIsSaidOfAFileAgreesWithGit(t *testing.T) {
+	const sweep = "git add -A && " + commitAll
+	tell(t, []story{
+		{"mv a.go b.go", sweep, "b.go from a.go committed"},
+		{"mv a.go b.go", sweep, "edit b.go", "b.go ×1 uncommitted"},
+		{"create a.go", sweep, "edit a.go", "a.go ×1 uncommitted"},
+		{"edit a.go", "edit ignored.env", "git status -s =>  M a.go", "a.go ×1 uncommitted; ignored.env ×1"},
+		{"create new/a.go", "git status -s => ?? new/", "new/a.go created uncommitted"},
+		{"edit a.go", "git status -s b.go", "a.go ×1 uncommitted"},
+		{"git rm -rq old", "git -C lib rm a.go => rm 'lib/a.go'", "old deleted; lib/a.go deleted"},
+		{"edit wt/a.go", "git worktree remove --force wt", "wt/a.go ×1"},
+	}, files)
+}
+
 func TestWhatAPushShows(t *testing.T) {
 	tell(t, []story{
 		{"edit a.go", commitAll, pushMain, "a.go ×1 pushed | " + first + " pushed"},

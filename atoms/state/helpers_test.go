@@ -18,7 +18,7 @@ func begin() *talk { return fixture.New().User("Mend the pump.").At("/srv/pump",
 func build(c *talk) *state.State { return state.Build(c.Messages, state.Options{}) }
 
 // play appends steps in a short notation: "edit PATH", "create PATH", "write PATH",
-// "read PATH", "user TEXT", or a command with its output after " => ".
+// "read PATH", "miss PATH" for an edit that fails, "user TEXT", or a command with its output after " => ".
 func play(c *talk, steps ...string) *talk {
 	for _, step := range steps {
 		switch verb, rest, _ := strings.Cut(step, " "); verb {
@@ -30,6 +30,8 @@ func play(c *talk, steps ...string) *talk {
 			c.Call("write", "path", rest, "content", "x").Result("Successfully wrote 1 bytes to " + rest)
 		case "read":
 			c.Call("Read", "file_path", rest).Result("package pump")
+		case "miss":
+			c.Call("Edit", "file_path", rest, "old_string", "slow", "new_string", "fast").Result("Error: no match")
 		case "user":
 			c.User(rest)
 		default:
@@ -86,7 +88,8 @@ func describe(s *state.State, passages []int) string {
 	for _, i := range passages {
 		p, f := s.Passages[i], s.Passages[i].Facts
 		lines = append(lines, join(kinds[p.Speaker], p.Tag, p.Text, fateNames[f.Fate], labelled("from ", f.From), labelled("×", f.Edits),
-			labelled("last ", outcomeNames[f.Attempt]), savedNames[f.Saved], progresses[f.Progress], labelled("in ", f.Dir)))
+			flag("unlisted", f.Unlisted), flag("dated", f.Dated), labelled("last ", outcomeNames[f.Attempt]), savedNames[f.Saved],
+			progresses[f.Progress], labelled("in ", f.Dir)))
 	}
 	return strings.Join(lines, "; ")
 }

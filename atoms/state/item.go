@@ -57,22 +57,26 @@ type Facts struct {
 	Outcome Outcome
 	Exit    int
 	Job     string
-	// Dir is where a command ran, if not in the root.
+	// Dir is where a command ran or a branch was seen, if not in the root, or the repository of a commit made elsewhere.
 	Dir string
-	// Latest reports that no later call runs the same check.
+	// Latest reports that no later call runs the same check, or one that is related.
 	Latest bool
 	// Switched reports that the branch was changed after a check.
 	Switched bool
-	// RelatedIn is the latest call that runs a failed check's tool in another way.
+	// RelatedIn is the latest call that runs a failed check's tool in another way, or that probably ran a check again.
 	RelatedIn int
-	// Times counts the runs of a command that ran more than once.
+	// Times counts the runs of a command that ran more than once with the same text.
 	Times int
 	// Edits counts the confirmed changes to a file, in a turn, or in a check's folder since.
 	Edits int
+	// Unlisted reports that there may be more than the log spells out: edits beyond those counted, or commits after this one.
+	Unlisted bool
 
+	// Progress is that of a to-do. Dated reports that its list was last touched in an earlier turn.
 	Progress Progress
+	Dated    bool
 
-	// Fate is what became of a file as a whole; From is its path before a move.
+	// Fate is what became of a file or the root as a whole; From is a file's path before a move.
 	Fate Fate
 	From string
 	// Attempt is the outcome of a file's last edit, if that was not applied.

@@ -31,14 +31,33 @@ var (
 // unknownAction tells from its arguments, or else from its name, whether a tool changes
 // anything. One that gives no sign is taken to, since forgetting a payment is the worse mistake.
 func unknownAction(call transcript.Call) Action {
-	changes, known := changesByArguments(call.Args)
-	if !known {
-		changes, known = changesByName(nameWords(shortToolName(call.Name)))
-	}
-	if changes || !known && !namesAList(call.Name) {
+	if changes, known := changesByCall(call); changes || !known && !namesAList(call.Name) {
 		return Act
 	}
 	return Other
+}
+
+func changesByCall(call transcript.Call) (changes, known bool) {
+	if changes, known := changesByArguments(call.Args); known {
+		return changes, true
+	}
+	return changesByName(nameWords(shortToolName(call.Name)))
+}
+
+// onlyLookedUp reports whether a tool that gives no sign of what it does was asked, or answered, as a look-up is:
+// with a query, or with a list or a page. A word of completion at either end says otherwise.
+func (r *record) onlyLookedUp(call transcript.Call, result string) bool {
+	const page = 600 // bytes
+	_, isListed := r.tools[foldName(call.Name)]
+	_, isListedShort := r.tools[foldName(shortToolName(call.Name))]
+	if _, known := changesByCall(call); known || isListed || isListedShort || hasAny(call.Args, commandKeys...) {
+		return false
+	}
+	isAsked := hasAny(call.Args, "query", "q", "search", "keyword", "keywords", "pattern", "filter", "pagesize", "maxresults")
+	isList := text.HasAnyPrefix(result, "[{", "[]", "[\n", `["`)
+	isPage := len(result) > page && result[0] != '{'
+	isGiven := hasAny(call.Args, "amount", "to", "recipient", "body", "message", "text", "content")
+	return (isAsked || isList || isPage) && !isGiven && !isReceipt(opening(result)) && !isReceipt(result[max(0, len(result)-page/4):])
 }
 
 // SurelyChanges reports whether a tool's name says that it changes something.

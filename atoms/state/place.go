@@ -2,6 +2,7 @@ package state
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/structural-compression/continuum/internal/shell"
@@ -20,6 +21,8 @@ type place struct {
 	worktrees map[string]Item
 	// lastUsed is the folder that the last command asked for.
 	lastUsed string
+	// removed are the working trees that are gone.
+	removed []string
 }
 
 // A sighting is a change of place that the host reported.
@@ -43,11 +46,12 @@ func changedPlace(before, now transcript.Place) transcript.Place {
 func (r *record) trackPlace(p place) place {
 	r.sample, p.worktrees = r.samplePath(p), map[string]Item{}
 	folders := []Item{p.root}
+	var arrivals []Item
 	sightings := r.sightings
 	see := func(seq int) {
 		for ; len(sightings) > 0 && sightings[0].seq <= seq; sightings = sightings[1:] {
 			p.see(sightings[0])
-			folders = append(folders, p.dir)
+			folders, arrivals = append(folders, p.dir), append(arrivals, p.dir)
 		}
 	}
 	for i := range r.Steps {
@@ -67,10 +71,17 @@ func (r *record) trackPlace(p place) place {
 		} else {
 			r.followTool(&p, i)
 		}
+		arrivals = append(arrivals, p.dir)
 	}
 	see(r.Last)
 	paths := r.projectPaths()
-	p.root = chooseRoot(append(folders, r.impliedFolder(paths)), paths)
+	implied := r.impliedFolder(paths)
+	p.root = r.widened(chooseRoot(append(folders, implied), paths), implied)
+	for _, arrival := range arrivals { // as it would be cited while it is also the directory
+		if arrival.Text == p.root.Text {
+			p.root.Seq = arrival.Seq
+		}
+	}
 	r.Root = p.root.Text
 	r.relatePaths()
 	return p
@@ -158,7 +169,11 @@ func (r *record) followTool(p *place, index int) {
 	if !moves || call.Facts.Outcome != Returned || reportsError(r.output(step)) {
 		return
 	}
+	if value(r.calls[index].Args, []string{"action"}) == "remove" && p.dir.Text != "" && !text.Holds(p.dir.Text, to.Dir) {
+		p.removed = append(p.removed, p.dir.Text)
+	}
 	p.moveTo(cmp.Or(text.Within("", to.Dir), shell.Unknown), call.Seq)
+	p.removed = slices.DeleteFunc(p.removed, func(removed string) bool { return removed == p.dir.Text })
 	p.branch, p.branchDir = Item{Seq: call.Seq, Text: text.FirstLine(to.Branch)}, p.dir.Text
 }
 
@@ -188,20 +203,34 @@ func (p *place) branchHere() (branch Item, dir string) {
 			return branch, dir
 		}
 	}
-	below, isBelow := text.Relative(p.branchDir, here)
-	isKnown := p.branchDir != "" && here != ""
-	isElsewhere := isKnown && p.branchDir != here && (!isBelow || strings.Contains(below, "worktree"))
+	isElsewhere := p.branchDir != "" && here != "" && !isSameTree(p.branchDir, here)
 	if p.branch.Text == "HEAD" || isElsewhere {
 		return Item{}, ""
 	}
 	return p.branch, p.branchDir
 }
 
+// isSameTree reports whether a folder is another, or lies below it in the same working tree.
+func isSameTree(outer, inner string) bool {
+	below, isBelow := text.Relative(outer, inner)
+	return outer == inner || isBelow && !strings.Contains(below, "worktree")
+}
+
+func (p *place) isGone(folder string) bool {
+	return slices.ContainsFunc(p.removed, func(removed string) bool { return text.Holds(removed, folder) })
+}
+
 // addPlace adds the passages of the place.
 func (r *record) addPlace(p place) {
 	branch, branchDir := p.branchHere()
-	if branchDir != "" && branchDir != cmp.Or(p.dir.Text, p.root.Text) {
+	if branchDir != "" && (branchDir != p.dir.Text || isSameTree(p.root.Text, branchDir)) {
 		branch.Facts.Dir = r.inRoot(branchDir, "")
+	}
+	if p.isGone(p.dir.Text) {
+		p.dir.Text, branch.Text = "", ""
+	}
+	if p.isGone(p.root.Text) {
+		p.root.Facts.Fate = Deleted
 	}
 	if !text.IsAbsolute(p.dir.Text) {
 		p.dir.Text = ""

@@ -22,6 +22,7 @@ func TestTheDirectory(t *testing.T) {
 		{"cd gone; ls => bash: cd: gone: No such file or directory", stays},
 		{"cd /opt && ls => a\nShell cwd was reset to /srv/pump", stays},
 		{"cd lib", "pwd && ls => /srv/pump\na.go", stays},
+		{"cd lib", "git status => On branch main", "cd ..", stays},
 		{"cd $X", "root /srv/pump; branch main"},
 		{"ls x || cd lib", "root /srv/pump; branch main"},
 	}, place)
@@ -55,13 +56,25 @@ func TestTheBranch(t *testing.T) {
 func TestAWorkingTreeHasItsOwnBranch(t *testing.T) {
 	tell(t, []story{
 		{"git worktree add -b fix ../fix", "cd ../fix", "root /srv/pump; dir /srv/fix; branch fix"},
-		{"git worktree add wt fix => Preparing worktree (checking out 'fix')", "cd wt", "root /srv/pump; dir /srv/pump/wt; branch fix"},
+		{"git worktree add wt fix => Preparing worktree (checking out 'fix')", "cd wt", "root /srv/pump; dir /srv/pump/wt; branch fix in wt"},
 		{"git worktree add --detach wt", "cd wt", "root /srv/pump; dir /srv/pump/wt"},
 	}, place)
 	c := begin().Call("EnterWorktree").Result("Created worktree at /srv/wt on branch fix. The session is now working in the worktree.")
 	expect(t, "entering", place(build(c)), "root /srv/pump; dir /srv/wt; branch fix")
 	c.Call("ExitWorktree").Result("Exited worktree. Session is now back in /srv/pump.")
 	expect(t, "leaving", place(build(c)), "dir /srv/pump")
+}
+
+func TestAWorkingTreeThatWasRemoved(t *testing.T) {
+	const remove = "git -C /srv/pump worktree remove ../fix"
+	for want, steps := range map[string][]string{
+		"root /srv/fix deleted":                {remove},
+		"root /srv/fix deleted; dir /srv/pump": {"cd ../pump", remove},
+		"dir /srv/fix; branch fix":             {remove + " => fatal: it contains modified files"},
+		"root /srv/fix; dir /srv/pump":         {"cd ../pump", remove, "git worktree add ../fix"},
+	} {
+		expect(t, steps, place(build(play(fixture.New().User("Go on.").At("/srv/fix", "fix"), steps...))), want)
+	}
 }
 
 func TestTheRootOfALogThatDoesNotNameIt(t *testing.T) {
@@ -76,6 +89,9 @@ func TestTheRootOfALogThatDoesNotNameIt(t *testing.T) {
 		"dir /home/ada/mill":                  {"cd /home/ada/other && ls => Shell cwd was reset to /home/ada/mill"},
 		"dir C:/pump":                         {"cd /c/pump", `edit C:\pump\a.go`},
 		"root /opt/well":                      {"read /opt/well/a/x.go", "read /opt/well/b/x.go", note, note, note, note, note},
+		"root /opt/mill":                      {"edit /opt/mill/py/mill/a.py", "edit /opt/mill/py/mill/b.py", "edit /opt/mill/py/mill/c.py"},
+		"root /opt/dam":                       {"edit /opt/dam/.notes/a.md", "edit /opt/dam/.notes/b.md", "edit /opt/dam/.notes/c.md"},
+		"dir /opt/weir":                       {"cd /opt/weir/web", "edit /opt/weir/web/a.js", "cd /opt/weir && git diff"},
 		"root /opt/pump":                      {"read /opt/pump/a/x.go", "read /opt/pump/b/x.go", "edit /opt/pump/n/n.md"},
 	} {
 		expect(t, steps, place(build(play(fixture.New().User("Go on."), steps...))), want)

@@ -125,6 +125,8 @@ func (r *record) settleByResult(index int, report transcript.Report) {
 	switch {
 	case step.Action == Edit && facts.Exit != 0:
 		facts.Outcome, facts.Exit = Failed, 0
+	case step.Action == Act && r.onlyLookedUp(call.Call, r.output(step)):
+		step.Action, step.Lasting = Other, false
 	case step.Action == Act && actionFailed(call.Args, r.output(step)):
 		facts.Outcome, facts.Exit = Failed, 0
 	case (step.Action == Edit || step.Action == Act) && isDryRun(call.Args):

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -85,6 +86,28 @@ func chooseRoot(folders, paths []Item) Item {
 	return root
 }
 
+// widened returns the outermost folder around a guessed root in which git ran, or from which commands
+// give their paths. An agent may have stayed in one part of a project at first.
+func (r *record) widened(root, implied Item) Item {
+	if len(r.sightings) > 0 || slices.ContainsFunc(r.calls, func(call callRecord) bool { return call.folder == root.Text && root.Text != "" }) {
+		return root // the host named it
+	}
+	widen := func(folder Item) {
+		if text.IsAbsolute(folder.Text) && !isHome(folder.Text) && folder.Text != root.Text && isSameTree(folder.Text, root.Text) {
+			root = folder
+		}
+	}
+	widen(implied)
+	for i := range r.Steps {
+		for _, c := range r.Steps[i].Script.Commands {
+			if git, isGit := c.Git(); isGit && !git.Is("clone") && !git.Is("init") && r.succeeded(i, c) {
+				widen(Item{Seq: r.Passages[r.Steps[i].Call].Seq, Text: r.folderOf(i, git)})
+			}
+		}
+	}
+	return root
+}
+
 // isHome reports whether a folder is too far out to be a project's.
 func isHome(folder string) bool {
 	parts := strings.Split(strings.Trim(folder, "/"), "/")
@@ -115,19 +138,34 @@ func (r *record) impliedFolder(paths []Item) Item {
 	return Item{}
 }
 
-// projectFolder returns the deepest folder of a path that holds most paths, and is not
-// one of those that projects conventionally have inside them.
+// projectFolder returns the deepest folder of a path that holds most paths, and does not lie inside a project.
 func projectFolder(file string, holdsMost func(folder string) bool) string {
-	inner := []string{"src", "lib", "pkg", "cmd", "app", "apps", "packages", "crates", "internal", "test", "tests", "docs"}
 	const longest = 4096 // bytes
-	file, folder := text.Head(file, longest), ""
-	for at := 1; ; {
-		n := strings.IndexByte(file[at:], '/')
-		if n < 0 || folder != "" && slices.Contains(inner, file[at:at+n]) || !holdsMost(file[:at+n]) {
-			return folder
+	names := strings.Split(text.Head(file, longest), "/")
+	folder := ""
+	for n := 1; n < len(names); n++ {
+		deeper := strings.Join(names[:n], "/")
+		if deeper != "" && (!holdsMost(deeper) || folder != "" && leadsInside(folder, names[n-1:])) {
+			break
 		}
-		folder, at = file[:at+n], at+n+1
+		folder = deeper
 	}
+	return folder
+}
+
+var innerFolders = setOf("src lib pkg cmd app apps packages crates internal test tests docs tools scripts")
+
+// leadsInside reports whether the names below a folder are those that a project has inside it: a conventional
+// folder, a hidden one, or a package with the project's own name.
+func leadsInside(folder string, names []string) bool {
+	if innerFolders[names[0]] {
+		return true
+	}
+	if isHome(folder) || isWorktree("/"+strings.Join(names, "/")) {
+		return false
+	}
+	isNamesake := func(name string) bool { return foldName(name) == foldName(path.Base(folder)) }
+	return strings.HasPrefix(names[0], ".") || names[0] != path.Base(folder) && slices.ContainsFunc(names[:2], isNamesake)
 }
 
 // samplePath returns a path that shows how the log's host spells them, or "".

@@ -30,13 +30,14 @@ var (
 
 // trackTodos replays the to-do tools, and adds each item in its final state.
 func (r *record) trackTodos(list todoList) {
-	created := r.createdIDs()
+	created, touchedIn := r.createdIDs(), 0
 	for i := range r.Steps {
 		step := &r.Steps[i]
 		if step.Action != Track || r.calls[i].carried || r.Facts(i).IsFailure() || r.Facts(i).Outcome.wasRefused() {
 			continue
 		}
 		seq, args := r.Passages[step.Call].Seq, r.calls[i].Args
+		touchedIn = seq
 		items, isList := listedTodos(args)
 		title := value(args, todoTitleKeys)
 		switch {
@@ -60,7 +61,23 @@ func (r *record) trackTodos(list todoList) {
 			list.update(args, seq, id)
 		}
 	}
+	isDated := r.turnEndedSince(touchedIn)
+	for i := range list.items {
+		facts := &list.items[i].title.Facts
+		facts.Dated = facts.Progress != Done && (isDated || facts.Dated && touchedIn == 0)
+	}
 	r.addTodos(list)
+}
+
+// turnEndedSince reports whether the user has answered the assistant after message seq, and after any earlier checkpoint.
+func (r *record) turnEndedSince(seq int) bool {
+	for i := len(r.Passages) - 1; i > 0; i-- {
+		p := &r.Passages[i]
+		if p.Speaker == User && !p.Carried && p.Seq > seq && !p.Facts.MidTurn && r.Passages[i-1].Speaker == Assistant {
+			return true
+		}
+	}
+	return false
 }
 
 // createdIDs returns the ids that results give to each title, in order. Where a log has lost

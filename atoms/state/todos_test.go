@@ -53,3 +53,14 @@ func TestTodos(t *testing.T) {
 		expect(t, s, todos(build(c)), s[len(s)-1])
 	}
 }
+
+func TestAListFromAnEarlierTurnIsDated(t *testing.T) {
+	dated := func(c *talk) string {
+		s := build(c)
+		return describe(s, []int{s.Todos[0].Title})
+	}
+	c := begin().Call("TaskCreate", "subject", "Seal it").Result("Task #1 created").Assistant("It is sealed.")
+	expect(t, "in its turn", dated(c), "1 Seal it open")
+	expect(t, "a turn later", dated(c.User("Now paint it.")), "1 Seal it dated open")
+	expect(t, "taken up again", dated(c.Call("TaskCreate", "subject", "Paint it").Result("Task #2 created")), "1 Seal it open")
+}

@@ -91,3 +91,19 @@ func TestAnEditShowsOnlyTheLinesThatAreNew(t *testing.T) {
 	s := build(begin().Edit("a.go", "one\ntwo\nthree", "one\n2\nthree"))
 	expect(t, "parts", s.Text(state.Span{Passage: s.Steps[0].Call, Range: s.Steps[0].Parts[1]}), "2")
 }
+
+func TestAToolNamedByANounIsJudgedByItsUse(t *testing.T) {
+	page := strings.Repeat("A pump moves water. ", 40)
+	for _, tc := range []struct {
+		tool, key, result string
+		lasting           bool
+	}{
+		{"wikipedia", "query", "A pump moves water.", false}, {"wikipedia", "title", page, false}, {"customers", "city", `[{"id":1}]`, false},
+		{"stripe", "customer", `{"id":"ch_1"}`, true}, {"mailer", "to", page, true}, {"mailer", "list", "Sent. " + page, true},
+		{"refund", "order", `[{"id":1}]`, true}, {"reindex", "table", page + "Done.", true},
+	} {
+		if got := build(begin().Call(tc.tool, tc.key, "x").Result(tc.result)).Steps[0].Lasting; got != tc.lasting {
+			t.Errorf("%s(%s): lasting %v", tc.tool, tc.key, got)
+		}
+	}
+}

@@ -27,6 +27,8 @@ type workTree struct {
 	pushes map[string]*Step
 	// usesGit reports that the conversation shows a repository.
 	usesGit bool
+	// hasTrial reports that another was set up in a folder that is not spelled out.
+	hasTrial bool
 }
 
 // mostFollowed bounds the uncommitted files, and the commits, that a git command is applied to.
@@ -117,12 +119,21 @@ func (t *workTree) change(path string, seq int) *file {
 			f.index = &before
 		} else if f.Facts.Saved != Stashed {
 			f.head, f.index = &before, nil
+			f.forgetOrigin()
 		}
 	}
 	f := t.touch(path, seq)
 	f.commit, f.named, f.swept, f.Facts.Saved, f.Facts.Attempt = nil, false, false, Uncommitted, Returned
 	t.follow(f)
 	return f
+}
+
+// forgetOrigin drops a creation or a move that a commit may hold, lest it read as part of a later change that none does.
+func (f *file) forgetOrigin() {
+	f.Facts.From, f.mayBeNew = "", false
+	if f.Facts.Fate == Created {
+		f.Facts.Fate = 0
+	}
 }
 
 // follow makes git commands apply to a file.
@@ -156,14 +167,13 @@ func (t *workTree) apply(op transcript.FileOp, path, to string, seq int) {
 	switch op {
 	case transcript.Create:
 		f := t.change(path, seq)
-		f.mayBeNew = f.mayBeNew || f.Facts.Fate != Deleted
-		f.Facts.Fate, f.Facts.Edits, f.Facts.From = Created, 0, ""
+		f.Facts.Fate, f.Facts.Edits, f.Facts.From, f.mayBeNew = Created, 0, "", true
 	case transcript.Modify:
 		f := t.change(path, seq)
 		f.Facts.Edits++
 		switch f.Facts.Fate {
 		case Deleted:
-			f.Facts.Fate, f.Facts.Edits = Created, 0
+			f.Facts.Fate, f.Facts.Edits, f.mayBeNew = Created, 0, true
 		case Reverted:
 			f.Facts.Fate = 0
 		}

@@ -9,14 +9,15 @@ import (
 // trackTurns divides the conversation at each request, and notes how the work at hand
 // stands. The carried turns before message live were over when they were stored.
 func (r *record) trackTurns(edits [][]string, live int) {
-	var repliedIn, edited []int // by turn
+	var repliedIn []int // by turn
+	var edited []Facts
 	for i := range r.Passages {
 		p := &r.Passages[i]
 		last := len(r.Turns) - 1
 		switch {
 		case (p.Speaker == User || p.Speaker == Command) && (last < 0 || r.Passages[r.Turns[last].Request].Seq != p.Seq):
 			r.Turns = append(r.Turns, Turn{Request: i, Reply: None, Said: None, Calls: p.Facts.Calls})
-			repliedIn, edited = append(repliedIn, p.Facts.RepliedIn), append(edited, p.Facts.Edits)
+			repliedIn, edited = append(repliedIn, p.Facts.RepliedIn), append(edited, p.Facts)
 			p.Facts = Facts{Image: p.Facts.Image, MidTurn: p.Facts.MidTurn}
 		case last < 0:
 		case p.Speaker == Assistant:
@@ -27,7 +28,8 @@ func (r *record) trackTurns(edits [][]string, live int) {
 		case p.Speaker == Call || p.Speaker == Plan:
 			if !p.Carried {
 				r.Turns[last].Calls++
-				edited[last] += len(edits[p.Step])
+				edited[last].Edits += len(edits[p.Step])
+				edited[last].Unlisted = edited[last].Unlisted || r.calls[p.Step].editsUnseen
 			}
 			if !p.Carried || p.Seq >= live {
 				r.Turns[last].Reply = None
@@ -53,11 +55,12 @@ func (r *record) trackTurns(edits [][]string, live int) {
 
 // noteProgress notes how far the last turn has got. Words typed in mid-turn only add to the
 // request before them, so the note stands there.
-func (r *record) noteProgress(repliedIn, edited []int) {
+func (r *record) noteProgress(repliedIn []int, edited []Facts) {
 	last := len(r.Turns) - 1
 	first, progress := last, Facts{UnderWay: true}
 	for ; ; first-- {
-		progress.Calls, progress.Edits = progress.Calls+r.Turns[first].Calls, progress.Edits+edited[first]
+		progress.Calls, progress.Edits = progress.Calls+r.Turns[first].Calls, progress.Edits+edited[first].Edits
+		progress.Unlisted = progress.Unlisted || edited[first].Unlisted
 		progress.RepliedIn = max(progress.RepliedIn, repliedIn[first])
 		if first == r.Live || !r.Passages[r.Turns[first].Request].Facts.MidTurn {
 			break

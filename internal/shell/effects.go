@@ -9,7 +9,7 @@ import (
 // An Effect is what a command does to a file or a folder, if it succeeds.
 type Effect struct {
 	Op Op
-	// Path is relative to the command's Dir, and so is To, the end of a move.
+	// Path is relative to the command's Dir, or to git's own, and so is To, the end of a move.
 	Path, To string
 }
 
@@ -34,7 +34,7 @@ func (c Command) Effects() []Effect {
 		effects = effectsOn(Write, c.Outputs)
 	}
 	if git, isGit := c.Git(); isGit && (git.Is("rm") || git.Is("mv")) {
-		if git.Has("-n", "--dry-run", "--cached", "-k", "--ignore-unmatch") || git.Dir != c.Dir {
+		if git.Has("-n", "--dry-run", "--cached", "-k", "--ignore-unmatch") {
 			return nil
 		}
 		c = git
@@ -43,7 +43,7 @@ func (c Command) Effects() []Effect {
 	case "tee":
 		return append(effects, effectsOn(Write, c.Operands())...)
 	case "sed", "gsed", "perl":
-		if c.editsInPlace() {
+		if c.EditsInPlace() {
 			return effectsOn(Change, c.editedFiles())
 		}
 	case "rm", "unlink":
@@ -82,7 +82,8 @@ func (c Command) removals() []Effect {
 	return effects
 }
 
-func (c Command) editsInPlace() bool {
+// EditsInPlace reports whether c is sed or perl, and rewrites the files that it is given.
+func (c Command) EditsInPlace() bool {
 	return (c.Is("sed") || c.Is("gsed") || c.Is("perl")) && slices.ContainsFunc(c.Words, func(word string) bool {
 		// Only flags that take no value can stand before the i of a group.
 		return strings.HasPrefix(word, "--in-place") || isGroup(word) && strings.HasPrefix(strings.TrimLeft(word[1:], "Ernszplaw07"), "i")

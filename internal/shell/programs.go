@@ -14,7 +14,7 @@ func (c Command) OnlyLooks() bool {
 	case "find":
 		return !c.Has("-delete", "-exec", "-execdir")
 	case "sed":
-		return !c.editsInPlace() && !c.writesOutput()
+		return !c.EditsInPlace() && !c.writesOutput()
 	case "tee":
 		return len(c.Operands()) == 0
 	}
@@ -62,7 +62,7 @@ func (c Command) isSilent() bool {
 	case "rm", "unlink", "mv", "cp", "mkdir", "touch", "chmod":
 		return !c.Has("-v", "--verbose")
 	}
-	return c.editsInPlace() || c.HandlesText() && len(c.Outputs) > 0
+	return c.EditsInPlace() || c.HandlesText() && len(c.Outputs) > 0
 }
 
 // guards returns the reach of next in "c && next", if that is the whole script.

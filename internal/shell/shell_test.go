@@ -99,7 +99,7 @@ func TestEffects(t *testing.T) {
 		"ls | tee -a a": "write a", "sed -Ei '' s/x/y/ a b": "change a, change b", "perl -0pi -e x a": "change a",
 		"perl -pi.bak -e x a": "change a",
 		"sed -n p a":          "", "sed -i": "", "perl -Mstrict -ne x a": "", "rm -rf -- -a $b 'app/[id]/c'": "remove -a, remove app/[id]/c",
-		"rm *.o a[12]": "match *.o", "rm -i a": "", "git rm a": "remove a", "git rm --cached a": "", "git -C x rm a": "",
+		"rm *.o a[12]": "match *.o", "rm -i a": "", "git rm a": "remove a", "git rm --cached a": "", "git -C x rm a": "remove a",
 		"mv a.go b.go": "move a.go b.go", "mv a.go b.go c": "move a.go c/a.go, move b.go c/b.go", "git mv a ..": "move a ../a",
 		"mv a.go c": "displace a.go", "mv $a b": "", "mv -n a b": "", "cp a.go c/": "write c/a.go", "cp -r a.d b.d": "",
 	}, func(source string) string {

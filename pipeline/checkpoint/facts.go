@@ -32,21 +32,29 @@ var requestClauses = []clause[facts]{
 	flag("work under way", func(f *facts) *bool { return &f.UnderWay }),
 	count("call", "", func(f *facts) *int { return &f.Calls }),
 	count("edit", "", func(f *facts) *int { return &f.Edits }),
+	unlistedEdits,
 }
+
+var unlistedEdits = flag("maybe unlisted edits", func(f *facts) *bool { return &f.Unlisted })
 
 var callClauses = []clause[facts]{
 	flag("latest run", func(f *facts) *bool { return &f.Latest }),
-	word("in folder ", func(f *facts) *string { return &f.Dir }),
+	folderClause,
 	choice("", outcomeWords, func(f *facts) *state.Outcome { return &f.Outcome }),
 	exitStatus,
 	word("job ", func(f *facts) *string { return &f.Job }),
-	count("run", " in all", func(f *facts) *int { return &f.Times }),
+	positive(func(n int) string { return "at least " + strconv.Itoa(n) + " runs" }, "at least ", func(f *facts) *int { return &f.Times }),
 	count("edit", " since", func(f *facts) *int { return &f.Edits }),
+	unlistedEdits,
 	flag("before a change of branch", func(f *facts) *bool { return &f.Switched }),
 	number("a related check ran in ", func(f *facts) *int { return &f.RelatedIn }),
 }
 
-var savedClause = choice("", savedWords, func(f *facts) *state.Saved { return &f.Saved })
+var (
+	folderClause = word("in folder ", func(f *facts) *string { return &f.Dir })
+	fateClause   = choice("", fateWords, func(f *facts) *state.Fate { return &f.Fate })
+	savedClause  = choice("", savedWords, func(f *facts) *state.Saved { return &f.Saved })
+)
 
 // clausesOf lists, for each speaker, the facts that it can have, in the order in which
 // they are written.
@@ -60,18 +68,22 @@ var clausesOf = [...][]clause[facts]{
 	state.Call:   callClauses,
 	state.Plan:   callClauses,
 	state.Output: {flag("the user's answer", func(f *facts) *bool { return &f.Typed })},
-	state.Todo:   {choice("", progressWords, func(f *facts) *state.Progress { return &f.Progress })},
+	state.Todo: {
+		choice("", progressWords, func(f *facts) *state.Progress { return &f.Progress }),
+		flag("as of an earlier turn", func(f *facts) *bool { return &f.Dated }),
+	},
 	state.File: {
-		choice("", fateWords, func(f *facts) *state.Fate { return &f.Fate }),
+		fateClause,
 		word("moved from ", func(f *facts) *string { return &f.From }),
 		count("edit", "", func(f *facts) *int { return &f.Edits }),
+		unlistedEdits,
 		choice("last attempt ", outcomeWords, func(f *facts) *state.Outcome { return &f.Attempt }),
 		savedClause,
 	},
-	state.Commit:    {savedClause},
+	state.Commit:    {folderClause, savedClause, flag("maybe not the last", func(f *facts) *bool { return &f.Unlisted })},
 	state.Directory: {flag("root", func(f *facts) *bool { return &f.IsRoot })},
-	state.Branch:    {word("in folder ", func(f *facts) *string { return &f.Dir })},
-	state.Root:      nil,
+	state.Branch:    {folderClause},
+	state.Root:      {fateClause},
 }
 
 // writeFacts words the facts of an item.

@@ -60,6 +60,18 @@ func step(c *fixture.Conversation, r *rand.Rand, todos *int) {
 		func() { c.Run("go test ./...", "ok  \tshop/cart\t0.1s") },
 		func() { c.Run("go test ./...", "Exit code 1\n--- FAIL: TestTotal") },
 		func() { c.Run("go vet ./...", "Exit code 0") },
+		func() { c.Run("go test -run Total ./cart", "ok  \tshop/cart\t0.1s") },
+		func() { c.Run("cd /srv/shop && make check", "Exit code 0\n$ go vet ./...") },
+		func() { c.Call("Edit", "file_path", file, "old_string", "a", "new_string", "b").Result("Error: no match") },
+		func() { c.Call("Read", "file_path", file).Result("package cart") },
+		func() { c.Call("Write", "file_path", file, "content", "x").Result("File created successfully at: " + file) },
+		func() { c.Run(fmt.Sprintf("mv %s /srv/shop/cart/moved%d.go", file, n), "") },
+		func() { c.Run(`python3 -c "open('`+file+`', 'w').write('x')"`, "") },
+		func() { c.Call("Task", "description", "Fix the totals").Result("Done.") },
+		func() { c.Run("git commit -qam quiet", "") },
+		func() { c.Run("git status --short", " M cart/part1.go") },
+		func() { c.Run("git push", "To example.com:shop.git\n   1111111..2222222  main -> main") },
+		func() { c.Run("git commit -am all", fmt.Sprintf("[main %07x] all\n 9 files changed", 0xa00000+n)) },
 		func() { commit() },
 		func() { commit().Run("git push", "To example.com:shop.git\n   1111111..2222222  main -> main") },
 		func() { c.Run("cd /srv/shop/"+[]string{"", "cart"}[r.IntN(2)], "") },
@@ -105,9 +117,6 @@ func factsOf(s *state.State) []string {
 	var facts []string
 	for _, passage := range passages {
 		e := Entry{Item: s.Passages[passage].Item}
-		if e.Speaker == state.Root {
-			e.Seq = 0 // while it is also the directory, one entry with one citation shows both
-		}
 		facts = append(facts, e.head()+" "+e.Text)
 	}
 	slices.Sort(facts)
@@ -115,7 +124,7 @@ func factsOf(s *state.State) []string {
 }
 
 func TestCarriedStateEqualsStateCompiledDirectly(t *testing.T) {
-	for seed := range uint64(200) {
+	for seed := range uint64(400) {
 		r := rand.New(rand.NewPCG(seed, 3))
 		c := fixture.New().Add(transcript.Message{
 			Kind: transcript.Request, Text: "Mend the cart.", Place: &transcript.Place{Dir: "/srv/shop", Branch: "main"},

@@ -1,0 +1,85 @@
+package state
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/structural-compression/continuum/internal/shell"
+	"github.com/structural-compression/continuum/internal/text"
+)
+
+// The words by which another agent's task is told to be one of changing files.
+var (
+	editingTasks = text.NewVocabulary(`implement implementing fix update add refactor write rewrite create migrate apply rename remove
+		port edit simplify wire 实现 實作 修复 修正 修改`)
+	readingTasks = text.NewVocabulary("review reviewer explore find read search research analyze analyse audit investigate plan design")
+)
+
+var (
+	packageManagers = setOf("npm pnpm yarn bun uv poetry cargo go bundle composer")
+	manifestChanges = setOf("add remove uninstall get update upgrade require")
+)
+
+// editsUnseen reports whether a step probably changes files that it does not spell out.
+func (r *record) editsUnseen(index int) bool {
+	step, call := &r.Steps[index], r.Passages[r.Steps[index].Call].Text
+	if step.Action == Delegate {
+		const title, task = 40, 200 // bytes
+		isReading := readingTasks.In(text.FirstLine(text.Head(call, title)))
+		return !r.Facts(index).Outcome.wasRefused() && !isReading && editingTasks.In(text.Head(call, task))
+	}
+	return r.ran(index) && slices.ContainsFunc(step.Script.Commands, func(c shell.Command) bool { return choosesFiles(c, call) })
+}
+
+// choosesFiles reports whether a command of a script is one that edits files of its own choice.
+func choosesFiles(c shell.Command, script string) bool {
+	switch program := c.Program(); {
+	case c.EditsInPlace():
+		return len(c.Effects()) == 0 || c.Reach == shell.Maybe
+	case program == "xargs", program == "find":
+		return text.ContainsAny(strings.Join(c.Words, " "), "sed -i", "perl -pi", "perl -i")
+	case program == "patch", c.Is("git", "apply"):
+		return !c.Has("--check", "--stat", "--dry-run", "--cached")
+	case slices.ContainsFunc(c.Words, func(word string) bool { return interpreters[path.Base(word)] }):
+		return text.ContainsAny(script, ".write_text(", ").write(", " f.write(", "writeFileSync(", "File.write(")
+	case packageManagers[program] && !c.Has("-g", "--global", "--dry-run"):
+		operands := c.Operands()
+		return len(operands) > 1 && (manifestChanges[operands[0]] || operands[0] == "install" && program != "go" && program != "cargo")
+	}
+	return false
+}
+
+// doubtNamed withdraws what is said of the latest state of each known file that a text names.
+func (t *workTree) doubtNamed(s, root string) {
+	const reach = 32 << 10 // bytes
+	named := map[string]bool{}
+	for word := range strings.FieldsFuncSeq(text.Head(s, reach), func(r rune) bool { return strings.ContainsRune(" \t\n\"'`()*,:;=", r) }) {
+		named[strings.TrimPrefix(strings.TrimPrefix(word, "./"), root+"/")] = true
+	}
+	for _, f := range t.files[max(0, len(t.files)-mostFollowed):] {
+		saved := f.Facts.Saved
+		if t.byPath[f.Text] != f || f.Facts.Fate == Deleted || saved == Stashed || !named[f.Text] && !named[path.Base(f.Text)] {
+			continue
+		}
+		f.Facts.Unlisted, f.Facts.Attempt = f.Facts.Unlisted || f.wasChanged(), Returned
+		if saved != Uncommitted {
+			f.commit, f.Facts.Saved = nil, 0
+			t.follow(f)
+		}
+	}
+}
+
+// wasLetGo reports whether the agent came back to a file after its edit failed, and then left it as it
+// was for a commit or another request. The change was there already, or was made in another way.
+func (r *record) wasLetGo(f *file, movedOnIn int) bool {
+	const reach = 40 // steps
+	if f.Facts.Attempt != Failed && f.Facts.Attempt != NeverRan {
+		return false
+	}
+	next, _ := slices.BinarySearchFunc(r.Steps, f.Seq+1, func(step Step, seq int) int { return r.Passages[step.Call].Seq - seq })
+	return slices.ContainsFunc(r.Steps[next:min(len(r.Steps), next+reach)], func(step Step) bool {
+		call := &r.Passages[step.Call]
+		return call.Seq < movedOnIn && step.Action != Edit && strings.Contains(call.Text, path.Base(f.Text))
+	})
+}
