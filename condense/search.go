@@ -26,9 +26,11 @@ func newSearch(candidates []candidate, rescore rescorer, diminishing bool) searc
 	if !diminishing {
 		return &fullSearch{candidates, rescore}
 	}
-	s := &lazySearch{candidates: candidates, rescore: rescore}
-	for p, c := range candidates {
-		s.level = max(s.level, levelOf(c.score)+1)
+	s := &lazySearch{candidates: candidates, rescore: rescore, shelf: shelves}
+	for _, c := range candidates {
+		s.bottom = max(s.bottom, levelOf(c.score)+1-shelves)
+	}
+	for p := range candidates {
 		s.shelve(int32(p))
 	}
 	return s
@@ -64,10 +66,14 @@ func (s *fullSearch) best(floor float64) (candidate, bool) {
 type lazySearch struct {
 	candidates []candidate
 	rescore    rescorer
-	shelves    [1 << levelBits]int32 // 1 + the first candidate on each, or 0
-	level      int                   // of the heap; the shelves from here up are empty
-	heap       []candidate           // with next as the place in candidates
+	first      [shelves]int32 // 1 + the first candidate on each shelf, or 0
+	bottom     int            // the level of the lowest shelf, which also takes all below
+	shelf      int            // of the heap; those from here up are empty
+	heap       []candidate    // with next as the place in candidates
 }
+
+// shelves is enough for scores down to 2⁻¹²⁸ of the best.
+const shelves = 256
 
 // levelBits counts the sign and exponent of a float64 and the first bit of its
 // mantissa, which makes two levels for each doubling.
@@ -83,15 +89,17 @@ func levelOf(score float64) int {
 	return zero + size
 }
 
+func (s *lazySearch) shelfOf(score float64) int { return max(0, levelOf(score)-s.bottom) }
+
 func (s *lazySearch) shelve(p int32) {
-	shelf := &s.shelves[levelOf(s.candidates[p].score)]
-	s.candidates[p].next, *shelf = *shelf, p+1
+	first := &s.first[s.shelfOf(s.candidates[p].score)]
+	s.candidates[p].next, *first = *first, p+1
 }
 
 func (s *lazySearch) best(floor float64) (candidate, bool) {
 	for {
 		for len(s.heap) == 0 {
-			if s.level <= levelOf(floor) {
+			if s.shelf <= s.shelfOf(floor) {
 				return candidate{}, false
 			}
 			s.descend()
@@ -116,8 +124,8 @@ func (s *lazySearch) best(floor float64) (candidate, bool) {
 
 // descend fills the heap from the next shelf down.
 func (s *lazySearch) descend() {
-	s.level--
-	for link := s.shelves[s.level]; link != 0; {
+	s.shelf--
+	for link := s.first[s.shelf]; link != 0; {
 		p := link - 1
 		link = s.candidates[p].next
 		if score, stays := s.refresh(p); stays {
@@ -133,7 +141,7 @@ func (s *lazySearch) descend() {
 // heap. If it has only fallen, it goes to a lower shelf.
 func (s *lazySearch) refresh(p int32) (score float64, stays bool) {
 	score, ok := s.rescore(s.candidates[p].item)
-	if ok && levelOf(score) < s.level {
+	if ok && s.shelfOf(score) < s.shelf {
 		s.candidates[p].score = score
 		s.shelve(p)
 		return score, false
