@@ -11,10 +11,11 @@ import (
 // Family returns the grid's rows that share cfg's structure, selector and term
 // weight. Thresholds can be compared only within such a family.
 func (r *Result) Family(cfg pipeline.Config) []*Row {
-	return slices.DeleteFunc(r.Select(Candidate), func(row *Row) bool {
-		c := row.Config
-		return c.Structure != cfg.Structure || c.SelectorName() != cfg.SelectorName() || c.TermWeight != cfg.TermWeight
-	})
+	return slices.DeleteFunc(r.Select(Candidate), func(row *Row) bool { return !sameFamily(row.Config, cfg) })
+}
+
+func sameFamily(a, b pipeline.Config) bool {
+	return a.Structure == b.Structure && a.SelectorName() == b.SelectorName() && a.TermWeight == b.TermWeight
 }
 
 // ThresholdCurves returns, for each budget, the rows of cfg's family by rising

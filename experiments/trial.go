@@ -1,8 +1,10 @@
 package experiments
 
 import (
+	"cmp"
 	"context"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/structural-compression/continuum/experiments/baseline"
@@ -35,7 +37,11 @@ func (s Sweep) runTrials(ctx context.Context, c retention.Case, settings []Setti
 	plain := sync.OnceValue(func() *baseline.Span { return baseline.Prepare(c.Past) })
 	scorer := retention.NewScorer(c)
 	trials := make([]Trial, len(settings))
-	for i := 0; i < len(settings) && ctx.Err() == nil; i++ {
+	var grid gridRunner
+	for _, i := range runningOrder(settings) {
+		if ctx.Err() != nil {
+			break
+		}
 		setting := settings[i]
 		var text string
 		t := Trial{Tallies: make(ByMeasure[stats.Tally], int(Custom)+len(s.Measures))}
@@ -43,9 +49,11 @@ func (s Sweep) runTrials(ctx context.Context, c retention.Case, settings []Setti
 		case !setting.UsesPipeline():
 			text, t.Err = setting.outside(ctx, plain(), setting.Config.Budget)
 		case setting.Role == Default:
-			text, t.Err = t.compact(ctx, usual, setting.Config)
+			text, t.Err = t.record(compact(ctx, usual, setting.Config))
+		case setting.Role == Candidate:
+			text, t.Err = t.record(grid.compact(ctx, own, setting.Config))
 		default:
-			text, t.Err = t.compact(ctx, own, setting.Config)
+			text, t.Err = t.record(compact(ctx, own, setting.Config))
 		}
 		t.observe(scorer.Score(text))
 		for m, measure := range s.Measures {
@@ -58,12 +66,56 @@ func (s Sweep) runTrials(ctx context.Context, c retention.Case, settings []Setti
 	return trials
 }
 
-func (t *Trial) compact(ctx context.Context, prepared func() (*pipeline.Span, error), cfg pipeline.Config) (string, error) {
+// runningOrder lists the settings so that points of the grid that differ only in minKeep, and
+// so mostly give the same checkpoint, follow each other.
+func runningOrder(settings []Setting) []int {
+	order := make([]int, len(settings))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(i, j int) int {
+		a, b := &settings[i].Config, &settings[j].Config
+		return cmp.Or(
+			cmp.Compare(settings[i].Role, settings[j].Role), cmp.Compare(a.Structure, b.Structure), cmp.Compare(a.Selector, b.Selector),
+			cmp.Compare(a.TermWeight, b.TermWeight), cmp.Compare(a.Budget, b.Budget), cmp.Compare(a.Threshold(), b.Threshold()),
+		)
+	})
+	return order
+}
+
+func compact(ctx context.Context, prepared func() (*pipeline.Span, error), cfg pipeline.Config) (*pipeline.Result, error) {
 	span, err := prepared()
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	result, err := span.Compact(ctx, cfg)
+	return span.Compact(ctx, cfg)
+}
+
+// A gridRunner compacts under the points of a grid. Neighbours that differ only
+// in the threshold and minKeep make one series.
+type gridRunner struct {
+	series *pipeline.Series
+	// first is the point that began the series.
+	first pipeline.Config
+}
+
+func (g *gridRunner) compact(ctx context.Context, prepared func() (*pipeline.Span, error), cfg pipeline.Config) (*pipeline.Result, error) {
+	if g.series == nil || cfg.Budget != g.first.Budget || !sameFamily(cfg, g.first) {
+		span, err := prepared()
+		if err != nil {
+			return nil, err
+		}
+		series, err := span.Series(cfg)
+		if err != nil {
+			return nil, err
+		}
+		g.series, g.first = series, cfg
+	}
+	return g.series.Compact(ctx, cfg.Threshold(), cfg.MinKeep)
+}
+
+// record notes how a compaction went, and returns its text.
+func (t *Trial) record(result *pipeline.Result, err error) (string, error) {
 	if err != nil {
 		return "", err
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/structural-compression/continuum/pipeline/checkpoint"
 )
 
-// A job is one compaction of a span: its settings, and the budgets that follow. It does
-// not change once it is made.
+// A job is one compaction of a span: its settings, and the budgets that follow. Only
+// done changes once it is made.
 type job struct {
 	*Span
 	cfg Config
@@ -23,6 +23,7 @@ type job struct {
 	frame checkpoint.Document
 	// index is the budget of everything but the verbatim block, and verbatim the block's.
 	index, verbatim float64
+	done            *sharedWork
 }
 
 // newJob divides the budget, or refuses if not even the next step fits.
@@ -43,7 +44,7 @@ func (s *Span) newJob(cfg Config) (*job, error) {
 	if err != nil {
 		return nil, err
 	}
-	j := &job{Span: s, cfg: cfg, count: count, size: size, prices: s.priceList(cfg.Tokenizer, count), weights: cfg.weights()}
+	j := &job{Span: s, cfg: cfg, count: count, size: size, prices: s.priceList(cfg.Tokenizer, count), weights: cfg.weights(), done: &sharedWork{}}
 	asked := cmp.Or(cfg.Budget, cfg.CheckpointMaxTokens+cfg.VerbatimTokens)
 	if cfg.Limit > 0 {
 		asked = min(asked, cfg.Limit)

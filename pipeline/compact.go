@@ -27,6 +27,10 @@ func (s *Span) Compact(ctx context.Context, cfg Config) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	return j.compact(ctx)
+}
+
+func (j *job) compact(ctx context.Context) (*Result, error) {
 	result, err := j.byMechanics(ctx)
 	switch {
 	case ctx.Err() != nil:
@@ -42,23 +46,38 @@ func (s *Span) Compact(ctx context.Context, cfg Config) (*Result, error) {
 // choose is the method: what must stay is reserved and pinned, the structure is solved, the
 // selector fills the index, and a few names are listed that no quote has.
 func (j *job) choose(ctx context.Context) (*choice, error) {
+	if err := j.reserveAndSolve(ctx); err != nil {
+		return nil, err
+	}
+	defer j.cfg.stage("select", time.Now())
+	chosen, err := j.fillIndex(ctx, j.done.response, j.done.reserved)
+	if err != nil {
+		return nil, err
+	}
+	named, err := j.done.named.get(chosen.text, func() (*choice, error) { return j.listNames(ctx, chosen) })
+	if err != nil {
+		return nil, err
+	}
+	chosen.names, chosen.draft = named.names, named.draft
+	return chosen, nil
+}
+
+// reserveAndSolve takes the steps that neither selectionThreshold nor minKeep bears on, once.
+func (j *job) reserveAndSolve(ctx context.Context) error {
+	if j.done.response != nil {
+		return nil
+	}
 	start := time.Now()
 	reserved, err := j.reserve(ctx, j.verbatim)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	start = j.cfg.stage("verbatim", start)
+	defer j.cfg.stage("solve", j.cfg.stage("verbatim", start))
 	response, err := j.solve(ctx, reserved)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		j.done.reserved, j.done.response = reserved, response
 	}
-	start = j.cfg.stage("solve", start)
-	index, err := j.fillIndex(ctx, response, reserved)
-	if err != nil {
-		return nil, err
-	}
-	defer j.cfg.stage("select", start)
-	return j.listNames(ctx, index)
+	return err
 }
 
 // byMechanics makes the checkpoint, and publishes it if every check passes.

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"encoding/binary"
 	"slices"
 	"strings"
 
@@ -19,9 +20,16 @@ type draft struct {
 
 // draft writes the checkpoint that shows the supports, the other atoms, and all that they require.
 func (j *job) draft(supports, others []int) draft {
-	doc := j.frame
-	j.writer.Compose(&doc, j.pieces(supports, others))
-	return j.measure(doc)
+	key := binary.AppendUvarint(nil, uint64(len(supports)))
+	for _, atom := range slices.Concat(supports, others) {
+		key = binary.AppendUvarint(key, uint64(atom))
+	}
+	d, _ := j.done.drafts.get(string(key), func() (draft, error) {
+		doc := j.frame
+		j.writer.Compose(&doc, j.pieces(supports, others))
+		return j.measure(doc), nil
+	})
+	return d
 }
 
 func (j *job) measure(doc checkpoint.Document) draft {

@@ -29,15 +29,20 @@ func (j *job) plain(ctx context.Context, cause error) (*Result, error) {
 	return result, nil
 }
 
-// publish runs the text checks on the rendered bytes, and returns the result if all of
-// them pass.
-func (j *job) publish(c *choice) (*Result, error) {
+// check runs the text checks on the rendered bytes. The error is for any that fails.
+func (j *job) check(c *choice) (TextChecks, error) {
 	var supports checkpoint.Document
 	j.writer.Compose(&supports, j.pieces(c.pinned, nil))
 	evidence := checkpoint.Evidence{Source: j.source, Digest: j.digest, State: j.set.State}
 	evidence.Supports = slices.DeleteFunc(supports.Entries, func(e checkpoint.Entry) bool { return !e.Pinned })
 	checks, err := checkpoint.Check(c.text, evidence)
-	if err = errors.Join(err, checks.Err()); err != nil {
+	return checks, errors.Join(err, checks.Err())
+}
+
+// publish returns the result, if its text passes the checks.
+func (j *job) publish(c *choice) (*Result, error) {
+	checks, err := j.done.checks.get(c.text, func() (TextChecks, error) { return j.check(c) })
+	if err != nil {
 		return nil, err
 	}
 	result := &Result{Text: c.text, Images: j.images(j.cfg.MaxRetainedImages), Audit: j.audit}

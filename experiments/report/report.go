@@ -6,6 +6,7 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -14,6 +15,7 @@ import (
 	"github.com/natefinch/atomic"
 
 	"github.com/structural-compression/continuum/experiments"
+	"github.com/structural-compression/continuum/internal/parallel"
 	"github.com/structural-compression/continuum/plots"
 )
 
@@ -69,10 +71,7 @@ func (r *Report) Write(dir string) error {
 			return err
 		}
 	}
-	for _, figure := range r.Figures {
-		if err := plots.Save(filepath.Join(dir, figure.Name), figure.Plot); err != nil {
-			return err
-		}
-	}
-	return nil
+	errs := make([]error, len(r.Figures))
+	parallel.Each(len(r.Figures), func(i int) { errs[i] = plots.Save(filepath.Join(dir, r.Figures[i].Name), r.Figures[i].Plot) })
+	return cmp.Or(errs...)
 }
