@@ -4,6 +4,7 @@ import (
 	"container/heap"
 	"math"
 	"slices"
+	"sync"
 )
 
 // hasDiminishingReturns reports whether the value of a kept set is known to be
@@ -46,10 +47,14 @@ func (r *replay) optimalityBound(u []float64) float64 {
 		for _, pick := range r.Picks[r.supports:] {
 			order = append(order, pick.Item)
 		}
-		least = r.ceilingAlong(order, u)
+		ofTrial := math.Inf(1)
+		var beside sync.WaitGroup
 		if len(r.Trial) > 0 {
-			least = min(least, r.ceilingAlong(r.Trial, u))
+			beside.Go(func() { ofTrial = r.ceilingAlong(r.Trial, u) })
 		}
+		least = r.ceilingAlong(order, u)
+		beside.Wait()
+		least = min(least, ofTrial)
 	}
 	if r.value >= 0 && !exceeds(least, r.value) {
 		return 1

@@ -1,6 +1,11 @@
 package certify
 
-import "math"
+import (
+	"math"
+
+	"github.com/james-bowman/sparse"
+	"gonum.org/v1/gonum/mat"
+)
 
 // An objective scores items under one [Rule], as picks are taken.
 type objective interface {
@@ -24,8 +29,7 @@ func (s *Selection) objective(u []float64) objective {
 		field := s.Field.replay()
 		return &novelty{newCover(s.Items, len(u), field.worth), field, s.Picks}
 	case Facility:
-		_, clients := s.Similarity.Dims()
-		return &service{s, make([]float64, clients)}
+		return newService(s)
 	}
 	return reported(s.Scores)
 }
@@ -111,20 +115,33 @@ func (n *novelty) take(i int) string {
 type service struct {
 	*Selection
 	served []float64 // by client: its best similarity to a kept item
+	all    []int     // the clients of any row of a dense similarity
+}
+
+func newService(s *Selection) *service {
+	_, clients := s.Similarity.Dims()
+	all := make([]int, clients)
+	for client := range all {
+		all[client] = client
+	}
+	return &service{s, make([]float64, clients), all}
 }
 
 func (s *service) row(i int) (clients []int, similarities []float64) {
 	if s.Items[i].Node < 0 {
 		return nil, nil
 	}
-	return rowOf(s.Similarity, s.Items[i].Node)
+	if dense, ok := s.Similarity.(*mat.Dense); ok {
+		return s.all, dense.RawRowView(s.Items[i].Node)
+	}
+	return rowOf(s.Similarity.(*sparse.CSR), s.Items[i].Node)
 }
 
 func (s *service) score(i int) float64 {
-	gain := 0.0
+	gain, served := 0.0, s.served
 	clients, similarities := s.row(i)
 	for p, client := range clients {
-		if more := similarities[p] - s.served[client]; more > 0 {
+		if more := similarities[p] - served[client]; more > 0 {
 			gain += more
 		}
 	}

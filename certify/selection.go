@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/james-bowman/sparse"
+	"gonum.org/v1/gonum/mat"
 )
 
 // A Rule says how items are scored.
@@ -91,8 +92,8 @@ type Selection struct {
 	CutOff *float64
 	// Ceiling is, for those rules, the selector's own [Ceiling], or 0 for none.
 	Ceiling float64
-	// Similarity is the evidence for [Facility]: a row for each node.
-	Similarity *sparse.CSR
+	// Similarity is the evidence for [Facility]: a *mat.Dense or a *sparse.CSR, with a row for each node.
+	Similarity mat.Matrix
 	// Field is the evidence for [Novelty].
 	Field *Field
 
@@ -189,10 +190,21 @@ func (s Selection) validateEvidence(nodes int) error {
 		return malformed("the cut-off is %v", *s.CutOff)
 	case s.Rule == Novelty:
 		return s.Field.validate(nodes, len(s.Picks))
-	case s.Rule == Facility && (s.Similarity == nil || s.Similarity.RawMatrix().I != nodes):
+	case s.Rule == Facility && similarityRows(s.Similarity) != nodes:
 		return malformed("the rule needs a similarity with %d rows", nodes)
 	}
 	return nil
+}
+
+// similarityRows returns the number of rows of a similarity, or −1 if it is of another type.
+func similarityRows(m mat.Matrix) int {
+	if dense, ok := m.(*mat.Dense); ok && dense != nil {
+		return dense.RawMatrix().Rows
+	}
+	if csr, ok := m.(*sparse.CSR); ok && csr != nil {
+		return csr.RawMatrix().I
+	}
+	return -1
 }
 
 func isAmount(x float64) bool { return 0 <= x && x <= math.MaxFloat64 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/james-bowman/sparse"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/structural-compression/continuum/certify"
 )
@@ -16,11 +17,11 @@ import (
 // After the greedy pass, a kept item is swapped for a dropped one for as long as that
 // adds to the sum. Each round of swaps reads the similarities once.
 type Facility struct {
-	// Similarity has a row for each node and a column for each client, and stores no
-	// entry twice. An entry that is absent or negative counts as 0. To give a client
-	// more weight, scale its column. Nil means the [Similarities] of the structure,
-	// weighted by its load.
-	Similarity *sparse.CSR
+	// Similarity has a row for each node and a column for each client. It is a *mat.Dense,
+	// or a *sparse.CSR that stores no entry twice. An entry that is absent or negative
+	// counts as 0. To give a client more weight, scale its column. Nil means the
+	// [Similarities] of the structure, weighted by its load.
+	Similarity mat.Matrix
 	// Guess lists items that are thought to be a good answer. The swaps start from
 	// those of them that fit, and the greedy answer stands if it is still better.
 	Guess []int
@@ -56,21 +57,51 @@ func (s Facility) Start(_ context.Context, r *Response, items []Item) (Scorer, e
 	if s.Similarity == nil {
 		s.Similarity = Similarities(r.System.K, r.System.Load)
 	}
+	rows := rowsOf(s.Similarity)
+	if rows == nil {
+		return nil, invalid("the similarity is a %T, and not a matrix of the type *mat.Dense or *sparse.CSR", s.Similarity)
+	}
 	nodes, clients := s.Similarity.Dims()
 	switch {
 	case nodes != len(r.U):
 		return nil, invalid("the similarity has %d rows, for %d nodes", nodes, len(r.U))
-	case slices.ContainsFunc(s.Similarity.RawMatrix().Data, func(x float64) bool { return !isFinite(x) }):
-		return nil, invalid("a similarity is not finite")
 	case slices.ContainsFunc(s.Guess, func(i int) bool { return i < 0 || i >= len(items) }):
 		return nil, invalid("the guess is not among the %d items", len(items))
 	}
-	return &facility{Facility: s, items: items, served: make([]float64, clients)}, nil
+	for node := range nodes {
+		if _, row := rows(node); slices.ContainsFunc(row, func(x float64) bool { return !isFinite(x) }) {
+			return nil, invalid("a similarity is not finite")
+		}
+	}
+	return &facility{Facility: s, rows: rows, items: items, served: make([]float64, clients)}, nil
+}
+
+// A rowReader returns the entries of a row, with their columns.
+type rowReader func(row int) (columns []int, entries []float64)
+
+// rowsOf returns the reader of a dense or a CSR matrix, and otherwise nil.
+func rowsOf(m mat.Matrix) rowReader {
+	if dense, ok := m.(*mat.Dense); ok && dense != nil {
+		all := make([]int, dense.RawMatrix().Cols)
+		for column := range all {
+			all[column] = column
+		}
+		return func(row int) ([]int, []float64) { return all, dense.RawRowView(row) }
+	}
+	if csr, ok := m.(*sparse.CSR); ok && csr != nil {
+		raw := csr.RawMatrix()
+		return func(row int) ([]int, []float64) {
+			from, to := raw.Indptr[row], raw.Indptr[row+1]
+			return raw.Ind[from:to], raw.Data[from:to]
+		}
+	}
+	return nil
 }
 
 type facility struct {
 	Facility
 	lastGain
+	rows   rowReader
 	items  []Item
 	served []float64 // by client: its greatest similarity to a kept node
 	kept   []int
@@ -82,15 +113,14 @@ func (f *facility) row(i int) (clients []int, similarities []float64) {
 	if node == NoNode {
 		return nil, nil
 	}
-	raw := f.Similarity.RawMatrix()
-	from, to := raw.Indptr[node], raw.Indptr[node+1]
-	return raw.Ind[from:to], raw.Data[from:to]
+	return f.rows(node)
 }
 
 func (f *facility) gain(i int) (gain float64) {
 	clients, similarities := f.row(i)
+	served := f.served
 	for p, client := range clients {
-		if more := similarities[p] - f.served[client]; more > 0 {
+		if more := similarities[p] - served[client]; more > 0 {
 			gain += more
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/james-bowman/sparse"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/structural-compression/continuum/condense"
@@ -65,7 +64,7 @@ func totalVariance(t *testing.T, sys *fem.System, pinned []int) float64 {
 	return mat.Trace(k) - float64(len(pinned))
 }
 
-func served(similarity *sparse.CSR, nodes []int) (sum float64) {
+func served(similarity mat.Matrix, nodes []int) (sum float64) {
 	_, clients := similarity.Dims()
 	for client := range clients {
 		best := 0.0

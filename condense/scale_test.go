@@ -10,6 +10,7 @@ import (
 
 	"github.com/james-bowman/sparse"
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/structural-compression/continuum/condense"
 	"github.com/structural-compression/continuum/fem"
@@ -91,6 +92,28 @@ func TestSketchedVarianceReportsExactGains(t *testing.T) {
 	}
 	if want := total() - total(result.Kept...); math.Abs(result.Value-want) > 1e-6*want || result.Certificate.OptimalityBound != nil {
 		t.Errorf("the value is %v, want %v, with the bound %v", result.Value, want, result.Certificate.OptimalityBound)
+	}
+}
+
+func TestFacilityTakesADenseSimilarityAsItDoesASparseOne(t *testing.T) {
+	const n = 30
+	rng := rand.New(rand.NewPCG(4, 4))
+	similarity := sparse.NewDOK(n, 2*n)
+	for range 10 * n {
+		similarity.Set(rng.IntN(n), rng.IntN(2*n), rng.Float64())
+	}
+	response := must(condense.Uncoupled(make([]float64, n)))(t)
+	choose := func(m mat.Matrix) (*condense.Selection, error) {
+		return response.Select(t.Context(), response.Nodes(), options{Selector: condense.Facility{Similarity: m}, Budget: 6})
+	}
+	want, got := must(choose(similarity.ToCSR()))(t), must(choose(similarity.ToDense()))(t)
+	if err := must(response.Certify(t.Context(), got))(t).Err(); err != nil || !slices.Equal(got.Kept, want.Kept) {
+		t.Errorf("kept %v, want %v; the certificate says %v", got.Kept, want.Kept, err)
+	}
+	for _, other := range []mat.Matrix{similarity, (*mat.Dense)(nil), (*sparse.CSR)(nil)} {
+		if _, err := choose(other); err == nil {
+			t.Errorf("a %T was accepted", other)
+		}
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/james-bowman/sparse"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/structural-compression/continuum/condense"
 	"github.com/structural-compression/continuum/condense/internal/geometry"
@@ -164,6 +165,37 @@ func (e *exemplars) facility(ctx context.Context, candidates []int, clients *geo
 	if e.n > exactPoints {
 		listed = min(listed, max(min(picksInList*listed/picks, mostEntries/clients.Len()), picksInList))
 	}
+	var selector condense.Facility
+	var err error
+	if listed == len(candidates) {
+		selector.Similarity, err = e.allSimilarities(ctx, candidates, clients, weights)
+	} else {
+		selector.Similarity, err = e.nearSimilarities(ctx, candidates, clients, weights, listed)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, i := range guess {
+		node, _ := slices.BinarySearch(candidates, i)
+		selector.Guess = append(selector.Guess, node)
+	}
+	response, err := condense.Uncoupled(slices.Repeat([]float64{1}, len(candidates)))
+	return &direct{e.input, response, selector, candidates}, err
+}
+
+// allSimilarities returns the similarity of each candidate to each client.
+func (e *exemplars) allSimilarities(ctx context.Context, candidates []int, clients *geometry.Points, weights geometry.Weights) (*mat.Dense, error) {
+	all := mat.NewDense(len(candidates), clients.Len(), nil)
+	return all, clients.Distances(ctx, e.points.Subset(candidates), func(candidate int, distances []float32) {
+		row := all.RawRowView(candidate)
+		for client, distance := range distances {
+			row[client] = weights.Of(client) * e.points.Unit * (e.reach - float64(distance))
+		}
+	})
+}
+
+// nearSimilarities returns the similarities of each client to its listed nearest candidates.
+func (e *exemplars) nearSimilarities(ctx context.Context, candidates []int, clients *geometry.Points, weights geometry.Weights, listed int) (*sparse.CSR, error) {
 	lists, err := e.points.Subset(candidates).Nearest(ctx, clients, listed)
 	if err != nil {
 		return nil, err
@@ -182,13 +214,7 @@ func (e *exemplars) facility(ctx context.Context, candidates []int, clients *geo
 			column[p], value[p] = client, weight*(e.reach-float64(candidate.Distance))
 		}
 	}
-	selector := condense.Facility{Similarity: sparse.NewCSR(len(candidates), clients.Len(), start[:len(candidates)+1], column, value)}
-	for _, i := range guess {
-		node, _ := slices.BinarySearch(candidates, i)
-		selector.Guess = append(selector.Guess, node)
-	}
-	response, err := condense.Uncoupled(slices.Repeat([]float64{1}, len(candidates)))
-	return &direct{e.input, response, selector, candidates}, err
+	return sparse.NewCSR(len(candidates), clients.Len(), start[:len(candidates)+1], column, value), nil
 }
 
 // measure replaces a result's figures by those of all the points. The certificate's bound

@@ -52,13 +52,22 @@ func (p *Points) Nearest(ctx context.Context, queries *Points, k int) ([]Neighbo
 }
 
 func (p *Points) searchAll(ctx context.Context, queries *Points, k int, lists []Neighbour) error {
-	panels, rows := p.Pack(), Rows(p.Len())
+	rows := Rows(p.Len())
+	return p.Distances(ctx, queries, func(q int, distances []float32) {
+		best := shortlist(lists[q*k : q*k : (q+1)*k])
+		best.offer(rows, distances)
+	})
+}
+
+// Distances calls use, on all cores, with the squared distances from each query to the points
+// of p. They are valid until it returns.
+func (p *Points) Distances(ctx context.Context, queries *Points, use func(query int, distances []float32)) error {
+	panels := p.Pack()
 	return inParallel(ctx, queries.Len(), cellSize, func(from, to int) {
 		var distances []float32
 		for q := from; q < to; q++ {
 			distances = panels.Distances(distances, queries.At(q))
-			best := shortlist(lists[q*k : q*k : (q+1)*k])
-			best.offer(rows, distances)
+			use(q, distances)
 		}
 	})
 }
