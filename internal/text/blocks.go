@@ -1,9 +1,10 @@
 package text
 
+import "strings"
+
 // A Block is a sentence or a few lines, which can be quoted together with its lead and its caveat.
 type Block struct {
 	Range
-	Shape Shape
 	// Lead is the index of the earlier block that introduces this one, or [None].
 	// Without it the block may mean something else: an item of "Not done:" is one.
 	Lead int
@@ -12,6 +13,7 @@ type Block struct {
 	Caveat int
 	// Introduces reports that the block is incomplete without the next, as a heading is.
 	Introduces bool
+	Shape      Shape
 }
 
 // A Shape is the form that a block has.
@@ -38,6 +40,16 @@ const (
 type blockList struct {
 	s      string
 	blocks []Block
+}
+
+// newBlockList returns a list with room for a block on each line of some ranges of s.
+func newBlockList(s string, ranges []Range) blockList {
+	const shortestUsual = 16 // bytes
+	room := 0
+	for _, r := range ranges {
+		room += 1 + min(strings.Count(r.Of(s), "\n"), r.Len()/shortestUsual)
+	}
+	return blockList{s, make([]Block, 0, room)}
 }
 
 // last returns the index of the latest block, or None.

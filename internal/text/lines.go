@@ -14,8 +14,8 @@ func Lines(s string, r Range) []Block { return LinesAtEnds(s, r, r.Len(), 0) }
 // LinesAtEnds is [Lines] for the [Ends] of r. A warning between them that leads into the
 // second is a block too, and so is a closing banner.
 func LinesAtEnds(s string, r Range, head, tail int) []Block {
-	p := lineSplitter{blockList: blockList{s: s}, banner: None}
 	ends := Ends(s, r, head, tail)
+	p := lineSplitter{blockList: newBlockList(s, ends), banner: None}
 	p.readAll(ends[0])
 	if len(ends) > 1 {
 		p.skip(Range{ends[0].End, ends[1].Start}, lineAt(s, ends[1].Start, r.End))

@@ -9,8 +9,8 @@ func Blocks(s string, r Range) []Block { return BlocksAtEnds(s, r, r.Len(), 0) }
 // BlocksAtEnds is [Blocks] for the [Ends] of r. A warning between them that leads into
 // the second is a block too.
 func BlocksAtEnds(s string, r Range, head, tail int) []Block {
-	p := proseSplitter{blockList: blockList{s: s}, intro: None}
 	ends := Ends(s, r, head, tail)
+	p := proseSplitter{blockList: newBlockList(s, ends), intro: None}
 	p.readAll(ends[0])
 	if len(ends) > 1 {
 		p.skip(Range{ends[0].End, ends[1].Start})
