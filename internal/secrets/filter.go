@@ -11,7 +11,7 @@ import (
 // nothing to give them away. It is safe for concurrent use. A nil Filter hides
 // nothing.
 type Filter struct {
-	// direct holds what [Find] gave for each text that the filter learnt from.
+	// direct holds what [Find] gave for each long text that the filter learnt from.
 	direct map[string][]span
 	// values are hidden wherever they stand. It is nil if there are none.
 	values *dictionary
@@ -19,19 +19,22 @@ type Filter struct {
 
 // NewFilter learns the credentials in texts, on all processors.
 func NewFilter(texts []string) *Filter {
-	f := &Filter{direct: make(map[string][]span, len(texts))}
+	const long = 128 // bytes; a shorter text is searched again as fast as it is stored
+	f := &Filter{direct: map[string][]span{}}
 	byText := make([][]span, len(texts))
 	parallel.For(len(texts), func(i int) { byText[i] = Find(texts[i]) })
 	values := map[string]bool{}
 	for i, found := range byText {
-		f.direct[texts[i]] = found
+		if len(texts[i]) >= long {
+			f.direct[texts[i]] = found
+		}
 		for _, s := range found {
 			for value := range formsOf(texts[i][s[0]:s[1]]) {
 				values[value] = true
 			}
 		}
 	}
-	f.dropNames(values)
+	dropNames(values, texts, byText)
 	if len(values) > 0 {
 		f.values = newDictionary(slices.Collect(maps.Keys(values)))
 	}

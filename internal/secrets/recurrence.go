@@ -83,7 +83,7 @@ func standsAlone(text string, start, end int) bool {
 
 // dropNames removes the values that the conversation also uses as the name of a
 // commit, a file or a folder. Those stay hidden only where a context says so.
-func (f *Filter) dropNames(values map[string]bool) {
+func dropNames(values map[string]bool, texts []string, found [][]span) {
 	var doubtful []string
 	for value := range values {
 		if isHex(value) || !isRandom(value) {
@@ -94,7 +94,8 @@ func (f *Filter) dropNames(values map[string]bool) {
 		return
 	}
 	dictionary := newDictionary(doubtful)
-	for text, direct := range f.direct {
+	for i, text := range texts {
+		direct := found[i]
 		for s := range occurrences(dictionary, text) {
 			for len(direct) > 0 && direct[0][1] <= s[0] {
 				direct = direct[1:]
