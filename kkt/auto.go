@@ -6,6 +6,7 @@ import (
 
 	"github.com/james-bowman/sparse"
 
+	"github.com/structural-compression/continuum/kkt/internal/given"
 	"github.com/structural-compression/continuum/kkt/internal/krylov"
 	"github.com/structural-compression/continuum/kkt/internal/sym"
 )
@@ -15,7 +16,7 @@ import (
 //
 //  1. A matrix whose diagonal is not positive goes to Sparse, unless its factor would cost
 //     thousands of steps of MINRES and that converges. One whose given order has little
-//     fill goes to Sparse too.
+//     fill goes to Sparse too; the firmer its ground, the less fill is accepted.
 //  2. Any other starts with conjugate gradients and Gauss–Seidel, whose set-up is one pass.
 //  3. After each step the rate of convergence gives a forecast of the time that is left.
 //     Auto moves on as soon as another method is forecast to take less: multigrid or an
@@ -48,10 +49,8 @@ func (s Auto) choose(ctx context.Context, a *sym.Matrix) (Factorization, error) 
 	leave := during(ctx, analysing)
 	t := observe(a)
 	leave()
-	// A handful of unknowns is better served by an answer that is exact to rounding.
-	const handful = 64
-	if !t.rigid() || s.Solves > 1 || a.Order() <= handful {
-		known, err := analyzeGiven(ctx, a)
+	if limit, ok := s.givenLimit(a, t); ok {
+		known, err := analyzeGiven(ctx, a, limit)
 		if err != nil {
 			return nil, err
 		}
@@ -60,6 +59,16 @@ func (s Auto) choose(ctx context.Context, a *sym.Matrix) (Factorization, error) 
 		}
 	}
 	return newLadder(ctx, a, t, CG{}, newDirectRung(a)).open(ctx, max(s.Solves, 1))
+}
+
+// givenLimit returns the fill up to which the given order is the best choice, if it may be.
+func (s Auto) givenLimit(a *sym.Matrix, t traits) (limit given.Limit, ok bool) {
+	// A handful of unknowns is better served by an answer that is exact to rounding.
+	const handful = 64
+	if !t.firm() || s.Solves > 1 || a.Order() <= handful {
+		return beatsOrdering, true
+	}
+	return beatsIterating, !t.loose()
 }
 
 // chooseIndefinite gives MINRES a share of the factor's time, if that is enough steps to matter.

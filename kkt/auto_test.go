@@ -37,6 +37,14 @@ func grid(decades float64, sides ...int) *sparse.COO {
 	return k
 }
 
+func onGround(k *sparse.COO, ground float64) *sparse.COO {
+	n, _ := k.Dims()
+	for i := range n {
+		k.Set(i, i, ground)
+	}
+	return k
+}
+
 func penalized(k *sparse.COO) *sparse.COO {
 	k.Set(0, 0, 1e30)
 	return k
@@ -69,6 +77,10 @@ func TestAutoEndsOnTheMethodThatSuits(t *testing.T) {
 		want   string
 	}{
 		{"chain", grid(0, 5000), 1, "given"},
+		{"chain on a firm ground", onGround(grid(0, 5000), 0.5), 1, "given"},
+		{"chain on a very firm ground", onGround(grid(0, 5000), 20), 1, "gauss-seidel"},
+		{"strip on a firm ground", onGround(grid(0, 12, 400), 0.5), 1, "gauss-seidel"},
+		{"strip", grid(0, 12, 400), 1, "given"},
 		{"expander", expander(5000, 1e-4).K.(*sparse.COO), 1, "gauss-seidel"},
 		{"expander, often", expander(5000, 1e-4).K.(*sparse.COO), 50, "gauss-seidel"},
 		{"expander with a constraint", bordering(expander(14000, 1).K.(*sparse.COO)), 1, "diagonal"},

@@ -100,7 +100,7 @@ func (f iterative) solveWithin(ctx context.Context, x, b []float64, tolerance fl
 // iterate also stops, without having converged, when quit says so on seeing the residuals.
 func (f iterative) iterate(ctx context.Context, x, b []float64, tolerance float64, quit func(history []float64) bool) (Stats, error) {
 	const diverged = 1e10
-	var history []float64
+	history := make([]float64, 0, 32)
 	var last float64
 	err := f.method.Iterate(x, b, func(residual float64) bool {
 		history, last = append(history, residual), residual

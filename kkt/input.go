@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/structural-compression/continuum/kkt/internal/csr"
+	"github.com/structural-compression/continuum/kkt/internal/mem"
 	"github.com/structural-compression/continuum/kkt/internal/sym"
 )
 
@@ -19,7 +20,8 @@ const symmetryTolerance = 1e-12
 
 // extract checks the square matrix k and returns it in two forms: in compressed rows, and
 // as the solvers take it, without the rows and columns whose index is −1. A nil index keeps all.
-func extract(k mat.Matrix, index []int32) (whole csr.Matrix, a *sym.Matrix, err error) {
+// The arena may be nil.
+func extract(k mat.Matrix, index []int32, arena *mem.Arena) (whole csr.Matrix, a *sym.Matrix, err error) {
 	n, _ := k.Dims()
 	left := n
 	if index != nil {
@@ -34,7 +36,7 @@ func extract(k mat.Matrix, index []int32) (whole csr.Matrix, a *sym.Matrix, err 
 	// A matrix that is already tidy is checked in the pass that copies it.
 	if k, ok := k.(*sparse.CSR); ok {
 		if whole = csr.View(k); soundPointers(whole, n) && whole.Nonzeros() <= sym.MaxNonzeros {
-			if a, exact := sym.Extract(whole, index, left); a != nil && (exact || mirrored(whole)) {
+			if a, exact := sym.Extract(whole, index, left, arena); a != nil && (exact || mirrored(whole)) {
 				return whole, a, nil
 			}
 		}
@@ -48,7 +50,7 @@ func extract(k mat.Matrix, index []int32) (whole csr.Matrix, a *sym.Matrix, err 
 	if whole, err = symmetric(whole); err != nil {
 		return whole, nil, err
 	}
-	if a, _ = sym.Extract(whole, index, left); a == nil {
+	if a, _ = sym.Extract(whole, index, left, arena); a == nil {
 		return whole, nil, fmt.Errorf("%w: the sum of a row of K overflows", ErrNonFinite)
 	}
 	return whole, a, nil
@@ -101,9 +103,10 @@ func canonical(name string, a csr.Matrix, rows, cols int) (csr.Matrix, error) {
 		return csr.Matrix{}, fmt.Errorf("%w: the row pointers of %s do not match its entries", ErrShape, name)
 	}
 	a.Ind, a.Val = a.Ind[:a.Ptr[rows]], a.Val[:a.Ptr[rows]]
-	sorted := true
+	if isTidy(a, cols) {
+		return a, nil
+	}
 	for i := range rows {
-		last := -1
 		ind, val := a.Row(i)
 		for p, j := range ind {
 			if uint(j) >= uint(cols) {
@@ -112,17 +115,24 @@ func canonical(name string, a csr.Matrix, rows, cols int) (csr.Matrix, error) {
 			if !isFinite(val[p]) {
 				return csr.Matrix{}, fmt.Errorf("%w: %s[%d][%d] is %v", ErrNonFinite, name, i, j, val[p])
 			}
-			if j <= last {
-				sorted = false
-			}
-			last = j
 		}
-	}
-	if sorted {
-		return a, nil
 	}
 	a = csr.Matrix{Ptr: slices.Clone(a.Ptr), Ind: slices.Clone(a.Ind), Val: slices.Clone(a.Val)}
 	return canonical(name, a.Tidy(), rows, cols) // a sum may have overflowed
+}
+
+// isTidy reports whether the values of a are finite, and its rows ascend within the columns.
+func isTidy(a csr.Matrix, cols int) bool {
+	ind, p := a.Ind, 0
+	for _, end := range a.Ptr[1:] {
+		for last := -1; p < end; p++ {
+			if ind[p] <= last || ind[p] >= cols {
+				return false
+			}
+			last = ind[p]
+		}
+	}
+	return allFinite(a.Val)
 }
 
 // symmetric checks that k is symmetric up to rounding, and returns it with a

@@ -37,9 +37,6 @@ func journalOf(ctx context.Context) *journal {
 
 // enter charges the time from now on to the given phase, and returns the one before.
 func (j *journal) enter(next phase) (previous phase) {
-	if j == nil {
-		return nil
-	}
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
 	now := time.Now()
@@ -51,6 +48,9 @@ func (j *journal) enter(next phase) (previous phase) {
 // during charges the time to a phase until its result is called.
 func during(ctx context.Context, p phase) (leave func()) {
 	j := journalOf(ctx)
+	if j == nil {
+		return func() {}
+	}
 	previous := j.enter(p)
 	return func() { j.enter(previous) }
 }

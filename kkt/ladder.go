@@ -80,6 +80,9 @@ func (l *ladder) solveWithin(ctx context.Context, x, b []float64, tolerance floa
 	return stats, err
 }
 
+// forecastSpacing is the least time between forecasts, in rough nanoseconds. One takes about 100.
+const forecastSpacing = 4000
+
 // climb solves to the tolerance, and chooses as if it had to reach the goal that many times.
 // It returns the rung that gave the answer, where the top follows the others.
 func (l *ladder) climb(ctx context.Context, x, b []float64, tolerance, goal, repeats float64) (stats Stats, at int, err error) {
@@ -89,7 +92,11 @@ func (l *ladder) climb(ctx context.Context, x, b []float64, tolerance, goal, rep
 		next := at + 1
 		if failure == nil {
 			settings := CG{MaxIterations: max(l.settings.MaxIterations-steps, 1)}
+			stride := 1 + int(forecastSpacing/method.Cost())
 			stats, failure = iterative{settings, method}.iterate(ctx, x, b, tolerance, func(history []float64) bool {
+				if len(history)%stride != 0 {
+					return false
+				}
 				done := float64(len(history)) * method.Cost()
 				left := stepsLeft(history, goal) * method.Cost()
 				better, ok := l.better(ctx, at, outlook{spent: done * repeats, left: left + (repeats-1)*(done+left), repeats: repeats})

@@ -13,8 +13,8 @@ import (
 type traits struct {
 	// dominant reports that no row's diagonal falls short of the rest of the row.
 	dominant bool
-	// share is the mean, over a sample of the rows, of their excess as a share of their
-	// diagonal. For springs, it is the part of the stiffness that comes from the ground.
+	// share is the mean, over a sample of the rows that are coupled, of their excess as a
+	// share of their diagonal. For springs, it is the part of the stiffness that comes from the ground.
 	share float64
 	// balanced reports that some row has no clear excess.
 	balanced bool
@@ -25,39 +25,36 @@ const (
 	clearExcess = 1e-9
 	// firmShare is the share from which Gauss–Seidel needs no help.
 	firmShare = 0.02
-	// rigidShare is the share from which it takes less time than even a factor without fill.
+	// rigidShare is the share from which it is better without over-relaxation.
 	rigidShare = 0.15
+	// looseShare is the share from which the unknowns are so loosely coupled that it takes
+	// less time than even a factor without fill.
+	looseShare = 0.65
 	// samples is about the number of rows in a sample.
 	samples = 128
 )
 
 func observe(a *sym.Matrix) traits {
 	const rounding = 1e-12
-	worst := kernel.MaxRatio(0, a.Coupling, a.Diagonal, 0)
-	var share, count float64
+	worst := kernel.MaxRatio(a.Coupling, a.Diagonal)
+	share, count := rigidShare, 1.0 // in case the sample has no spring
 	for i := 0; i < a.Order(); i += a.Order()/samples | 1 {
-		share += 1 - a.Coupling[i]/a.Diagonal[i]
-		count++
+		if a.Coupling[i] > 0 {
+			share += 1 - a.Coupling[i]/a.Diagonal[i]
+			count++
+		}
 	}
 	return traits{dominant: worst <= 1+rounding, share: share / count, balanced: worst >= 1-clearExcess}
 }
 
 func (t traits) firm() bool  { return t.dominant && t.share >= firmShare }
 func (t traits) rigid() bool { return t.dominant && t.share >= rigidShare }
-
-// relaxation returns omega, unless the matrix is rigid. A moderate over-relaxation spares a
-// quarter of the steps on a mesh, and costs few on other graphs.
-func (t traits) relaxation(omega float64) float64 {
-	if t.rigid() {
-		return 1
-	}
-	return omega
-}
+func (t traits) loose() bool { return t.dominant && t.share >= looseShare }
 
 // grounded reports that a is dominant and that every row is joined to one with an excess,
 // which proves it positive definite.
 func (t traits) grounded(a *sym.Matrix) bool {
-	return t.dominant && (!t.balanced || allHeld(a, clearExcess, clearExcess))
+	return t.dominant && (!t.balanced || heldByEarlier(a) || allHeld(a, clearExcess, clearExcess))
 }
 
 // floating reports a spring network with a part whose ground is rounding error at most,
@@ -66,11 +63,32 @@ func (t traits) floating(a *sym.Matrix) bool {
 	return t.dominant && attractive(a) && !allHeld(a, 4*epsilon, 0)
 }
 
+// heldByEarlier reports whether every row has an excess, or hangs firmly on earlier rows.
+// That is common, and quicker to see than allHeld.
+func heldByEarlier(a *sym.Matrix) bool {
+	const firmly = 0.01
+	coupling := a.Coupling[:len(a.Diagonal)]
+	for i, d := range a.Diagonal {
+		earlier := coupling[i]
+		if d-earlier > clearExcess*d {
+			continue
+		}
+		_, later := a.Row(i)
+		for _, v := range later {
+			earlier -= math.Abs(v)
+		}
+		if earlier < firmly*d {
+			return false
+		}
+	}
+	return true
+}
+
 // allHeld reports whether every row is joined to one whose excess is over a share of its
 // diagonal. A spring counts if it is over a share of the diagonal at each end that needs it.
 func allHeld(a *sym.Matrix, excessShare, springShare float64) bool {
 	// The sets of a union-find hold rows plus one. Set 0 is the ground, and is always a root.
-	set := mem.Make[int32](a.Order() + 1)
+	set := mem.Zeros[int32](a.Arena, a.Order()+1)
 	need := func(i int32) float64 {
 		if d := a.Diagonal[i]; d-a.Coupling[i] <= excessShare*d {
 			return d

@@ -27,6 +27,7 @@ type reduction struct {
 	k, c     csr.Matrix
 	supports []support
 	index    []int32   // row of A for each unknown, or -1 for a supported one; nil without supports
+	free     []int32   // the inverse of index
 	general  []int     // the rows of C that are in A
 	scale    []float64 // their factors
 	implied  []int     // the rows of C that hold supported unknowns only
@@ -34,51 +35,64 @@ type reduction struct {
 	bordered csr.Matrix // both triangles of A, if it has general constraints
 }
 
-// reduce checks k, and reduces it by the checked constraints c.
-func reduce(k mat.Matrix, c csr.Matrix) (r reduction, err error) {
+// reduce checks k, and reduces it by the checked constraints c. The arena may be nil.
+func (r *reduction) reduce(k mat.Matrix, c csr.Matrix, arena *mem.Arena) (err error) {
 	n, _ := k.Dims()
 	r.c = c
-	others := r.findSupports(n)
-	if r.k, r.a, err = extract(k, r.index); err != nil {
-		return r, err
+	others := r.findSupports(n, arena)
+	if r.k, r.a, err = extract(k, r.index, arena); err != nil {
+		return err
 	}
 	if border := r.border(others); border.Rows() > 0 {
 		r.bordered = r.assemble(border)
-		_, r.a, err = extract(r.bordered.Square(), nil)
+		_, r.a, err = extract(r.bordered.Square(), nil, arena)
 	}
-	return r, err
+	return err
 }
 
 // findSupports records the first support of each of n nodes, numbers the free nodes,
 // and returns the other rows of C.
-func (r *reduction) findSupports(n int) (others []int) {
-	for row := range r.c.Rows() {
-		s, count := support{row: row}, 0
-		cols, vals := r.c.Row(row)
-		for p, v := range vals {
-			if v != 0 {
-				s.node, s.coefficient = cols[p], v
-				count++
-			}
-		}
-		if count != 1 || r.row(s.node) < 0 {
+func (r *reduction) findSupports(n int, arena *mem.Arena) (others []int) {
+	ptr, ind, val := r.c.Ptr, r.c.Ind, r.c.Val
+	if len(ptr) == 1 {
+		return nil
+	}
+	index, supports := mem.Zeros[int32](arena, n), mem.Borrow[support](arena, len(ptr)-1)[:0]
+	for row := range len(ptr) - 1 {
+		p := soleNonzero(val, ptr[row], ptr[row+1])
+		if p < 0 || index[ind[p]] < 0 {
 			others = append(others, row)
 			continue
 		}
-		if r.index == nil {
-			r.index, r.supports = mem.Make[int32](n), make([]support, 0, r.c.Rows())
-		}
-		r.supports = append(r.supports, s)
-		r.index[s.node] = -1
+		supports = append(supports, support{row, ind[p], val[p]})
+		index[ind[p]] = -1
 	}
-	var free int32
-	for i, mark := range r.index {
-		if mark == 0 {
-			r.index[i] = free
-			free++
-		}
+	if len(supports) == 0 {
+		return others
 	}
+	// Supports lie anywhere, so this loop has no branch to guess.
+	free, count := mem.Borrow[int32](arena, n-len(supports)+1), int32(0)
+	for i, mark := range index {
+		index[i], free[count] = count|mark, int32(i)
+		count += 1 + mark
+	}
+	r.supports, r.index, r.free = supports, index, free[:count]
 	return others
+}
+
+// soleNonzero returns the place of the only value from start up to end that is not zero, or −1.
+func soleNonzero(val []float64, start, end int) int {
+	place := -1
+	for p := start; p < end; p++ {
+		if val[p] == 0 {
+			continue
+		}
+		if place >= 0 {
+			return -1
+		}
+		place = p
+	}
+	return place
 }
 
 // row returns the row of A for unknown i, or −1 if it is supported.
@@ -184,20 +198,18 @@ func (r *reduction) rightHandSide(f, d []float64) (u, b []float64, err error) {
 	if r.c.Rows() == 0 {
 		return u, f, nil
 	}
-	b = mem.Make[float64](r.a.Order())
+	b = mem.Borrow[float64](r.a.Arena, r.a.Order())
 	if r.index == nil {
 		copy(b, f)
 	}
-	for i, row := range r.index {
-		if row >= 0 {
-			b[row] = f[i]
-		}
+	for row, i := range r.free {
+		b[row] = f[i]
 	}
 	for _, s := range r.supports {
-		u[s.node] = d[s.row] / s.coefficient
-		if u[s.node] == 0 {
+		if d[s.row] == 0 {
 			continue
 		}
+		u[s.node] = d[s.row] / s.coefficient
 		cols, vals := r.k.Row(s.node)
 		for p, j := range cols {
 			if row := r.index[j]; row >= 0 {
@@ -239,8 +251,12 @@ func (r *reduction) expand(u, x, f []float64) (lambda []float64) {
 			carried[j] += vals[p] * lambda[row]
 		}
 	}
+	ptr, ind, val := r.k.Ptr, r.k.Ind, r.k.Val
 	for _, s := range r.supports {
-		force := f[s.node] - r.k.Dot(s.node, u)
+		force := f[s.node]
+		for p := ptr[s.node]; p < ptr[s.node+1]; p++ {
+			force -= val[p] * u[ind[p]]
+		}
 		if carried != nil {
 			force -= carried[s.node]
 		}
@@ -254,9 +270,7 @@ func (r *reduction) scatter(u, x []float64) {
 	if r.index == nil {
 		copy(u, x)
 	}
-	for i, row := range r.index {
-		if row >= 0 {
-			u[i] = x[row]
-		}
+	for row, i := range r.free {
+		u[i] = x[row]
 	}
 }

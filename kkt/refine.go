@@ -87,7 +87,10 @@ func refine(ctx context.Context, a *sym.Matrix, f Factorization, x, b []float64,
 		stats.Iterations += work.Iterations
 		kernel.AddScaled(next, next, 1, x)
 		after := residual.measure(next)
-		left := residual.dropNoise()
+		var left float64
+		if g.excess(after) > 1 {
+			left = residual.dropNoise()
+		}
 		// While a huge row converges, the backward error of the small ones stays near 1.
 		better := g.excess(after) < 0.9*g.excess(e) || after.backward < e.backward/2 || left < largest/2
 		if !better || math.IsNaN(after.backward) {

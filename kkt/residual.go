@@ -26,7 +26,6 @@ type residual struct {
 	b []float64
 	// For the latest x, these hold r and the denominators without their floors.
 	r, terms []float64
-	one, two []float64 // scratch for a batch of rows
 }
 
 // A verdict is what is measured of one solution.
@@ -37,50 +36,22 @@ type verdict struct {
 	size      float64 // Σ a_ii x_i²
 }
 
-// batch is the number of rows that pass through the kernels together, within the cache.
-const batch = 512
-
-func newResidual(a *sym.Matrix, b []float64, room *mem.Scratch) *residual {
-	return &residual{a, b, room.Take(len(b)), room.Take(len(b)), room.Take(batch), room.Take(batch)}
+func newResidual(a *sym.Matrix, b []float64, room *mem.Scratch) residual {
+	return residual{a, b, room.Take(len(b)), room.Take(len(b))}
 }
 
-func (e *residual) measure(x []float64) (v verdict) {
-	a, scale := e.a, e.a.Scale()
+func (e *residual) measure(x []float64) verdict {
+	a := e.a
 	kernel.Forces(e.r, e.terms, x, a.Ptr, a.Ind, a.Val)
-	var strongest, residuals, loads, largestTerm float64
-	for from := 0; from < len(x); from += batch {
-		forces := e.one[:min(batch, len(x)-from)]
-		kernel.Multiply(forces, scale[from:], e.terms[from:])
-		strongest = max(strongest, kernel.MaxAbs(forces))
+	judge := kernel.Judge{
+		R: e.r, Terms: e.terms, X: x, B: e.b, Diagonal: a.Diagonal, Coupling: a.Coupling, Scale: a.Scale(),
+		Farthest: kernel.MaxAbs(x), Strongest: kernel.MaxProduct(a.Scale(), e.terms), Unit: 1 / max(kernel.MaxAbs(e.b), 1e-300),
 	}
-	farthest, unit := kernel.MaxAbs(x), 1/max(kernel.MaxAbs(e.b), 1e-300)
-	for from := 0; from < len(x); from += batch {
-		n := min(batch, len(x)-from)
-		r, terms, b, one, two := e.r[from:][:n], e.terms[from:][:n], e.b[from:], e.one[:n], e.two[:n]
-		kernel.Multiply(one, a.Diagonal[from:], x[from:])
-		v.size += kernel.Dot(one, x[from:])
-		kernel.AddScaled(r, r, 1, one)
-		kernel.AddScaled(r, b, -1, r)
-		kernel.AddAbs(terms, terms, one)
-		kernel.AddAbs(terms, terms, b)
-		largestTerm = max(largestTerm, kernel.MaxAbs(terms))
-		kernel.Scale(one, unit, r)
-		kernel.Scale(two, unit, b)
-		residuals += kernel.Dot(one, one)
-		loads += kernel.Dot(two, two)
-
-		v.strict = kernel.MaxRatio(v.strict, r, terms, 0)
-		kernel.AddAbs(one, a.Coupling[from:], a.Diagonal[from:])
-		kernel.AddScaled(one, terms, farthest, one)
-		v.backward = kernel.MaxRatio(v.backward, r, one, 0)
-		kernel.Multiply(one, scale[from:], r)
-		kernel.Multiply(two, scale[from:], terms)
-		v.backward = kernel.MaxRatio(v.backward, one, two, strongest)
-	}
-	if math.IsNaN(residuals) || !isFinite(largestTerm) {
+	judge.Run()
+	v := verdict{backward: judge.Backward, strict: judge.Strict, reduction: math.Sqrt(judge.Residuals / judge.Loads), size: judge.Size}
+	if math.IsNaN(judge.Residuals) || !isFinite(judge.LargestTerm) {
 		v.backward = math.NaN()
 	}
-	v.reduction = math.Sqrt(residuals / loads)
 	return v
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -136,6 +137,32 @@ func TestInertiaIsKnownWhateverTheSolver(t *testing.T) {
 		got, err := factor(t, k, dense(2, 1, 0, 1, 0, 0, 0, 0, 1), solver).Inertia(t.Context())
 		if err != nil || got != (kkt.Inertia{Positive: 2, Negative: 2}) {
 			t.Errorf("%+v, error %v", got, err)
+		}
+	})
+}
+
+// Solve works in memory that earlier calls have used, and a System in memory of its own.
+func TestSolveLeavesNothingForTheNextCall(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	eachSolver(t, func(t *testing.T, solver kkt.Solver) {
+		var got, want []*kkt.Solution
+		for try := range 24 {
+			width, ground := 1+random.IntN(14), math.Pow(10, float64(try%4-1))
+			k := onGround(grid(1, width, 12), ground)
+			if try%3 == 0 {
+				k = bordering(k)
+			}
+			n, _ := k.Dims()
+			p := kkt.Problem{K: k, F: normals(random, n), C: kkt.Supports(n, 7, 2+try%5), D: []float64{0, 1}}
+			once, err := kkt.Solve(t.Context(), p, solver)
+			apart, apartErr := factor(t, p.K, p.C, solver).Solve(t.Context(), p.F, p.D)
+			if err := errors.Join(err, apartErr); err != nil {
+				t.Fatal(err)
+			}
+			got, want = append(got, once), append(want, apart)
+		}
+		if !reflect.DeepEqual(got, want) {
+			t.Error("the solutions differ")
 		}
 	})
 }

@@ -26,6 +26,12 @@ const (
 	longPatience = 1.0 / 6
 )
 
+// A moderate over-relaxation spares a quarter of the steps on a mesh, and costs few on other graphs.
+const (
+	springRelaxation = 1.4
+	solidRelaxation  = 1.25
+)
+
 // newLadder lists the methods that suit a, whose diagonal is positive. The top may be nil.
 func newLadder(ctx context.Context, a *sym.Matrix, t traits, settings CG, top *directRung) *ladder {
 	leave := during(ctx, analysing)
@@ -33,38 +39,57 @@ func newLadder(ctx context.Context, a *sym.Matrix, t traits, settings CG, top *d
 	l.floating = !l.definite && t.floating(a)
 	springs := l.definite && attractive(a)
 	leave()
-	add := func(setUp, solve, patience float64, build func(context.Context) (krylov.Method, error)) {
-		l.rungs = append(l.rungs, &rung{lazy[krylov.Method]{build: build}, setUp, solve, patience})
+	if springs {
+		l.patience = meshPatience
 	}
-	if !springs {
-		add(0, 0, 0, func(context.Context) (krylov.Method, error) { return krylov.Smoother(a, t.relaxation(1.25)), nil })
-		return l
+	switch {
+	case t.rigid():
+		l.add(0, 0, 0, func(context.Context) (krylov.Method, error) { return krylov.InLanes(a, 1), nil })
+	case springs:
+		l.addSweepsAndMultigrid(t)
+	default:
+		l.add(0, 0, 0, func(context.Context) (krylov.Method, error) { return krylov.Smoother(a, solidRelaxation), nil })
 	}
-	l.patience = meshPatience
-	rows, edges := float64(a.Order()), float64(len(a.Ind))
-	sweeps := sync.OnceValue(func() *krylov.Sweeps { return krylov.GaussSeidel(a, t.relaxation(1.4)) })
-	add(0, 0, 0, func(context.Context) (krylov.Method, error) {
+	if springs {
+		rows, edges := float64(a.Order()), float64(len(a.Ind))
+		l.add(100*rows+400*edges, 200*rows+250*edges, longPatience, func(ctx context.Context) (krylov.Method, error) {
+			return krylov.Approximate(ctx, a)
+		})
+	}
+	return l
+}
+
+func (l *ladder) add(setUp, solve, patience float64, build func(context.Context) (krylov.Method, error)) {
+	l.rungs = append(l.rungs, &rung{lazy[krylov.Method]{build: build}, setUp, solve, patience})
+}
+
+// addSweepsAndMultigrid adds the lower rungs for a spring network.
+func (l *ladder) addSweepsAndMultigrid(t traits) {
+	a := l.a
+	sweeps := sync.OnceValue(func() *krylov.Sweeps {
+		if t.firm() {
+			return krylov.InLanes(a, springRelaxation)
+		}
+		return krylov.GaussSeidel(a, springRelaxation)
+	})
+	l.add(0, 0, 0, func(context.Context) (krylov.Method, error) {
 		if t.firm() {
 			return sweeps(), nil
 		}
 		return sweeps().WithTranslation(), nil
 	})
+	rows, edges := float64(a.Order()), float64(len(a.Ind))
 	// What is nearly a forest is better eliminated than aggregated.
-	if edges > 1.1*rows && !t.rigid() {
-		roughness := 1 / math.Sqrt(evenness(a))
-		l.patience /= min(roughness, 2)
-		setUp, solve := 10*rows+25*edges, roughness*(70*rows+65*edges)
-		if roughness > 2 && !t.firm() {
-			l.least = setUp + solve
-		}
-		add(setUp, solve, l.patience, func(ctx context.Context) (krylov.Method, error) {
-			return sweeps().Multigrid(ctx)
-		})
+	if edges <= 1.1*rows {
+		return
 	}
-	add(100*rows+400*edges, 200*rows+250*edges, longPatience, func(ctx context.Context) (krylov.Method, error) {
-		return krylov.Approximate(ctx, a)
-	})
-	return l
+	roughness := 1 / math.Sqrt(evenness(a))
+	l.patience /= min(roughness, 2)
+	setUp, solve := 10*rows+25*edges, roughness*(70*rows+65*edges)
+	if roughness > 2 && !t.firm() {
+		l.least = setUp + solve
+	}
+	l.add(setUp, solve, l.patience, func(ctx context.Context) (krylov.Method, error) { return sweeps().Multigrid(ctx) })
 }
 
 // flopCost is the time of one operation of a large factorization, in rough nanoseconds.

@@ -79,7 +79,7 @@ func (p *partition) blocksByFactor(ctx context.Context) error {
 			kept[place] = index[node]
 		}
 	}
-	_, a, err := extract(p.k.Square(), index)
+	_, a, err := extract(p.k.Square(), index, nil)
 	if err != nil {
 		return err
 	}

@@ -38,7 +38,7 @@ func factorCSR(ctx context.Context, solver builtin, a *sparse.CSR) (Factorizatio
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	_, m, err := extract(a, nil)
+	_, m, err := extract(a, nil, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -46,7 +46,7 @@ func factorSparse(ctx context.Context, a *sym.Matrix) (*sparseFactor, error) {
 	var s shape
 	if a.PositiveDiagonal() {
 		var err error
-		if s, err = analyzeGiven(ctx, a); err != nil {
+		if s, err = analyzeGiven(ctx, a, beatsOrdering); err != nil {
 			return nil, err
 		}
 	}
@@ -59,9 +59,16 @@ type shape struct {
 	fronts *ldl.Analysis
 }
 
-func analyzeGiven(ctx context.Context, a *sym.Matrix) (shape, error) {
+// The fill up to which a factor in the given order takes less time than finding another
+// order, and less than Gauss–Seidel on a firm ground.
+var (
+	beatsOrdering  = given.Limit{Ratio: 6, Spare: 1 << 11}
+	beatsIterating = given.Limit{Ratio: 2, Spare: 1 << 6}
+)
+
+func analyzeGiven(ctx context.Context, a *sym.Matrix, limit given.Limit) (shape, error) {
 	defer during(ctx, analysing)()
-	pattern, err := given.Analyze(ctx, a)
+	pattern, err := given.Analyze(ctx, a, limit)
 	return shape{given: pattern}, err
 }
 

@@ -56,7 +56,9 @@ func Supports(n int, nodes ...int) *sparse.CSR {
 
 // Solve solves p. A nil solver means Auto.
 func Solve(ctx context.Context, p Problem, solver Solver) (*Solution, error) {
-	system, err := newSystem(p.K, p.C, solver)
+	arena := mem.NewArena()
+	defer arena.Release()
+	system, err := newSystem(p.K, p.C, solver, arena)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +66,11 @@ func Solve(ctx context.Context, p Problem, solver Solver) (*Solution, error) {
 	if err := system.checkVectors(p.F, p.D); err != nil {
 		return nil, err
 	}
-	if err := system.factor(ctx, nil); err != nil {
+	factor := system.factor
+	if p.Diagnose {
+		factor = system.timedFactor
+	}
+	if err := factor(ctx, nil); err != nil {
 		if errors.Is(err, ErrSingular) {
 			if row, found := contradiction(ctx, system.c, system.k.Rows(), p.D); found {
 				return nil, fmt.Errorf("%w: constraint %d contradicts others", ErrInconsistent, row)
@@ -89,11 +95,11 @@ type System struct {
 // Factor prepares to solve with k and c, which are as in Problem. A nil solver
 // means Auto. The matrices must not change while the System is in use.
 func Factor(ctx context.Context, k, c mat.Matrix, solver Solver) (*System, error) {
-	system, err := newSystem(k, c, solver)
+	system, err := newSystem(k, c, solver, nil)
 	if err != nil {
 		return nil, err
 	}
-	if err := system.factor(ctx, nil); err != nil {
+	if err := system.timedFactor(ctx, nil); err != nil {
 		return nil, err
 	}
 	return system, nil
@@ -104,11 +110,11 @@ func Factor(ctx context.Context, k, c mat.Matrix, solver Solver) (*System, error
 // K may be the same matrix with its values overwritten, after which only the new System
 // can solve; otherwise s stays as it was.
 func (s *System) Refactor(ctx context.Context, k mat.Matrix) (*System, error) {
-	system, err := newSystem(k, sparse.NewCSR(s.c.Rows(), s.k.Rows(), s.c.Ptr, s.c.Ind, s.c.Val), s.solver)
+	system, err := newSystem(k, sparse.NewCSR(s.c.Rows(), s.k.Rows(), s.c.Ptr, s.c.Ind, s.c.Val), s.solver, nil)
 	if err != nil {
 		return nil, err
 	}
-	if err := system.factor(ctx, s); err != nil {
+	if err := system.timedFactor(ctx, s); err != nil {
 		return nil, err
 	}
 	return system, nil
@@ -122,7 +128,9 @@ func (s *System) Solve(ctx context.Context, f, d []float64) (*Solution, error) {
 	return s.solve(ctx, f, d)
 }
 
-func newSystem(k, c mat.Matrix, solver Solver) (*System, error) {
+// newSystem checks and reduces the matrices. With an arena, the System serves one goroutine
+// until that is released.
+func newSystem(k, c mat.Matrix, solver Solver, arena *mem.Arena) (*System, error) {
 	start := time.Now()
 	if isNil(k) {
 		return nil, fmt.Errorf("%w: K is nil", ErrShape)
@@ -145,11 +153,12 @@ func newSystem(k, c mat.Matrix, solver Solver) (*System, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, err := reduce(k, constraints)
-	if err != nil {
+	s := &System{solver: solver}
+	if err := s.reduce(k, constraints, arena); err != nil {
 		return nil, err
 	}
-	return &System{reduction: r, solver: solver, timings: Timings{Input: time.Since(start)}}, nil
+	s.timings.Input = time.Since(start)
+	return s, nil
 }
 
 func (s *System) checkVectors(f, d []float64) error {
@@ -157,6 +166,13 @@ func (s *System) checkVectors(f, d []float64) error {
 		return err
 	}
 	return checkVector("D", d, s.c.Rows())
+}
+
+// timedFactor is factor for a System that may be asked for its timings.
+func (s *System) timedFactor(ctx context.Context, earlier *System) error {
+	ctx, log := newJournal(ctx, s.timings, factoring)
+	defer func() { s.timings = log.close().Timings }()
+	return s.factor(ctx, earlier)
 }
 
 // factor calls the solver, unless the earlier System, which may be nil, has a shorter way.
@@ -172,8 +188,6 @@ func (s *System) factor(ctx context.Context, earlier *System) (err error) {
 			return fmt.Errorf("%w: nothing holds unknown %d", ErrSingular, row)
 		}
 	}
-	ctx, log := newJournal(ctx, s.timings, factoring)
-	defer func() { s.timings = log.close().Timings }()
 	solver, ok := asBuiltin(s.solver)
 	if !ok {
 		s.factors, err = s.solver.Factor(ctx, s.whole().Square())
@@ -204,7 +218,7 @@ func (s *System) newTask(f, d []float64) (t task, err error) {
 		return t, err
 	}
 	if t.x = t.u; s.c.Rows() > 0 {
-		t.x = mem.Make[float64](len(t.b))
+		t.x = mem.Zeros[float64](s.a.Arena, len(t.b))
 	}
 	if s.c.Rows() > 0 && !allFinite(t.b) {
 		return t, errOverflow()
@@ -239,8 +253,7 @@ func (s *System) finish(ctx context.Context, factors Factorization, t task, stat
 	}
 	solution.Stats.Unknowns, solution.Stats.Nonzeros = s.a.Order(), s.a.Nonzeros
 	solution.Lambda = s.expand(t.u, t.x, t.f)
-	overflows := func(support support) bool { return !isFinite(t.u[support.node]) }
-	if slices.ContainsFunc(s.supports, overflows) || !allFinite(solution.Lambda) {
+	if len(s.supports) > 0 && !allFinite(t.u) || !allFinite(solution.Lambda) {
 		return nil, errOverflow()
 	}
 	return solution, nil

@@ -48,6 +48,12 @@ type Foreign interface {
 // already has, as the peers' does.
 const warmUnknowns = 10_000
 
+// CoolHeap makes the next solve allocate all its memory, and reuse none from earlier ones.
+func CoolHeap() {
+	runtime.GC() // a pool outlives one collection
+	debug.FreeOSMemory()
+}
+
 // Once solves p, from a cold heap unless it is small, and fails if the backward error is
 // above kkt.MaxResidual.
 func Once(ctx context.Context, p kkt.Problem, solver kkt.Solver, now Clock) (Result, error) {
@@ -58,8 +64,7 @@ func Once(ctx context.Context, p kkt.Problem, solver kkt.Solver, now Clock) (Res
 		solver = watched
 	}
 	if len(p.F) > warmUnknowns {
-		runtime.GC() // a pool of scratch vectors outlives one collection
-		debug.FreeOSMemory()
+		CoolHeap()
 	}
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)

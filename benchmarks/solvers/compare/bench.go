@@ -62,6 +62,7 @@ func (b *bench) compare(ctx context.Context, w workload) ([]row, error) {
 			continue
 		}
 		for _, setup := range c.Setups {
+			measure.CoolHeap() // the first run gives the memory
 			result, err := measure.Once(ctx, problem, setup, b.now)
 			tries = append(tries, row{workload: w, Contender: c, setup: setup, Result: result, err: err})
 			// No order can save what it costs then, and METIS takes minutes on a long span.

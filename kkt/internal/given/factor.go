@@ -29,14 +29,15 @@ func (f *Factor) column(j int) (rows []int32, vals []float64) {
 // It subtracts each column's outer product from the later ones at once. That takes one
 // pass over the factor, however many dense rows it has.
 func (s *Pattern) Factor(ctx context.Context, a *sym.Matrix) (*Factor, error) {
-	f := &Factor{Pattern: s, val: mem.Make[float64](len(s.ind)), inverse: mem.Make[float64](a.Order())}
+	f := &Factor{Pattern: s, val: mem.Zeros[float64](a.Arena, len(s.ind)), inverse: mem.Zeros[float64](a.Arena, a.Order())}
 	d := f.inverse
-	hubs := corner{first: len(d) - cornerOrder}
+	firstHub := len(d) - cornerOrder
+	var hubs *corner
 	for j, diagonal := range a.Diagonal {
 		if j&pollMask == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		if j == hubs.first {
+		if j == firstHub && hubs != nil {
 			hubs.addTo(f)
 		}
 		rows, column := f.column(j)
@@ -57,11 +58,18 @@ func (s *Pattern) Factor(ctx context.Context, a *sym.Matrix) (*Factor, error) {
 		inverse := 1 / pivot
 		d[j] = inverse
 		early := len(rows)
-		if j < hubs.first && early >= worthBatch && int(rows[early-worthBatch]) >= hubs.first {
-			early = len(before(rows[:early-worthBatch], int32(hubs.first)))
+		if early == 0 {
+			continue
+		}
+		if j < firstHub && early >= worthBatch && int(rows[early-worthBatch]) >= firstHub {
+			early = len(before(rows[:early-worthBatch], int32(firstHub)))
 		}
 		f.eliminate(rows, column, early, inverse)
 		if early < len(rows) {
+			if hubs == nil {
+				hubs = &mem.Zeros[corner](a.Arena, 1)[0]
+				hubs.first = firstHub
+			}
 			hubs.take(rows[early:], column[early:], inverse)
 		}
 	}

@@ -16,12 +16,14 @@ import (
 const (
 	// pollMask spaces out the checks for cancellation in loops over rows.
 	pollMask = 1<<12 - 1
-	// maxColumn is the longest column of L, and spareFill the entries that any matrix may fill.
-	// fillRatio is the fill, against the entries of A, up to which ordering costs more than it saves.
-	fillRatio = 6
-	spareFill = 1 << 11
+	// maxColumn is the longest column of L.
 	maxColumn = 128
+	// firstRoom is for the entries of L. Most orders that fail do so before they need more.
+	firstRoom = 1 << 12
 )
+
+// A Limit allows the columns so far Ratio times their entries in A, and Spare more.
+type Limit struct{ Ratio, Spare int }
 
 // Pattern holds the rows of each column of L below the diagonal, in ascending order.
 type Pattern struct{ ptr, ind []int32 }
@@ -29,17 +31,21 @@ type Pattern struct{ ptr, ind []int32 }
 // Fill returns the number of entries in L and D.
 func (s *Pattern) Fill() int { return len(s.ind) + len(s.ptr) - 1 }
 
-// Analyze returns the pattern of L. It returns nil as soon as the columns so far have over
-// fillRatio times their entries in A, so it takes time linear in the size of a at most. A
-// column has its rows of A and those of its children, the columns whose first row it is.
-func Analyze(ctx context.Context, a *sym.Matrix) (*Pattern, error) {
+// Analyze returns the pattern of L. It returns nil as soon as the fill is past the limit,
+// so it takes time linear in the size of a at most. A column has its rows of A and those of
+// its children, the columns whose first row it is.
+func Analyze(ctx context.Context, a *sym.Matrix, limit Limit) (*Pattern, error) {
 	n := int32(a.Order())
-	tree, ptr := mem.Make[links](int(n)), mem.Make[int32](int(n)+1)
-	var ind []int32
+	tree, ptr := mem.Zeros[links](a.Arena, int(n)), mem.Zeros[int32](a.Arena, int(n)+1)
+	ind := mem.Borrow[int32](a.Arena, firstRoom)[:0]
 	var buffers [2][2 * maxColumn]int32
 	for j := range n {
 		if j&pollMask == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
+		}
+		if a.Ptr[j] == a.Ptr[j+1] && tree[j].child == 0 { // a node on its own
+			ptr[j+1] = ptr[j]
+			continue
 		}
 		rows, tail, side := a.Ind[a.Ptr[j]:a.Ptr[j+1]], min(tree[j].tail, n-1-j), 0
 		rows = before(rows, n-tail)
@@ -52,12 +58,11 @@ func Analyze(ctx context.Context, a *sym.Matrix) (*Pattern, error) {
 			}
 		}
 		start, size := len(ind), len(rows)+int(tail)
-		if size > maxColumn || start+size+int(j) > min(fillRatio*(int(a.Ptr[j+1])+int(j))+spareFill, ldl.MaxFill) {
+		if size > maxColumn || start+size+int(j) > min(limit.Ratio*(int(a.Ptr[j+1])+int(j))+limit.Spare, ldl.MaxFill) {
 			return nil, nil
 		}
 		if size > cap(ind)-start {
-			// Most orders that fail do so within the first, small allocation.
-			ind = mem.Grow(ind, max(size, min(1024*start+1<<12, 3*len(a.Ind)-start)))
+			ind = mem.Grow(ind, max(size, min(1024*start, 3*len(a.Ind)-start)))
 		}
 		ind, ptr[j+1] = ind[:start+size], int32(start+size)
 		column := ind[start:]

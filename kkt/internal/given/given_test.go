@@ -12,6 +12,8 @@ import (
 	"github.com/structural-compression/continuum/kkt/internal/sym/symtest"
 )
 
+var limit = given.Limit{Ratio: 6, Spare: 1 << 11}
+
 // chainWithHubs joins each node to a near one, and to one of the last few.
 func chainWithHubs(seed uint64, n, hubs int) *sym.Matrix {
 	return symtest.Build(n, func(add func(i, j int, v float64)) {
@@ -29,7 +31,7 @@ func TestFactorsInvertTheMatrix(t *testing.T) {
 	for seed := range uint64(200) {
 		n := 1 + 2*int(seed)
 		a := chainWithHubs(seed, n, 1+int(seed%30))
-		pattern, err := given.Analyze(t.Context(), a)
+		pattern, err := given.Analyze(t.Context(), a, limit)
 		if err != nil || pattern == nil {
 			continue
 		}
@@ -55,7 +57,7 @@ func TestFactorsInvertTheMatrix(t *testing.T) {
 }
 
 func TestAWideBandIsRefused(t *testing.T) {
-	if pattern, err := given.Analyze(t.Context(), symtest.Grid(60, 60)); pattern != nil || err != nil {
+	if pattern, err := given.Analyze(t.Context(), symtest.Grid(60, 60), limit); pattern != nil || err != nil {
 		t.Errorf("kept, or error %v", err)
 	}
 }

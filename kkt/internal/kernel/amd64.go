@@ -55,10 +55,13 @@ func tileAVX512(c *float64, stride int, a, b *float64, depth, rows, columns int,
 func packAVX512(dst, src *float64, stride, rows, width int, scale []float64)
 
 //go:noescape
-func addAbsAVX2(dst, y, x []float64)
+func maxProductAVX2(x, y []float64) float64
 
 //go:noescape
-func maxRatioAVX2(least float64, x, y []float64, shift float64) float64
+func judgeAVX2(j *Judge, rows int)
+
+//go:noescape
+func maxRatioAVX2(x, y []float64) float64
 
 //go:noescape
 func forcesAVX2(net, gross, x []float64, ptr, ind []int32, val []float64)

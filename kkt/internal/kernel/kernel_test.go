@@ -36,11 +36,14 @@ func TestVectors(t *testing.T) {
 				run(dst[:n])
 				expect(t, name, dst, z, n, want)
 			}
-			var dot, largest, ratio, sumDot, square float64
+			squares := make([]float64, n)
+			var dot, largest, ratio, product, sumDot, square float64
 			for i := range n {
 				dot += x[i] * y[i]
 				largest = max(largest, math.Abs(x[i]))
-				ratio = max(ratio, math.Abs(x[i])/(y[i]+10))
+				squares[i] = 1 + z[i]*z[i]
+				ratio = max(ratio, x[i]/squares[i])
+				product = max(product, x[i]*y[i])
 				sumDot += (z[i] + x[i]) * y[i]
 				square += (y[i] - 3*x[i]) * (y[i] - 3*x[i])
 			}
@@ -48,7 +51,6 @@ func TestVectors(t *testing.T) {
 			check("AddScaled", func(d []float64) { AddScaled(d, y, 3, x) }, func(i int) float64 { return y[i] + 3*x[i] })
 			check("Multiply", func(d []float64) { Multiply(d, y, x) }, func(i int) float64 { return y[i] * x[i] })
 			check("InverseRoot", func(d []float64) { InverseRoot(d, x) }, func(i int) float64 { return 1 / math.Sqrt(math.Abs(x[i])) })
-			check("AddAbs", func(d []float64) { AddAbs(d, y, x) }, func(i int) float64 { return y[i] + math.Abs(x[i]) })
 			check("AddDot", func(d []float64) { sumDot -= AddDot(d, x, y) }, func(i int) float64 { return z[i] + x[i] })
 			check("Step", func(d []float64) { square -= Step(d, slices.Clone(y), 3, y, x) }, func(i int) float64 { return z[i] + 3*y[i] })
 			a := integers(random, 3*(n+2))
@@ -57,7 +59,7 @@ func TestVectors(t *testing.T) {
 			tall := integers(random, 12*n+1)
 			check("SubtractDots", func(d []float64) { SubtractDots(d, tall, 12, y[:min(n, 11)]) },
 				func(i int) float64 { return z[i] - Dot(y[:min(n, 11)], tall[12*i:]) })
-			if Dot(x[:n], y) != dot || MaxAbs(x[:n]) != largest || MaxRatio(0, x[:n], y, 10) != ratio || sumDot != 0 || square != 0 {
+			if Dot(x[:n], y) != dot || MaxAbs(x[:n]) != largest || MaxRatio(x[:n], squares) != ratio || MaxProduct(x[:n], y) != product || sumDot != 0 || square != 0 {
 				t.Fatalf("a sum or maximum of length %d is wrong", n)
 			}
 		}
@@ -73,9 +75,11 @@ func TestSparse(t *testing.T) {
 			var index []int32
 			pushed, scattered := slices.Clone(x), slices.Clone(x)
 			for i := range n {
-				e := Edge{int32(i), int32(i + 1 + random.IntN(n)), float64(random.IntN(3) - 1)}
-				edges = append(edges, e)
-				pushed[e.To] -= e.Weight * pushed[e.From]
+				for range 1 + random.IntN(4)/3*random.IntN(12) { // now and then a run
+					e := Edge{int32(i), int32(i + 1 + random.IntN(n)), float64(random.IntN(3) - 1)}
+					edges = append(edges, e)
+					pushed[e.To] -= e.Weight * pushed[e.From]
+				}
 				if random.IntN(6) > 0 {
 					scattered[i] += x[len(index)]
 					index = append(index, int32(i+7))
@@ -90,7 +94,7 @@ func TestSparse(t *testing.T) {
 			Pull(v, v, edges)
 			ScatterAdd(w, x, index, 7)
 			if !slices.Equal(u, pushed) || !slices.Equal(v, pulled) || !slices.Equal(w, scattered) {
-				t.Fatalf("wrong with %d edges", n)
+				t.Fatalf("wrong with %d edges", len(edges))
 			}
 		}
 	})
@@ -180,6 +184,7 @@ func symmetric(random *rand.Rand, n int, drop func(i int) bool) (dense [][]float
 	if left == n {
 		s.Index = nil
 	}
+	s.Touched = make([]bool, len(s.Index))
 	room := len(s.Ind)/2 + SplitSlack
 	s.Diagonal, s.Coupling, s.UpperPtr = make([]float64, left), make([]float64, left), make([]int32, left+1)
 	s.UpperInd, s.UpperVal = make([]int32, room), make([]float64, room)

@@ -21,8 +21,9 @@ func scatterAddAVX2(_, _ *float64, _ []int32, _ int)                           {
 func tileAVX2(_ *float64, _ int, _, _ *float64, _ int)                         {}
 func tileAVX512(_ *float64, _ int, _, _ *float64, _, _, _ int, _ bool)         {}
 func packAVX512(_, _ *float64, _, _, _ int, _ []float64)                       {}
-func addAbsAVX2(_, _, _ []float64)                                             {}
-func maxRatioAVX2(_ float64, _, _ []float64, _ float64) float64                { return 0 }
+func maxProductAVX2(_, _ []float64) float64                                    { return 0 }
+func judgeAVX2(*Judge, int)                                                    {}
+func maxRatioAVX2(_, _ []float64) float64                                      { return 0 }
 func forcesAVX2(_, _, _ []float64, _, _ []int32, _ []float64)                  {}
 func forwardAVX2(_ []float64, _, _ []int32, _ []float64)                       {}
 func backwardAVX2(_ []float64, _, _ []int32, _ []float64)                      {}

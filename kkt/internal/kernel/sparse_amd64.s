@@ -2,44 +2,55 @@
 
 #include "textflag.h"
 
-// EDGE computes y[target] −= weight · x[source] for the edge that is at bytes from BX.
-// The other two arguments are the offsets of those indices in an edge.
-#define EDGE(at, source, target) \
-	MOVL         (at+source)(BX), AX \
-	MOVL         (at+target)(BX), DX \
-	VMOVSD       (SI)(AX*8), X1      \
-	VMOVSD       (DI)(DX*8), X0      \
-	VFNMADD231SD (at+8)(BX), X1, X0  \
-	VMOVSD       X0, (DI)(DX*8)
+// EDGE computes y[target] −= weight · x[source] for the edge that is at bytes from BX. It puts
+// From in AX and To in DX. Loads are what limits a sweep, so one brings both.
+#define EDGE(at, weight, source, target) \
+	MOVQ         (at)(BX), DX                \
+	MOVL         DX, AX                      \
+	SHRQ         $32, DX                     \
+	VMOVSD       (DI)(target*8), X0          \
+	VFNMADD231SD (SI)(source*8), weight, X0  \
+	VMOVSD       X0, (DI)(target*8)
 
-// SWEEP goes through CX edges, step bytes at a time.
-#define SWEEP(step, source, target) \
-four:                                \
-	CMPQ CX, $4                      \
-	JLT  one                         \
-	PREFETCHT0 (96*step)(BX)         \
-	EDGE(0, source, target)          \
-	EDGE(step, source, target)       \
-	EDGE(2*step, source, target)     \
-	EDGE(3*step, source, target)     \
-	ADDQ $(4*step), BX               \
-	SUBQ $4, CX                      \
-	JMP  four                        \
-one:                                 \
-	DECQ CX                          \
-	JLT  done                        \
-	EDGE(0, source, target)          \
-	ADDQ $(step), BX                 \
-	JMP  one                         \
-done:
+// WEIGHTS puts those of the two edges from at onwards in X2 and X3.
+#define WEIGHTS(at) VPERMILPD $15, (at)(BX), Y2; VEXTRACTF128 $1, Y2, X3
+
+#define PUSH2(at) WEIGHTS(at); EDGE(at, X2, AX, DX); EDGE(at+16, X3, AX, DX)
+#define PULL2(at) WEIGHTS(at-16); EDGE(at, X3, DX, AX); EDGE(at-16, X2, DX, AX)
+
+// SWEEP goes through CX edges, step bytes at a time. FIRST comes before each four.
+#define SWEEP(step, source, target, FIRST, TWO) \
+four:                           \
+	SUBQ       $4, CX           \
+	JLT        rest             \
+	FIRST                       \
+	PREFETCHT0 (96*step)(BX)    \
+	TWO(0)                      \
+	TWO(2*step)                 \
+	ADDQ       $(4*step), BX    \
+	JMP        four             \
+rest:                           \
+	ADDQ       $4, CX           \
+one:                            \
+	DECQ       CX               \
+	JLT        done             \
+	VMOVSD     8(BX), X2        \
+	EDGE(0, X2, source, target) \
+	ADDQ       $(step), BX      \
+	JMP        one              \
+done:                           \
+	VZEROUPPER
 
 TEXT ·pushAVX2(SB), NOSPLIT, $0-72
 	MOVQ y_base+0(FP), DI
 	MOVQ x_base+24(FP), SI
 	MOVQ edges_base+48(FP), BX
 	MOVQ edges_len+56(FP), CX
-	SWEEP(16, 0, 4)
+	SWEEP(16, AX, DX, NOP, PUSH2)
 	RET
+
+// FIND_RUN leaves the sweep where the next four edges seem to come from one node.
+#define FIND_RUN MOVL (BX), DX; CMPL DX, -48(BX); JEQ run
 
 TEXT ·pullAVX2(SB), NOSPLIT, $0-72
 	MOVQ y_base+0(FP), DI
@@ -48,8 +59,27 @@ TEXT ·pullAVX2(SB), NOSPLIT, $0-72
 	MOVQ edges_len+56(FP), CX
 	LEAQ (CX)(CX*1), AX
 	LEAQ -16(BX)(AX*8), BX
-	SWEEP(-16, 4, 0)
+	SWEEP(-16, DX, AX, FIND_RUN, PULL2)
 	RET
+
+	// The edges of one node each wait for the last, and through a register that takes less time.
+run:
+	ADDQ   $4, CX
+	VMOVSD (DI)(DX*8), X0
+
+more:
+	MOVL         4(BX), AX
+	VMOVSD       (SI)(AX*8), X1
+	VFNMADD231SD 8(BX), X1, X0
+	SUBQ         $16, BX
+	DECQ         CX
+	JEQ          store
+	CMPL         DX, (BX)
+	JEQ          more
+
+store:
+	VMOVSD X0, (DI)(DX*8)
+	JMP    four
 
 // Four entries go at once if their indices are consecutive. The loop starts from the
 // end, which the columns of a triangle share, so its branches repeat from call to call.

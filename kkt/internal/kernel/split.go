@@ -11,6 +11,8 @@ type Split struct {
 	// Index, unless it is nil, gives the new number of each row and column in ascending
 	// order, or −1 to leave it out.
 	Index []int32
+	// Touched is as long as Index, and false. It is room to mark the rows that lose an entry.
+	Touched []bool
 	// Keys are for the hashes of the entries.
 	Keys [2]uint64
 
@@ -23,8 +25,6 @@ type Split struct {
 	Stored, Positive int
 	// Balance is the sum of the hashes of the upper triangle less that of the lower.
 	Balance uint64
-
-	touched []bool // the rows that lose an entry
 }
 
 // SplitSlack is the room that vector stores need behind the upper triangle.
@@ -102,14 +102,14 @@ func (s *Split) runWide() bool {
 	if s.Index == nil {
 		return splitAVX512(s)
 	}
-	s.touched = make([]bool, len(s.Index))
+	ptr, ind, touched := s.Ptr, s.Ind, s.Touched
 	for i, row := range s.Index {
 		if row >= 0 {
 			continue
 		}
-		for _, j := range s.Ind[s.Ptr[i]:s.Ptr[i+1]] {
-			if uint(j) < uint(len(s.touched)) {
-				s.touched[j] = true
+		for _, j := range ind[ptr[i]:ptr[i+1]] {
+			if uint(j) < uint(len(touched)) {
+				touched[j] = true
 			}
 		}
 	}

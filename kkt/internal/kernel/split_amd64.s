@@ -99,7 +99,7 @@ piece:
 	JEQ     copy
 	TESTQ   R12, R12
 	JLT     next
-	MOVQ    Split_touched(DI), BX
+	MOVQ    Split_Touched(DI), BX
 	CMPB    (BX)(CX*1), $0
 	JEQ     copy
 

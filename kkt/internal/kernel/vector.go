@@ -68,30 +68,28 @@ func Multiply(dst, a, x []float64) {
 	}
 }
 
-// AddAbs computes dst[i] = y[i] + |x[i]|.
-func AddAbs(dst, y, x []float64) {
-	x, y = x[:len(dst)], y[:len(dst)]
-	if hasAVX2 {
-		addAbsAVX2(dst, y, x)
-		return
-	}
-	for i, v := range x {
-		dst[i] = y[i] + math.Abs(v)
-	}
-}
-
-// MaxRatio returns the largest of least and all |x[i]| / (y[i] + shift). It skips NaNs.
-func MaxRatio(least float64, x, y []float64, shift float64) float64 {
+// MaxProduct returns the largest of 0 and all x[i] y[i]. It skips NaNs.
+func MaxProduct(x, y []float64) (largest float64) {
 	y = y[:len(x)]
 	if hasAVX2 {
-		return maxRatioAVX2(least, x, y, shift)
+		return maxProductAVX2(x, y)
 	}
 	for i, v := range x {
-		if ratio := math.Abs(v) / (y[i] + shift); ratio > least {
-			least = ratio
-		}
+		raise(&largest, v*y[i])
 	}
-	return least
+	return largest
+}
+
+// MaxRatio returns the largest of 0 and all x[i] / y[i], where no y[i] is negative. It skips NaNs.
+func MaxRatio(x, y []float64) (largest float64) {
+	y = y[:len(x)]
+	if hasAVX2 {
+		return maxRatioAVX2(x, y)
+	}
+	for i, v := range x {
+		raise(&largest, v/y[i])
+	}
+	return largest
 }
 
 // InverseRoot computes dst[i] = 1 / √|x[i]|.

@@ -4,10 +4,13 @@
 
 // EACH runs WIDE on four entries at a time and then ONE on each that is left, with
 // the index in AX and the length in CX. BETWEEN runs once, between the two.
-#define EACH(WIDE, BETWEEN, ONE) \
-	XORQ AX, AX      \
+#define EACH(WIDE, BETWEEN, ONE) XORQ AX, AX; REST(WIDE, BETWEEN, ONE)
+
+// REST is EACH from AX onwards.
+#define REST(WIDE, BETWEEN, ONE) \
 	MOVQ CX, DX      \
 	ANDQ $~3, DX     \
+	CMPQ AX, DX      \
 	JEQ  between     \
 wide:                \
 	WIDE             \
@@ -25,6 +28,26 @@ one:                 \
 	JLT  one         \
 done:                \
 	VZEROUPPER
+
+// WIDEST comes before REST in the kernels of a CG step. With AVX-512 it runs EIGHT on sixteen
+// entries at a time, and leaves in Y0 and Y7 what those have added to their second argument.
+#define WIDEST(EIGHT) \
+	XORQ          AX, AX             \
+	MOVQ          CX, DX             \
+	ANDQ          $~15, DX           \
+	JEQ           narrow             \
+	CMPB          ·hasAVX512(SB), $0 \
+	JEQ           narrow             \
+	VBROADCASTSD  X3, Z3             \
+widest:                              \
+	EIGHT(0, Z0)                     \
+	EIGHT(64, Z7)                    \
+	ADDQ          $16, AX            \
+	CMPQ          AX, DX             \
+	JLT           widest             \
+	VADDPD        Z7, Z0, Z0         \
+	VEXTRACTF64X4 $1, Z0, Y7         \
+narrow:
 
 #define NOTHING NOP
 
@@ -86,6 +109,7 @@ TEXT ·scaleAVX2(SB), NOSPLIT, $0-56
 	EACH(SCALE4, NOTHING, SCALE1)
 	RET
 
+#define ADD8(at, sum) VMOVUPD at(BX)(AX*8), Z2; VFMADD231PD at(SI)(AX*8), Z3, Z2; VMOVUPD Z2, at(DI)(AX*8)
 #define ADD4 VMOVUPD (BX)(AX*8), Y2; VFMADD231PD (SI)(AX*8), Y3, Y2; VMOVUPD Y2, (DI)(AX*8)
 #define ADD1 VMOVSD (BX)(AX*8), X2; VFMADD231SD (SI)(AX*8), X3, X2; VMOVSD X2, (DI)(AX*8)
 
@@ -95,7 +119,8 @@ TEXT ·addScaledAVX2(SB), NOSPLIT, $0-80
 	MOVQ         y_base+24(FP), BX
 	VBROADCASTSD a+48(FP), Y3
 	MOVQ         x_base+56(FP), SI
-	EACH(ADD4, NOTHING, ADD1)
+	WIDEST(ADD8)
+	REST(ADD4, NOTHING, ADD1)
 	RET
 
 #define MULTIPLY4 VMOVUPD (R8)(AX*8), Y3; SCALE4
@@ -109,46 +134,38 @@ TEXT ·multiplyAVX2(SB), NOSPLIT, $0-72
 	EACH(MULTIPLY4, NOTHING, MULTIPLY1)
 	RET
 
-#define ABS4 VANDPD (SI)(AX*8), Y3, Y2; VADDPD (BX)(AX*8), Y2, Y2; VMOVUPD Y2, (DI)(AX*8)
-#define ABS1 VMOVSD (SI)(AX*8), X2; VANDPD X2, X3, X2; VADDSD (BX)(AX*8), X2, X2; VMOVSD X2, (DI)(AX*8)
+#define PRODUCT4 VMOVUPD (SI)(AX*8), Y2; VMULPD (BX)(AX*8), Y2, Y2; VMAXPD Y0, Y2, Y0
+#define PRODUCT1 VMOVSD (SI)(AX*8), X2; VMULSD (BX)(AX*8), X2, X2; VMAXSD X0, X2, X0
 
-TEXT ·addAbsAVX2(SB), NOSPLIT, $0-72
-	MOVQ dst_base+0(FP), DI
-	MOVQ dst_len+8(FP), CX
-	MOVQ y_base+24(FP), BX
-	MOVQ x_base+48(FP), SI
-	NO_SIGN
-	EACH(ABS4, NOTHING, ABS1)
+TEXT ·maxProductAVX2(SB), NOSPLIT, $0-56
+	MOVQ   x_base+0(FP), SI
+	MOVQ   x_len+8(FP), CX
+	MOVQ   y_base+24(FP), BX
+	VXORPD Y0, Y0, Y0
+	EACH(PRODUCT4, LARGEST, PRODUCT1)
+	MOVSD  X0, ret+48(FP)
 	RET
 
 // Only the few entries that may set a record are divided.
 #define RATIO4 \
-	VANDPD  (SI)(AX*8), Y3, Y2 \
-	VADDPD  (BX)(AX*8), Y4, Y5 \
-	VMULPD  Y5, Y0, Y6         \
+	VMOVUPD (SI)(AX*8), Y2     \
+	VMULPD  (BX)(AX*8), Y0, Y6 \
 	VCMPPD  $0x1e, Y6, Y2, Y6  \
 	VTESTPD Y6, Y6             \
 	JEQ     lower              \
-	VDIVPD  Y5, Y2, Y2         \
+	VDIVPD  (BX)(AX*8), Y2, Y2 \
 	VMAXPD  Y0, Y2, Y0         \
 lower:
 
-#define RATIO1 \
-	VMOVSD (SI)(AX*8), X2     \
-	VANDPD X2, X3, X2         \
-	VADDSD (BX)(AX*8), X4, X5 \
-	VDIVSD X5, X2, X2         \
-	VMAXSD X0, X2, X0
+#define RATIO1 VMOVSD (SI)(AX*8), X2; VDIVSD (BX)(AX*8), X2, X2; VMAXSD X0, X2, X0
 
-TEXT ·maxRatioAVX2(SB), NOSPLIT, $0-72
-	VBROADCASTSD least+0(FP), Y0
-	MOVQ         x_base+8(FP), SI
-	MOVQ         x_len+16(FP), CX
-	MOVQ         y_base+32(FP), BX
-	VBROADCASTSD shift+56(FP), Y4
-	NO_SIGN
+TEXT ·maxRatioAVX2(SB), NOSPLIT, $0-56
+	MOVQ   x_base+0(FP), SI
+	MOVQ   x_len+8(FP), CX
+	MOVQ   y_base+24(FP), BX
+	VXORPD Y0, Y0, Y0
 	EACH(RATIO4, LARGEST, RATIO1)
-	MOVSD        X0, ret+64(FP)
+	MOVSD  X0, ret+48(FP)
 	RET
 
 #define ROOT4 VANDPD (SI)(AX*8), Y3, Y2; VSQRTPD Y2, Y2; VDIVPD Y2, Y4, Y2; VMOVUPD Y2, (DI)(AX*8)
@@ -164,6 +181,12 @@ TEXT ·inverseRootAVX2(SB), NOSPLIT, $0-48
 	VBROADCASTSD X4, Y4
 	EACH(ROOT4, NOTHING, ROOT1)
 	RET
+
+#define ADD_DOT8(at, sum) \
+	VMOVUPD     at(DI)(AX*8), Z2     \
+	VADDPD      at(SI)(AX*8), Z2, Z2 \
+	VMOVUPD     Z2, at(DI)(AX*8)     \
+	VFMADD231PD at(BX)(AX*8), Z2, sum
 
 #define ADD_DOT4 \
 	VMOVUPD (DI)(AX*8), Y2     \
@@ -183,9 +206,17 @@ TEXT ·addDotAVX2(SB), NOSPLIT, $0-80
 	MOVQ t_base+24(FP), SI
 	MOVQ p_base+48(FP), BX
 	START_SUM
-	EACH(ADD_DOT4, END_SUM, ADD_DOT1)
+	WIDEST(ADD_DOT8)
+	REST(ADD_DOT4, END_SUM, ADD_DOT1)
 	MOVSD X0, ret+72(FP)
 	RET
+
+#define STEP8(at, sum) \
+	ADD8(at, sum)                     \
+	VMOVUPD      at(R8)(AX*8), Z2     \
+	VFNMADD231PD at(R9)(AX*8), Z3, Z2 \
+	VMOVUPD      Z2, at(R8)(AX*8)     \
+	VFMADD231PD  Z2, Z2, sum
 
 #define STEP4 \
 	ADD4                            \
@@ -210,7 +241,8 @@ TEXT ·stepAVX2(SB), NOSPLIT, $0-112
 	MOVQ         t_base+56(FP), SI
 	MOVQ         q_base+80(FP), R9
 	START_SUM
-	EACH(STEP4, END_SUM, STEP1)
+	WIDEST(STEP8)
+	REST(STEP4, END_SUM, STEP1)
 	MOVSD        X0, ret+104(FP)
 	RET
 

@@ -31,7 +31,7 @@ func Approximate(ctx context.Context, a *sym.Matrix) (Method, error) {
 	for i, d := range a.Diagonal {
 		m.inverse[i] *= d
 	}
-	interleave(m.factor, a.Order())
+	interleave(m.factor, a.Order(), a.Arena)
 	m.negated = scaledEdges(a, m.scale)
 	for p := range m.negated {
 		m.negated[p].Weight *= -1

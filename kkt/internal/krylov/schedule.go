@@ -11,7 +11,7 @@ const window = 1 << 13
 
 // scaledEdges lists the lower triangle of S A S, in an order that suits a sweep.
 func scaledEdges(a *sym.Matrix, scale []float64) []kernel.Edge {
-	edges := mem.Make[kernel.Edge](len(a.Ind))
+	edges := mem.Zeros[kernel.Edge](a.Arena, len(a.Ind))
 	// Marking where each row starts spares a loop for each, and its mispredicted end.
 	for i, p := range a.Ptr[:a.Order()] {
 		if int(p) < len(edges) {
@@ -24,7 +24,7 @@ func scaledEdges(a *sym.Matrix, scale []float64) []kernel.Edge {
 		i = max(i, edges[p].From)
 		edges[p] = kernel.Edge{From: i, To: j, Weight: scale[i] * val[p] * scale[j]}
 	}
-	interleave(edges, a.Order())
+	interleave(edges, a.Order(), a.Arena)
 	return edges
 }
 
@@ -32,10 +32,10 @@ func scaledEdges(a *sym.Matrix, scale []float64) []kernel.Edge {
 // share no node. The processor then overlaps them, where in the order of the rows each
 // would wait for the last. Each node keeps the order of its own edges, so the sweep
 // gives the same bits.
-func interleave(edges []kernel.Edge, n int) {
+func interleave(edges []kernel.Edge, n int, arena *mem.Arena) {
 	size := min(window, len(edges))
-	clock := mem.Make[int32](n) // when each node is next free
-	times, starts, given := make([]int32, size), make([]int32, size+1), make([]kernel.Edge, size)
+	clock := mem.Zeros[int32](arena, n) // when each node is next free
+	times, starts, given := mem.Borrow[int32](arena, size), mem.Zeros[int32](arena, size+1), mem.Borrow[kernel.Edge](arena, size)
 	for now := int32(0); len(edges) > 0; edges = edges[len(given):] {
 		given = given[:copy(given, edges)]
 		var end int32

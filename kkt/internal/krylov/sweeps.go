@@ -28,13 +28,19 @@ type Sweeps struct {
 
 // GaussSeidel returns the plain method for a, whose diagonal must be positive. The
 // over-relaxation omega is from 1 up to 2.
-func GaussSeidel(a *sym.Matrix, omega float64) *Sweeps {
+func GaussSeidel(a *sym.Matrix, omega float64) *Sweeps { return newSweeps(a, omega, scaledEdges) }
+
+// InLanes is GaussSeidel for a matrix that takes few steps in any order of its nodes. It
+// sweeps in an order that is quick to find, and quick to follow even along a chain.
+func InLanes(a *sym.Matrix, omega float64) *Sweeps { return newSweeps(a, omega, edgesInLanes) }
+
+func newSweeps(a *sym.Matrix, omega float64, list func(*sym.Matrix, []float64) []kernel.Edge) *Sweeps {
 	scale := a.DiagonalScale()
 	if omega != 1 {
-		scale = mem.Make[float64](len(scale))
+		scale = mem.Borrow[float64](a.Arena, len(scale))
 		kernel.Scale(scale, math.Sqrt(omega), a.DiagonalScale())
 	}
-	return &Sweeps{a: a, omega: omega, scale: scale, edges: scaledEdges(a, scale)}
+	return &Sweeps{a: a, omega: omega, scale: scale, edges: list(a, scale)}
 }
 
 // unrelaxed returns the plain method with ω = 1, which smooths better.

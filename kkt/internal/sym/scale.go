@@ -18,7 +18,7 @@ func (a *Matrix) Scale() []float64 {
 	a.scaled.Do(func() {
 		a.scale = a.DiagonalScale()
 		// If no row outweighs its diagonal by much, there is nothing to balance.
-		if a.positive && kernel.MaxRatio(0, a.Coupling, a.Diagonal, 0) <= 2 {
+		if a.positive && kernel.MaxRatio(a.Coupling, a.Diagonal) <= 2 {
 			return
 		}
 		a.scale = slices.Clone(a.scale)
@@ -36,7 +36,7 @@ func (a *Matrix) Scale() []float64 {
 // DiagonalScale returns 1/√|a_ii| for each row. The caller must not change the result.
 func (a *Matrix) DiagonalScale() []float64 {
 	a.rooted.Do(func() {
-		a.roots = mem.Make[float64](a.Order())
+		a.roots = mem.Borrow[float64](a.Arena, a.Order())
 		kernel.InverseRoot(a.roots, a.Diagonal)
 	})
 	return a.roots

@@ -20,7 +20,7 @@ func Build(n int, each func(add func(i, j int, v float64))) *sym.Matrix {
 				visit(j, i, v)
 			}
 		})
-	}).Tidy(), nil, n)
+	}).Tidy(), nil, n, nil)
 	return a
 }
 
