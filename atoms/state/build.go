@@ -25,6 +25,7 @@ func Build(messages []transcript.Message, opts Options) *State {
 	r.trackTurns(edits, seed.live)
 	r.countRuns()
 	r.markStale()
+	r.stopWaiting()
 	r.addPlace(place)
 	return r.State
 }

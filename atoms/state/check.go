@@ -21,6 +21,8 @@ type check struct {
 	modes []string
 	// isWide reports that it takes in the whole workspace, and not only its folder's package.
 	isWide bool
+	// isPlaced reports that the log shows its folder. Otherwise that is only taken to be the root.
+	isPlaced bool
 	// isUnseen reports that the result of its call may not be its verdict.
 	isUnseen bool
 }
@@ -28,7 +30,12 @@ type check struct {
 // covers reports whether running c also runs other.
 func (c check) covers(other check) bool {
 	isSameRun := c.kind == other.kind && c.dir == other.dir && slices.Equal(c.modes, other.modes)
-	return isSameRun && !c.filtersMore(other) && (len(c.targets) == 0 || len(other.targets) > 0 && c.takesInAll(other.targets))
+	return isSameRun && c.runsAllOf(other)
+}
+
+// runsAllOf reports whether c is no narrower than another run of its tool in its folder.
+func (c check) runsAllOf(other check) bool {
+	return !c.filtersMore(other) && (len(c.targets) == 0 || len(other.targets) > 0 && c.takesInAll(other.targets))
 }
 
 // filtersMore reports whether a flag may keep c from running some of what other does.

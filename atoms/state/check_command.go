@@ -59,7 +59,7 @@ func (r *record) checksOf(index int) []check {
 			continue
 		}
 		if dir := shell.Resolve(r.folderOf(index, c), found.dir); dir != shell.Unknown {
-			found.dir = r.inRoot(dir, "")
+			found.dir, found.isPlaced = r.inRoot(dir, ""), text.IsAbsolute(dir)
 		} else if c.Dir == "" {
 			found.dir = shell.Unknown + strconv.Itoa(call.lostIn)
 		} else {

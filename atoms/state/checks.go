@@ -23,6 +23,14 @@ func (l laterRun) bearsOn(earlier check) bool {
 	return l.kind != "" && l.isRelated(earlier) || l.shows(earlier)
 }
 
+// repeats reports whether l may be a check again, if with other flags or from a folder that is not known.
+func (l laterRun) repeats(earlier check) bool {
+	if l.dir != earlier.dir {
+		return l.kind == earlier.kind && l.isPlaced != earlier.isPlaced
+	}
+	return l.kind == earlier.kind && l.runsAllOf(earlier)
+}
+
 func (l laterRun) overtakes(earlier check) bool {
 	return l.ended && !l.failing && (l.kind != "" && l.mayCover(earlier) || l.shows(earlier))
 }
@@ -93,8 +101,11 @@ var misuses = []string{
 // wasMisused reports whether a step's checks failed before they had looked at the code.
 func (r *record) wasMisused(index int, checks []check) bool {
 	const longest = 1500 // bytes
-	output := r.calls[index].printed
-	return len(output) <= longest && text.ContainsAny(strings.ToLower(output), misuses...) && r.isFailing(index, checks)
+	if len(r.calls[index].printed) > longest {
+		return false
+	}
+	output := strings.ToLower(r.calls[index].printed)
+	return text.ContainsAny(output, misuses...) && (r.isFailing(index, checks) || !text.ContainsAny(output, "pass", "ok"))
 }
 
 // startedChecks reports whether the tools of a step's checks were found, and allowed to run.
@@ -153,11 +164,14 @@ func latestRun(later []laterRun, checks []check, relation func(laterRun, check) 
 // addCheck records the latest run of some checks.
 func (r *record) addCheck(index int, checks []check, later []laterRun) {
 	run := Check{Step: index, Related: None, Failing: r.isFailing(index, checks), Overtaken: coversAll(later, checks, laterRun.overtakes)}
-	related := latestRun(later, checks, laterRun.bearsOn)
+	relation := laterRun.repeats
 	if run.Overtaken {
-		related = latestRun(later, checks, laterRun.overtakes)
+		relation = laterRun.overtakes
+	} else if run.Failing {
+		relation = laterRun.bearsOn
 	}
-	if related != None && (run.Failing || run.Overtaken) {
+	related := latestRun(later, checks, relation)
+	if related != None {
 		r.Passages[r.Steps[index].Call].Facts.RelatedIn = r.Passages[r.Steps[related].Call].Seq
 	}
 	if run.Failing {

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/structural-compression/continuum/atoms/state"
+	"github.com/structural-compression/continuum/internal/fixture"
 )
 
 // fateOfFailure says what later steps make of a check that failed.
@@ -61,7 +62,10 @@ func TestWhatClosesAFailedCheck(t *testing.T) {
 
 func TestAMisusedToolIsNoFailureOnceItRunsAgain(t *testing.T) {
 	const misused = "cargo test a b => Exit code 1\nerror: unexpected argument 'b' found"
-	tell(t, []story{{misused, "1"}, {misused, "cargo test a", "2"}, {misused, "cargo build", "2 1"}}, func(s *state.State) (steps string) {
+	tell(t, []story{
+		{misused, "1"}, {misused, "cargo test a", "2"}, {misused, "cargo build", "2 1"},
+		{"cd web && bun test a.ts | tail => The filters did not match any test files", "cd /srv/pump && bun test a.ts", "2"},
+	}, func(s *state.State) (steps string) {
 		for _, check := range s.Checks {
 			steps = join(steps, labelled("", check.Step+1))
 		}
@@ -82,10 +86,16 @@ func TestWhatHappenedSinceACheck(t *testing.T) {
 		{"npm test => Exit code 1", "cd web && npm test", "related 4"},
 		{"(cd api && npm test) => Exit code 1", "cd web && npm test", "latest"},
 		{"go test ./lib", "make check", "related 4"},
+		{"go vet ./... && go test ./...", "go test ./...", "related 4"},
+		{"DB=pg pytest", "pytest", "related 4"},
+		{"pytest", "pytest t/a.py", "latest"},
+		{"npm test", "cd web && npm test", "latest"},
 	}, func(s *state.State) string {
 		f := s.Facts(0)
 		return join(flag("latest", f.Latest), labelled("edits ", f.Edits), flag("switched", f.Switched), labelled("related ", f.RelatedIn))
 	})
+	unplaced := build(play(fixture.New().User("Go on."), "cd /srv/pump && make test", "cd $X && make test"))
+	expect(t, "an unknown folder", labelled("related ", unplaced.Facts(0).RelatedIn), "related 4")
 	s := build(play(begin(), "make x", "make x", "make x"))
 	expect(t, "runs", join(labelled("first ", s.Facts(0).Times), labelled("last ", s.Facts(2).Times)), "last 3")
 }

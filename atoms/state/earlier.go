@@ -199,7 +199,8 @@ func (r *record) restore(tree *workTree, s seed) {
 			order = r.Passages[next].Order + 1
 		}
 		shown := shownCommit(item.Text)
-		tree.addCommit(&commit{Item: item, branch: shown.branch, dir: item.Facts.Dir, order: order})
+		item.Facts.Dir = r.inRoot("", item.Facts.Dir)
+		tree.addCommit(&commit{Item: item, hash: shown.hash, branch: shown.branch, dir: item.Facts.Dir, order: order})
 		tree.usesGit, tree.hashes[shown.hash] = true, true
 	}
 	tree.usesGit = tree.usesGit || slices.ContainsFunc(s.files, func(item Item) bool { return item.Facts.Saved != 0 })

@@ -216,7 +216,7 @@ func (r *record) addWorkTree(tree *workTree, movedOnIn int) {
 		r.Files = append(r.Files, r.add(f.Item, None))
 	}
 	for _, c := range tree.commits {
-		if r.isOutside(c.dir) && r.Root != "" && !strings.Contains(c.dir+r.Root, "worktree") {
+		if r.Root != "" && c.dir != shell.Unknown && !strings.Contains(c.dir+r.Root, "worktree") {
 			c.Facts.Dir = c.dir
 		}
 		passage := r.add(c.Item, None)

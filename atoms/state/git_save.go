@@ -13,6 +13,7 @@ type commit struct {
 	Item
 	// branch and dir say where it was made; each may be unknown.
 	branch, dir string
+	hash        string
 	order       int
 	files       []*file
 }
@@ -83,8 +84,8 @@ func (g gitRun) newCommit() (*commit, commitLine) {
 		g.tree.hashes[shown.hash] = true
 		line := text.Whole(shown.line).Clip(shown.line, longestLine).Of(shown.line)
 		return &commit{
-			Item:   Item{Seq: g.r.Passages[step.Result].Seq, Speaker: Commit, Text: line, Facts: Facts{Saved: Unpushed}},
-			branch: shown.branch, dir: g.folder("."), order: g.r.Passages[step.Call].Order + 1,
+			Item: Item{Seq: g.r.Passages[step.Result].Seq, Speaker: Commit, Text: line, Facts: Facts{Saved: Unpushed}},
+			hash: shown.hash, branch: shown.branch, dir: g.folder("."), order: g.r.Passages[step.Call].Order + 1,
 		}, shown
 	}
 	return nil, commitLine{}
@@ -212,8 +213,13 @@ func (g gitRun) markPushed(branch string) (marked bool) {
 	if branch == "HEAD" && len(commits) > 0 {
 		branch = commits[len(commits)-1].branch
 	}
+	// A folder below another may be a repository of its own, with a branch of the same name.
+	tip := slices.IndexFunc(commits, func(c *commit) bool { return c.branch == branch && strings.Contains(g.output, ".."+c.hash+" ") })
+	isNew := strings.Contains(g.output, "[new branch]") && branch != "main" && branch != "master"
 	for _, c := range commits {
-		if c.branch == branch && c.Facts.Saved != Pushed && maySharePlace(c.dir, dir) {
+		isSame := c.dir == dir || tip != None && c.dir == commits[tip].dir
+		isLikely := (isNew || strings.Contains(c.dir+dir, "worktree")) && maySharePlace(c.dir, dir)
+		if c.branch == branch && c.Facts.Saved != Pushed && (isSame || isLikely) {
 			c.Facts.Saved, marked = Pushed, true
 		}
 	}

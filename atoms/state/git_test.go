@@ -29,7 +29,7 @@ func TestWhatACommitHolds(t *testing.T) {
 		{"edit a.go", "edit b.go", "git add a.go && git commit -m b.go => " + first, "a.go ×1 committed; b.go ×1" + made},
 		{"edit a.go", "edit b.go", "git add b.go", "git commit -m One a.go => " + first, "a.go ×1 committed; b.go ×1" + made},
 		{"edit a.go", "edit ignored.env", "git add -A", commitAll, "a.go ×1; ignored.env ×1" + made},
-		{"edit a.go", "git add a.go", "cd lib && git commit -m One => " + first, "a.go ×1" + made},
+		{"edit a.go", "git add a.go", "cd lib && git commit -m One => " + first, "a.go ×1" + made + " in lib"},
 		{"edit a.go", "git commit -qam One", "git add -A", commitAll, "a.go ×1 committed" + made},
 		{"edit a.go", commitAll, "git commit --amend => " + second, "a.go ×1 committed | " + second + " unpushed"},
 		{"edit a.go", "git commit -m One => no changes added to commit", "a.go ×1 uncommitted"},
@@ -107,6 +107,8 @@ func TestWhatAPushShows(t *testing.T) {
 		{commitAll, "git push -q", "| " + first},
 		{commitAll, "git pull; git push -q => From git.example:pump\n   0000000..3333333  main -> fork/main", "| " + first},
 		{commitAll, "git -C /srv/other push =>    0000000..3333333  main -> main", "| " + first},
+		{commitAll, "git -C lib push =>    0000000..3333333  main -> main", "| " + first},
+		{commitAll, "git -C lib push =>    0000000..1111111  main -> main", "| " + first + " pushed"},
 		{commitAll, "git status => Your branch is up to date with 'origin/main'.", "| " + first},
 		{commitAll, "gh pr create", "| " + first},
 	}, work)

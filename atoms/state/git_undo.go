@@ -124,8 +124,7 @@ func (g gitRun) undoCommits(target string, isHard bool) {
 	count, isCounted := stepsBack(target)
 	for ; len(g.tree.commits) > 0 && (count > 0 || !isCounted); count-- {
 		last := g.tree.commits[len(g.tree.commits)-1]
-		shown := shownCommit(last.Text)
-		isTarget := shown.hash != "" && (strings.HasPrefix(target, shown.hash) || strings.HasPrefix(shown.hash, target))
+		isTarget := last.hash != "" && (strings.HasPrefix(target, last.hash) || strings.HasPrefix(last.hash, target))
 		if isTarget || !isCounted && last.Facts.Saved == Pushed || !maySharePlace(last.dir, g.folder(".")) {
 			return
 		}

@@ -57,7 +57,7 @@ type Facts struct {
 	Outcome Outcome
 	Exit    int
 	Job     string
-	// Dir is where a command ran or a branch was seen, if not in the root, or the repository of a commit made elsewhere.
+	// Dir is where a command ran, a commit was made or a branch was seen, if not in the root.
 	Dir string
 	// Latest reports that no later call runs the same check, or one that is related.
 	Latest bool

@@ -109,3 +109,10 @@ func TestOnlyTheHostCanPassOnTheUsersWords(t *testing.T) {
 		expect(t, want, s.Text(state.Span{Passage: s.Steps[0].Result, Range: s.Steps[0].Typed}), want)
 	}
 }
+
+func TestNoResultIsAwaitedPastTheNextRequest(t *testing.T) {
+	c := begin().Call("Edit", "file_path", "a.go", "old_string", "a", "new_string", "b")
+	expect(t, "at once", join(outcome(build(c), 0), files(build(c))), "no result a.go last no result")
+	c.User("Leave that.")
+	expect(t, "later", join(outcome(build(c), 0), files(build(c))), "unconfirmed a.go last unconfirmed")
+}

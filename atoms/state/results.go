@@ -142,6 +142,24 @@ func (r *record) settleByResult(index int, report transcript.Report) {
 	}
 }
 
+// stopWaiting gives up on the results that had not come by the latest request.
+func (r *record) stopWaiting() {
+	latest := r.LatestRequest()
+	if latest == None || r.Passages[r.Turns[latest].Request].Facts.MidTurn {
+		return
+	}
+	requested := r.Passages[r.Turns[latest].Request].Seq
+	for i := range r.Passages {
+		p := &r.Passages[i]
+		if p.Seq < requested && p.Facts.Outcome == NoResult {
+			p.Facts.Outcome = Unconfirmed
+		}
+		if p.Seq < requested && p.Facts.Attempt == NoResult {
+			p.Facts.Attempt = Unconfirmed
+		}
+	}
+}
+
 // ran reports whether the command of a step was started.
 func (r *record) ran(index int) bool {
 	outcome := r.Passages[r.Steps[index].Call].Facts.Outcome

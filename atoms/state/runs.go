@@ -38,14 +38,14 @@ func explainStatus(facts *Facts, script shell.Script) {
 	}
 }
 
-// countRuns notes, on the last run of each command, how often it ran.
+// countRuns notes, on the last run of each command that does more than look, how often it ran.
 func (r *record) countRuns() {
 	type run struct{ dir, command string }
 	latest := map[run]*Facts{}
 	for i := range r.Steps {
 		step := &r.Steps[i]
 		call := &r.Passages[step.Call]
-		if step.Action != Run || !r.ran(i) {
+		if step.Action != Run || !r.ran(i) || step.Script.OnlyLooks() {
 			continue
 		}
 		key := run{call.Facts.Dir, call.Text}

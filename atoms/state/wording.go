@@ -124,7 +124,8 @@ func reportsError(result string) bool {
 		return true
 	}
 	if !errorOpenings.Opens(head) {
-		return strings.HasPrefix(head, "apply_patch verification failed")
+		isAmbiguous := strings.HasPrefix(head, "Found ") && strings.Contains(head, " matches of the string to replace")
+		return strings.HasPrefix(head, "apply_patch verification failed") || isAmbiguous
 	}
 	label, _, _ = strings.Cut(claimOf(head), ":")
 	label, _, _ = strings.Cut(label, " to ") // what follows it in "Failed to …" was not done

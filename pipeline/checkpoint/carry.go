@@ -58,7 +58,7 @@ func withRoot(item state.Item, root string) state.Item {
 		if item.Facts.From != "" {
 			item.Facts.From = text.Within(root, item.Facts.From)
 		}
-	case item.Speaker == state.Branch:
+	case item.Speaker == state.Branch, item.Speaker == state.Commit:
 		item.Facts.Dir = text.Within(root, item.Facts.Dir)
 	case shortensPaths(item.Speaker):
 		item.Text = strings.ReplaceAll(item.Text, text.Cut+"/", root+"/")
