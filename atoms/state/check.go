@@ -65,7 +65,8 @@ func (c check) takesIn(own, target string) bool {
 
 // isRelated reports whether c runs the tool or the task of other where they may meet, or may cover it.
 func (c check) isRelated(other check) bool {
-	isApart := isBelowRoot(c.dir) && isBelowRoot(other.dir) && !text.Holds(c.dir, other.dir) && !text.Holds(other.dir, c.dir)
+	isComparable := isBelowRoot(c.dir) && isBelowRoot(other.dir) || IsScratch(c.dir) && IsScratch(other.dir)
+	isApart := isComparable && !text.Holds(c.dir, other.dir) && !text.Holds(other.dir, c.dir)
 	isSameTask := c.kind == other.kind || c.task() == other.task() && c.dir == other.dir && c.task() != "test"
 	return isSameTask && !isApart || c.mayCover(other)
 }
@@ -93,7 +94,7 @@ func (c check) mayCover(other check) bool {
 		return c.dir == other.dir && (c.isWide || !other.isWide)
 	case c.dir != other.dir && (c.dir != "" || c.toolchain() != "make"), c.isOneSuite(), other.isOneSuite():
 		return false
-	case c.toolchain() == "make" && text.ContainsAny(c.kind, " check", "verify"):
+	case c.toolchain() == "make" && text.ContainsAny(c.kind, " check", "verify", " ci"):
 		return true
 	}
 	sameTools := c.toolchain() == other.toolchain() || c.toolchain() == "make"

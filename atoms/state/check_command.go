@@ -147,9 +147,10 @@ func checkWord(words []string) int {
 		})
 	}
 	return slices.IndexFunc(words[:min(len(words), deepest)], func(word string) bool {
-		task, _, _ := strings.Cut(strings.TrimSuffix(strings.ToLower(path.Base(word)), ".sh"), ":")
+		task, part, _ := strings.Cut(strings.TrimSuffix(strings.ToLower(path.Base(word)), ".sh"), ":")
 		isSuite := text.HasAnyPrefix(word, "test-", "test_") && !strings.ContainsAny(word, "./") && len(words) <= 3
-		return taskWords[task] || checkTools[task] || isSuite
+		isPipeline := word == "ci" && (words[0] == "make" || words[0] == "just" || slices.Contains(words, "run"))
+		return taskWords[task] || taskWords[part] || checkTools[task] || isSuite || isPipeline
 	})
 }
 

@@ -7,60 +7,12 @@ import (
 	"github.com/structural-compression/continuum/internal/text"
 )
 
-// A laterRun is a check that ran after the step at hand. A commit stands as one without a kind, for its hooks.
-type laterRun struct {
-	check
-	step int
-	// ended reports that it came to a verdict.
-	ended, failing bool
-	// tasks is the start of what it printed, if it may have run other tools.
-	tasks string
-}
-
-func (l laterRun) settles(earlier check) bool { return l.ended && l.covers(earlier) }
-
-func (l laterRun) bearsOn(earlier check) bool {
-	return l.kind != "" && l.isRelated(earlier) || l.shows(earlier)
-}
-
-// repeats reports whether l may be a check again, if with other flags or from a folder that is not known.
-func (l laterRun) repeats(earlier check) bool {
-	if l.dir != earlier.dir {
-		return l.kind == earlier.kind && l.isPlaced != earlier.isPlaced
-	}
-	return l.kind == earlier.kind && l.runsAllOf(earlier)
-}
-
-func (l laterRun) overtakes(earlier check) bool {
-	return l.ended && !l.failing && (l.kind != "" && l.mayCover(earlier) || l.shows(earlier))
-}
-
-// shows reports whether a hook or a task says that it ran the tool of another check.
-func (l laterRun) shows(earlier check) bool {
-	name := earlier.kind
-	if name == "pre-commit" {
-		name = "...Passed"
-	}
-	isNamed := checkTools[earlier.kind] || strings.Contains(earlier.kind, " ")
-	if !isNamed || l.kind == earlier.kind || earlier.tests() && (earlier.dir != "" || len(earlier.modes) > 0) || !strings.Contains(l.tasks, name) {
-		return false
-	}
-	for line := range strings.Lines(l.tasks) {
-		// Hooks list their results, and task runners echo their commands.
-		isReport := strings.Contains(line, "...Passed") || text.HasAnyPrefix(line, "> ", "$ ", "✔", "✓") || strings.Contains(line, "] $ ")
-		if isReport && strings.Contains(line, name) {
-			return true
-		}
-	}
-	return false
-}
-
 // trackChecks finds the latest run of each check. A later run that covers one replaces it;
 // but only a run that came to a verdict replaces a failure.
 func (r *record) trackChecks(edits [][]string) {
 	const most, mostRuns = 24, 400
 	var later []laterRun
-	var editedSince []string
+	var editedSince, removedSince []string
 	switched, unlisted := false, false
 	for i := range slices.Backward(r.Steps) {
 		facts := &r.Passages[r.Steps[i].Call].Facts
@@ -71,6 +23,7 @@ func (r *record) trackChecks(edits [][]string) {
 		hasRoom := len(r.Checks) < most && len(later) < mostRuns
 		isCandidate := len(checks) > 0 && hasRoom && (carried.Latest || carried.RelatedIn > 0 || !r.calls[i].carried)
 		switch {
+		case isCandidate && slices.ContainsFunc(removedSince, func(folder string) bool { return text.Holds(folder, checks[0].dir) }):
 		case !isCandidate || !r.startedChecks(i) || coversAll(later, checks, laterRun.settles):
 		case r.wasMisused(i, checks) && latestRun(later, checks, laterRun.bearsOn) != None:
 		case coversAll(later, checks, laterRun.covers) && (!r.cameToVerdict(i) || !r.isFailing(i, checks)):
@@ -85,9 +38,27 @@ func (r *record) trackChecks(edits [][]string) {
 		if hasRoom && r.Steps[i].Script.Runs("git", "commit") && r.ran(i) {
 			later = r.appendRuns(later, i, []check{{}})
 		}
+		if hasRoom && len(removedSince) < mostRuns {
+			removedSince = append(removedSince, r.trialsRemoved(i)...)
+		}
 		editedSince = append(editedSince, edits[i]...)
 		switched, unlisted = switched || r.calls[i].switches, unlisted || r.calls[i].editsUnseen
 	}
+}
+
+// trialsRemoved returns the temporary folders that a step removes. What was checked there was a trial.
+func (r *record) trialsRemoved(index int) (folders []string) {
+	for _, c := range r.Steps[index].Script.Commands {
+		if !c.Is("rm") || !r.succeeded(index, c) {
+			continue
+		}
+		for _, effect := range c.Effects() {
+			if folder := r.pathOf(r.folderOf(index, c), effect.Path); IsScratch(folder) {
+				folders = append(folders, folder)
+			}
+		}
+	}
+	return folders
 }
 
 // misuses are how tools say that they were called wrongly, or found nothing to check.
@@ -144,23 +115,6 @@ func countWithin(checks []check, paths []string) (n int) {
 	return n
 }
 
-// coversAll reports whether each of the checks has a later run that stands in a relation to it.
-func coversAll(later []laterRun, checks []check, relation func(laterRun, check) bool) bool {
-	return !slices.ContainsFunc(checks, func(c check) bool {
-		return !slices.ContainsFunc(later, func(l laterRun) bool { return relation(l, c) })
-	})
-}
-
-// latestRun returns the step of the latest run that stands in a relation to one of the checks, or None.
-func latestRun(later []laterRun, checks []check, relation func(laterRun, check) bool) int {
-	for _, l := range later {
-		if slices.ContainsFunc(checks, func(c check) bool { return relation(l, c) }) {
-			return l.step
-		}
-	}
-	return None
-}
-
 // addCheck records the latest run of some checks.
 func (r *record) addCheck(index int, checks []check, later []laterRun) {
 	run := Check{Step: index, Related: None, Failing: r.isFailing(index, checks), Overtaken: coversAll(later, checks, laterRun.overtakes)}
@@ -178,18 +132,4 @@ func (r *record) addCheck(index int, checks []check, later []laterRun) {
 		run.Related = related
 	}
 	r.Checks = append(r.Checks, run)
-}
-
-// appendRuns returns later with the checks of a step.
-func (r *record) appendRuns(later []laterRun, index int, checks []check) []laterRun {
-	const reach = 2 << 10 // bytes
-	ended, failing := r.cameToVerdict(index) && !r.wasMisused(index, checks), r.isFailing(index, checks)
-	for _, c := range checks {
-		run := laterRun{check: c, step: index, ended: ended && !c.isUnseen, failing: failing}
-		if len(c.targets) == 0 && len(c.filters) == 0 && c.dir == "" {
-			run.tasks = text.Head(r.calls[index].printed, reach)
-		}
-		later = append(later, run)
-	}
-	return later
 }

@@ -27,7 +27,7 @@ func TestWhatClosesAFailedCheck(t *testing.T) {
 			{"make -C lib test", "cd lib && make test"}, {"npx vitest", "npx vitest run"}, {"node --test", "node --test"},
 			{"black --check .", "black --check ."}, {"./gradlew clean build", "./gradlew build"}, {"python repro.py", "python repro.py"},
 			{"pytest t/a.py", "pytest /srv/pump/t"}, {"pytest -p x -k a", "pytest -p x"}, {"ruff check --fix a.py", "ruff check a.py"},
-			{"prek run", "pre-commit run"},
+			{"prek run", "pre-commit run"}, {"cd /tmp/trial && make test", "rm -rf /tmp/trial"}, {"mise run go:lint", "mise run go:lint"},
 			{"pytest", "pytest => 2 passed", "pytest => Command timed out after 2m"},
 		},
 		"open": {
@@ -47,12 +47,12 @@ func TestWhatClosesAFailedCheck(t *testing.T) {
 			{"mypy .", "git commit -m x => mypy....Skipped\n" + first}, {"mypy .", "git commit -m 'Please mypy' => " + first + " mypy"},
 		},
 		"overtaken": {
-			{"go test ./lib", "make check"}, {"npx jest a.js", "npm test"}, {"go test ./lib", "go test -race ./..."},
+			{"go vet ./...", "mise run ci"}, {"go test ./lib", "make check"}, {"npx jest a.js", "npm test"}, {"go test ./lib", "go test -race ./..."},
 			{"(cd web && pytest t/a.py)", "pytest web/t"}, {"(cd lib && go test ./...)", "go test ./lib/..."},
 			{"mypy a.py", "git commit -m x => mypy....Passed\n" + first}, {"prek run --files a.py", "git commit -m x => ruff....Passed\n" + first},
 			{"npx tsc --noEmit", "npm run check => > eslint . && tsc"},
 		},
-		"": {{"mvn dependency:tree"}, {"ls test"}, {"npm ls jest"}, {"ruff format"}, {"go help test"}, {"mise rm pre-commit"}, {"hk migrate pre-commit"}, {"cat x | python a.py"}},
+		"": {{"mvn dependency:tree"}, {"ls test"}, {"npm ci"}, {"npm ls jest"}, {"ruff format"}, {"go help test"}, {"mise rm pre-commit"}, {"hk migrate pre-commit"}, {"cat x | python a.py"}},
 	} {
 		for _, pair := range pairs {
 			expect(t, pair, fateOfFailure(pair[0], pair[1:]...), want)

@@ -66,7 +66,7 @@ func (r *record) applyStep(tree *workTree, index int) []string {
 			tree.exists[path] = true
 		}
 	case !r.mayHaveSaved(index):
-	case step.Action == Delegate && !call.editsUnseen: // a review speaks of commits too
+	case step.Action == Delegate && !call.editsUnseen && !speaksOfSaving(text.FirstLine(r.Passages[step.Call].Text)): // as a review does
 		tree.doubtClaims()
 	default:
 		tree.doubt("")

@@ -13,7 +13,7 @@ import (
 var (
 	editingTasks = text.NewVocabulary(`implement implementing fix update add refactor write rewrite create migrate apply rename remove
 		port edit simplify wire 实现 實作 修复 修正 修改`)
-	readingTasks = text.NewVocabulary("review reviewer explore find read search research analyze analyse audit investigate plan design")
+	readingTasks = text.NewVocabulary("review reviewer explore find read search research analyze analyse audit investigate plan design commit commits")
 )
 
 var (
@@ -29,20 +29,29 @@ func (r *record) editsUnseen(index int) bool {
 		isReading := readingTasks.In(text.FirstLine(text.Head(call, title)))
 		return !r.Facts(index).Outcome.wasRefused() && !isReading && editingTasks.In(text.Head(call, task))
 	}
-	return r.ran(index) && slices.ContainsFunc(step.Script.Commands, func(c shell.Command) bool { return choosesFiles(c, call) })
+	commands := step.Script.Commands
+	if step.Action != Run || !r.ran(index) || step.Script.OnlyLooks() {
+		return false
+	}
+	// The text shows what lies inside another program, or in a script that could not be read.
+	isSpelledOut := slices.ContainsFunc(commands, func(c shell.Command) bool { return len(c.Effects()) > 0 || c.Is("git") || c.Is("gh") })
+	isRun := slices.ContainsFunc(commands, func(c shell.Command) bool { return interpreters[c.Program()] })
+	if (isRun || !isSpelledOut) && text.ContainsAny(call, writings...) {
+		return true
+	}
+	return !isSpelledOut && text.ContainsAny(call, "sed -i", "perl -pi") || slices.ContainsFunc(commands, choosesFiles)
 }
 
-// choosesFiles reports whether a command of a script is one that edits files of its own choice.
-func choosesFiles(c shell.Command, script string) bool {
+// writings are the usual ways in which a throwaway program rewrites a file.
+var writings = []string{".write_text(", ").write(", " f.write", "writeFileSync(", "File.write("}
+
+// choosesFiles reports whether a command edits files that its words do not name.
+func choosesFiles(c shell.Command) bool {
 	switch program := c.Program(); {
 	case c.EditsInPlace():
 		return len(c.Effects()) == 0 || c.Reach == shell.Maybe
-	case program == "xargs", program == "find":
-		return text.ContainsAny(strings.Join(c.Words, " "), "sed -i", "perl -pi", "perl -i")
 	case program == "patch", c.Is("git", "apply"):
 		return !c.Has("--check", "--stat", "--dry-run", "--cached")
-	case slices.ContainsFunc(c.Words, func(word string) bool { return interpreters[path.Base(word)] }):
-		return text.ContainsAny(script, ".write_text(", ").write(", " f.write(", "writeFileSync(", "File.write(")
 	case packageManagers[program] && !c.Has("-g", "--global", "--dry-run"):
 		operands := c.Operands()
 		return len(operands) > 1 && (manifestChanges[operands[0]] || operands[0] == "install" && program != "go" && program != "cargo")
@@ -70,8 +79,8 @@ func (t *workTree) doubtNamed(s, root string) {
 	}
 }
 
-// wasLetGo reports whether the agent came back to a file after its edit failed, and then left it as it
-// was for a commit or another request. The change was there already, or was made in another way.
+// wasLetGo reports whether the agent came back to a file after its edit failed, to compare it, or to leave
+// it as it was for a commit or another request. The change was there already, or was made in another way.
 func (r *record) wasLetGo(f *file, movedOnIn int) bool {
 	const reach = 40 // steps
 	if f.Facts.Attempt != Failed && f.Facts.Attempt != NeverRan {
@@ -80,6 +89,7 @@ func (r *record) wasLetGo(f *file, movedOnIn int) bool {
 	next, _ := slices.BinarySearchFunc(r.Steps, f.Seq+1, func(step Step, seq int) int { return r.Passages[step.Call].Seq - seq })
 	return slices.ContainsFunc(r.Steps[next:min(len(r.Steps), next+reach)], func(step Step) bool {
 		call := &r.Passages[step.Call]
-		return call.Seq < movedOnIn && step.Action != Edit && strings.Contains(call.Text, path.Base(f.Text))
+		isSettled := call.Seq < movedOnIn || step.Script.Runs("diff") || step.Script.Runs("cmp")
+		return isSettled && step.Action != Edit && strings.Contains(call.Text, path.Base(f.Text))
 	})
 }

@@ -15,18 +15,19 @@ func TestChangesThatAreNotSpelledOutAreOwnedUpTo(t *testing.T) {
 	for want, steps := range map[string][]string{
 		"check turn": {
 			rewritesA, "git apply fix.diff", "patch -p1 < fix.diff", "npm install left-pad", "cargo add serde", "sed -i s/a/b/ *.go",
-			"for f in a b; do sed -i s/a/b/ $f; done", "grep -rl a . | xargs sed -i s/a/b/",
+			"for f in a b; do sed -i s/a/b/ $f; done", "grep -rl a . | xargs sed -i s/a/b/", "sed -i 's/a/b/ a.go",
 		},
 		"": {
 			"sed -i s/a/b/ a.go", "python3 -c 'print(1)'", "git apply --check fix.diff", "npm install", "npm install -g tsx",
-			"go install example.com/tool@latest", "echo \"f.write(x)\"",
+			"go install example.com/tool@latest", "echo ' f.write(x)' > notes", "git commit -m 'Use sed -i'",
 		},
 	} {
 		for _, step := range steps {
 			expect(t, step, observe(build(play(begin(), "make test", step))), want)
 		}
 	}
-	for task, want := range map[string]string{"Fix the valve": "check turn", "Review the fix": "", "Where is the valve?": ""} {
+	expect(t, "code in an edit", observe(build(play(begin(), "make test").Edit("a.py", "pass", rewritesA))), "")
+	for task, want := range map[string]string{"Fix the valve": "check turn", "Review the fix": "", "Create commits": "", "Where is the valve?": ""} {
 		expect(t, task, observe(build(play(begin(), "make test").Call("Task", "description", task).Result("Done."))), want)
 	}
 }
@@ -45,7 +46,8 @@ func TestAFailedEditThatWasLetGo(t *testing.T) {
 		{"edit a.go", "miss a.go", "read a.go", "a.go ×1 last failed uncommitted"},
 		{"edit a.go", "miss a.go", "user Next.", "a.go ×1 last failed uncommitted"},
 		{"edit a.go", "miss a.go", "read a.go", "user Next.", "a.go ×1 uncommitted"},
-		{"miss a.go", "diff a.go b.go", commitAll, ""},
+		{"miss a.go", "cat a.go", commitAll, ""},
+		{"miss a.go", "diff a.go b.go", ""},
 		{"miss lib/a.go", rewritesA, ""},
 	}, files)
 }

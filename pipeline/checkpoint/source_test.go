@@ -62,9 +62,13 @@ func step(c *fixture.Conversation, r *rand.Rand, todos *int) {
 		func() { c.Run("go vet ./...", "Exit code 0") },
 		func() { c.Run("go test -run Total ./cart", "ok  \tshop/cart\t0.1s") },
 		func() { c.Run("cd /srv/shop && make check", "Exit code 0\n$ go vet ./...") },
-		func() { c.Call("Edit", "file_path", file, "old_string", "a", "new_string", "b").Result("Error: no match") },
+		func() {
+			c.Call("Edit", "file_path", file, "old_string", "a", "new_string", "b").Result("Error: no match")
+		},
 		func() { c.Call("Read", "file_path", file).Result("package cart") },
-		func() { c.Call("Write", "file_path", file, "content", "x").Result("File created successfully at: " + file) },
+		func() {
+			c.Call("Write", "file_path", file, "content", "x").Result("File created successfully at: " + file)
+		},
 		func() { c.Run(fmt.Sprintf("mv %s /srv/shop/cart/moved%d.go", file, n), "") },
 		func() { c.Run(`python3 -c "open('`+file+`', 'w').write('x')"`, "") },
 		func() { c.Call("Task", "description", "Fix the totals").Result("Done.") },
