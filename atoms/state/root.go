@@ -92,16 +92,17 @@ func (r *record) widened(root, implied Item) Item {
 	if len(r.sightings) > 0 || slices.ContainsFunc(r.calls, func(call callRecord) bool { return call.folder == root.Text && root.Text != "" }) {
 		return root // the host named it
 	}
-	widen := func(folder Item) {
-		if text.IsAbsolute(folder.Text) && !isHome(folder.Text) && folder.Text != root.Text && isSameTree(folder.Text, root.Text) {
-			root = folder
-		}
+	isWider := func(folder string) bool {
+		return folder != root.Text && isSameTree(folder, root.Text) && text.IsAbsolute(folder) && !isHome(folder)
 	}
-	widen(implied)
+	if isWider(implied.Text) {
+		root = implied
+	}
 	for i := range r.Steps {
 		for _, c := range r.Steps[i].Script.Commands {
-			if git, isGit := c.Git(); isGit && !git.Is("clone") && !git.Is("init") && r.succeeded(i, c) {
-				widen(Item{Seq: r.Passages[r.Steps[i].Call].Seq, Text: r.folderOf(i, git)})
+			git, isGit := c.Git()
+			if isGit && isWider(r.folderOf(i, git)) && !git.Is("clone") && !git.Is("init") && r.succeeded(i, c) {
+				root = Item{Seq: r.Passages[r.Steps[i].Call].Seq, Text: r.folderOf(i, git)}
 			}
 		}
 	}
