@@ -9,7 +9,7 @@ import (
 )
 
 func TestDraftsHaveTheSizesOfAFreshCount(t *testing.T) {
-	parts := []string{"\n- ", "\n- [12] user: ", "\n", "\n\n", " ", "retryCount", "导出", "4f9a1c07", ").", "/", "\n> ", "the queue "}
+	parts := []string{"\n- ", "\n- [12] user: ", "\n", "\n\n", " ", "retryCount", "导出", "4f9a1c07", ").", "/", "\n> ", "\n>   - ", "the queue "}
 	for _, name := range []string{"estimate", "o200k"} {
 		fresh, _ := tokens.ByName(name)
 		drafts, err := tokens.ForDrafts(name)

@@ -30,6 +30,9 @@ func approximate(text string) float64 {
 		size := copy(w[:windowSize-1], text)
 		w[size] = 0
 		count := w.wordEnds(&ends, size)
+		if size < len(text) && count > 0 && int(ends[count-1]) == size-1 { // that depends on a byte beyond the window
+			count--
+		}
 		if size == len(text) || count == 0 { // otherwise the last word waits for the next window
 			ends[count] = uint8(size)
 			count++
