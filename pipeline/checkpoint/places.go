@@ -17,7 +17,8 @@ func lastIn(e *Entry, before []Entry) *Entry {
 	return nil
 }
 
-// isUnderItsCall reports whether the entry of a passage, if that is an output, directly follows the call that it answers.
+// isUnderItsCall reports whether the entry of a passage, if that is an output, follows the call that
+// it answers. Only other outputs may stand between them, since a command that is polled has several.
 func isUnderItsCall(s *state.State, passage int, e *Entry, before []Entry) bool {
 	p, previous := &s.Passages[passage], lastIn(e, before)
 	switch {
@@ -25,6 +26,10 @@ func isUnderItsCall(s *state.State, passage int, e *Entry, before []Entry) bool 
 		return true
 	case p.Step == state.None:
 		return previous == nil || previous.Speaker != state.Call
+	}
+	for previous != nil && previous.Speaker == state.Output {
+		before = before[:len(before)-1]
+		previous = lastIn(e, before)
 	}
 	call := &s.Passages[s.Steps[p.Step].Call]
 	if previous == nil || previous.Seq != call.Seq || previous.Speaker != call.Speaker {
