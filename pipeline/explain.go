@@ -16,6 +16,9 @@ type Explanation struct {
 	// CutOff is the least score that the open tier accepted on merit.
 	CutOff float64         `json:"cutOff"`
 	Items  []ExplainedItem `json:"items"`
+	// Warnings and StepsDown are those that the audit has before anything is selected.
+	Warnings  []string   `json:"warnings,omitempty"`
+	StepsDown []StepDown `json:"stepsDown,omitempty"`
 }
 
 // An ExplainedItem is one candidate.
@@ -79,7 +82,7 @@ func (s *Span) Explain(ctx context.Context, cfg Config) (*Explanation, error) {
 	if err != nil {
 		return nil, err
 	}
-	explanation := &Explanation{CutOff: c.index.CutOff}
+	explanation := &Explanation{CutOff: c.index.CutOff, Warnings: slices.Clone(s.audit.Warnings), StepsDown: slices.Clone(s.audit.StepsDown)}
 	for d := range c.decisions {
 		r, node := d.round, d.round.Items[d.item].Node
 		item := ExplainedItem{

@@ -65,7 +65,8 @@ cannot be compared. What the verbatim block shows is listed again as a free supp
 			}
 		}
 		if o.json {
-			return writeJSON(cmd.OutOrStdout(), pipeline.Explanation{CutOff: explanation.CutOff, Items: o.matching(explanation.Items)})
+			explanation.Items = o.matching(explanation.Items)
+			return writeJSON(cmd.OutOrStdout(), explanation)
 		}
 		return o.writeTable(cmd.OutOrStdout(), explanation)
 	}
@@ -85,6 +86,7 @@ func explainFile(cmd *cobra.Command, path string, cfg pipeline.Config) (*pipelin
 	if err != nil {
 		return nil, pipelineError(fmt.Errorf("%s: %w", inputName(path), err))
 	}
+	warnOfAudit(cmd, t, &pipeline.Audit{Warnings: explanation.Warnings, StepsDown: explanation.StepsDown})
 	return explanation, nil
 }
 

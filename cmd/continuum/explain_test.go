@@ -80,3 +80,13 @@ func TestExplainReportsARefusal(t *testing.T) {
 		t.Errorf("status %d, stderr %q", status, stderr)
 	}
 }
+
+func TestExplainWarnsAsCompactDoes(t *testing.T) {
+	unknown := `[{"role":"user","content":[{"type":"hologram"}]},` + strings.TrimPrefix(strings.TrimSpace(string(sample.Session())), "[")
+	args := []string{"-", "--budget", "900", "--focus", "zyzzyva"}
+	_, want, _ := execute(t, unknown, append([]string{"compact"}, args...)...)
+	_, got, status := execute(t, unknown, append([]string{"explain"}, args...)...)
+	if status != 0 || got != want || strings.Count(got, "warning:") != 2 {
+		t.Errorf("status %d: explain says %q, and compact %q", status, got, want)
+	}
+}
