@@ -36,7 +36,8 @@ func (l *agentLoop) untilCompacted(n int, rows func(n int) int) int {
 func always(rows int) func(int) int { return func(int) int { return rows } }
 
 func TestLongTurnsStillCompactRarely(t *testing.T) {
-	for _, rows := range []int{120, longTurn} {
+	// Six of the longest exceed the limit by themselves.
+	for rows, most := range map[int]int{120: 14, longTurn: 14, 142: 17} {
 		l := newAgentLoop(t, 12_000)
 		for n := 1; n <= 90; n++ {
 			if err := l.turn(n, rows); err != nil {
@@ -48,8 +49,10 @@ func TestLongTurnsStillCompactRarely(t *testing.T) {
 			}
 		}
 		full, _ := pipeline.RequestTokens(l.read(l.full), l.cfg)
-		if l.compactions > 14 || rows == longTurn && full < 90*1880 {
-			t.Errorf("90 turns of %d tokens compact %d times", full/90, l.compactions)
+		_, size := l.checkpoint()
+		t.Logf("90 turns of %d tokens compact %d times, to %d tokens", full/90, l.compactions, size)
+		if l.compactions > most || rows == longTurn && full < 90*1880 {
+			t.Errorf("%d rows: want at most %d compactions", rows, most)
 		}
 	}
 }

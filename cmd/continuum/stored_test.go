@@ -66,3 +66,13 @@ func TestSettingsOfTheFirstReleaseApply(t *testing.T) {
 		})
 	}
 }
+
+func TestACheckpointOfAMisreadFileVerifiesWithACaution(t *testing.T) {
+	const folder = repository + "/pipeline/testdata/v1/"
+	stdout, stderr, status := execute(t, "", "verify", folder+"cline.md", folder+"cline.json")
+	for _, part := range []string{"verified: the seal holds", "\ncaution: what it gives as the user's words in [3], [5] is", "\nnot checked: "} {
+		if status != 0 || !strings.Contains(stdout, part) {
+			t.Errorf("status %d, and no %q in %s%s", status, part, stdout, stderr)
+		}
+	}
+}
