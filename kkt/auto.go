@@ -15,8 +15,8 @@ import (
 // always gives the same bits.
 //
 //  1. A matrix whose diagonal is not positive goes to Sparse, unless its factor would cost
-//     thousands of steps of MINRES and that converges. One whose given order has little
-//     fill goes to Sparse too; the firmer its ground, the less fill is accepted.
+//     thousands of steps of MINRES and that converges. A forest goes to Sparse too, as
+//     does a matrix whose given order has little fill: the firmer its ground, the less.
 //  2. Any other starts with conjugate gradients and Gauss–Seidel, whose set-up is one pass.
 //  3. After each step the rate of convergence gives a forecast of the time that is left.
 //     Auto moves on as soon as another method is forecast to take less: multigrid or an
@@ -50,11 +50,11 @@ func (s Auto) choose(ctx context.Context, a *sym.Matrix) (Factorization, error) 
 	t := observe(a)
 	leave()
 	if limit, ok := s.givenLimit(a, t); ok {
-		known, err := analyzeGiven(ctx, a, limit)
+		known, err := analyzeQuickly(ctx, a, limit)
 		if err != nil {
 			return nil, err
 		}
-		if known.given != nil {
+		if known != (shape{}) {
 			return orNil(known.factor(ctx, a))
 		}
 	}

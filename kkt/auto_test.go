@@ -81,6 +81,7 @@ func TestAutoEndsOnTheMethodThatSuits(t *testing.T) {
 		{"chain on a very firm ground", onGround(grid(0, 5000), 20), 1, "gauss-seidel"},
 		{"strip on a firm ground", onGround(grid(0, 12, 400), 0.5), 1, "gauss-seidel"},
 		{"strip", grid(0, 12, 400), 1, "given"},
+		{"tree", tree(5000), 1, "leaves"},
 		{"expander", expander(5000, 1e-4).K.(*sparse.COO), 1, "gauss-seidel"},
 		{"expander, often", expander(5000, 1e-4).K.(*sparse.COO), 50, "gauss-seidel"},
 		{"expander with a constraint", bordering(expander(14000, 1).K.(*sparse.COO)), 1, "diagonal"},
@@ -107,7 +108,9 @@ func TestAutoEndsOnTheMethodThatSuits(t *testing.T) {
 
 // Conjugate gradients converge on such a system, to one of its many solutions.
 func TestABalancedLoadDoesNotHideAFloatingBody(t *testing.T) {
-	for _, k := range []*sparse.COO{expander(2000, 0).K.(*sparse.COO), flipped(floatingGrid(0, 12, 12, 12))} {
+	floatingTree := tree(2000)
+	floatingTree.Set(0, 0, -1)
+	for _, k := range []*sparse.COO{expander(2000, 0).K.(*sparse.COO), floatingTree, flipped(floatingGrid(0, 12, 12, 12))} {
 		n, _ := k.Dims()
 		f := make([]float64, n)
 		f[1], f[2] = 1, -1
@@ -128,6 +131,16 @@ func TestASolveDoesNotDependOnEarlierOnes(t *testing.T) {
 	if errors.Join(err, manyErr, againErr) != nil || first.Stats != again.Stats || first.U[99] != again.U[99] {
 		t.Errorf("%+v, and then %+v", first, again)
 	}
+}
+
+// tree joins each node to an earlier one.
+func tree(n int) *sparse.COO {
+	k, random := sparse.NewCOO(n, n, nil, nil, nil), rand.New(rand.NewPCG(1, 1))
+	k.Set(0, 0, 1)
+	for i := 1; i < n; i++ {
+		addSpring(k, i, random.IntN(i), 1)
+	}
+	return k
 }
 
 // roughExpander joins each node to three earlier ones, by springs that span eight decades.

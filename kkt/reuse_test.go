@@ -149,8 +149,11 @@ func TestSolveLeavesNothingForTheNextCall(t *testing.T) {
 		for try := range 24 {
 			width, ground := 1+random.IntN(14), math.Pow(10, float64(try%4-1))
 			k := onGround(grid(1, width, 12), ground)
-			if try%3 == 0 {
+			switch try % 3 {
+			case 0:
 				k = bordering(k)
+			case 1:
+				k = tree(12 * width)
 			}
 			n, _ := k.Dims()
 			p := kkt.Problem{K: k, F: normals(random, n), C: kkt.Supports(n, 7, 2+try%5), D: []float64{0, 1}}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/james-bowman/sparse"
 
+	"github.com/structural-compression/continuum/kkt/internal/forest"
 	"github.com/structural-compression/continuum/kkt/internal/given"
 	"github.com/structural-compression/continuum/kkt/internal/ldl"
 	"github.com/structural-compression/continuum/kkt/internal/sym"
@@ -16,9 +17,10 @@ import (
 const MaxFill = ldl.MaxFill
 
 // Sparse solves with the factorization P A Pᵀ = L D Lᵀ. It keeps the given order if that
-// has little fill. Otherwise it orders by approximate minimum degree or by nested
-// dissection, whichever takes fewer operations, and factors on all cores. It suits chains
-// with hubs, meshes in two dimensions, indefinite matrices, and many right-hand sides.
+// has little fill, and takes a forest from its leaves. Otherwise it orders by approximate
+// minimum degree or by nested dissection, whichever takes fewer operations, and factors on
+// all cores. It suits trees, chains with hubs, meshes in two dimensions, indefinite
+// matrices, and many right-hand sides.
 //
 // An indefinite matrix gets 1×1, 2×2 and delayed pivots. The first try delays only the
 // pivots that have all but vanished; if that factor proves too rough, the second scales
@@ -46,16 +48,17 @@ func factorSparse(ctx context.Context, a *sym.Matrix) (*sparseFactor, error) {
 	var s shape
 	if a.PositiveDiagonal() {
 		var err error
-		if s, err = analyzeGiven(ctx, a, beatsOrdering); err != nil {
+		if s, err = analyzeQuickly(ctx, a, beatsOrdering); err != nil {
 			return nil, err
 		}
 	}
 	return s.factor(ctx, a)
 }
 
-// A shape is what is known of a factor from the pattern alone. Either part may be nil.
+// A shape is what is known of a factor from the pattern alone. Any part may be nil.
 type shape struct {
 	given  *given.Pattern
+	forest *forest.Pattern
 	fronts *ldl.Analysis
 }
 
@@ -66,10 +69,27 @@ var (
 	beatsIterating = given.Limit{Ratio: 2, Spare: 1 << 6}
 )
 
-func analyzeGiven(ctx context.Context, a *sym.Matrix, limit given.Limit) (shape, error) {
+// analyzeQuickly tries the orders that take only a pass or two to find.
+func analyzeQuickly(ctx context.Context, a *sym.Matrix, limit given.Limit) (shape, error) {
 	defer during(ctx, analysing)()
+	if branches(a) {
+		if pattern := forest.Analyze(a); pattern != nil {
+			return shape{forest: pattern}, nil
+		}
+	}
 	pattern, err := given.Analyze(ctx, a, limit)
 	return shape{given: pattern}, err
+}
+
+// branches reports a row with two entries right of its diagonal. Without one, the given
+// order fills nothing.
+func branches(a *sym.Matrix) bool {
+	for i := range a.Order() {
+		if a.Ptr[i+1]-a.Ptr[i] > 1 {
+			return true
+		}
+	}
+	return false
 }
 
 func analyzeFronts(ctx context.Context, a *sym.Matrix, graph func() sym.Graph, kept []int32) (*ldl.Analysis, error) {
@@ -107,14 +127,23 @@ func (s *shape) needFronts(ctx context.Context, a *sym.Matrix) (err error) {
 
 func (s *shape) definite(ctx context.Context, a *sym.Matrix) (f *sparseFactor, err error) {
 	var doubtful bool
-	if s.given != nil {
+	stats := Stats{Solver: "sparse", Inertia: Inertia{Positive: a.Order()}}
+	switch {
+	case s.given != nil:
 		factor, err := s.given.Factor(ctx, a)
 		if err != nil {
 			return nil, err
 		}
-		stats := Stats{Solver: "sparse", Ordering: "given", Fill: s.given.Fill(), Inertia: Inertia{Positive: a.Order()}}
+		stats.Ordering, stats.Fill = "given", s.given.Fill()
 		f, doubtful = &sparseFactor{shape: *s, factor: factor, stats: stats}, factor.Doubtful
-	} else {
+	case s.forest != nil:
+		factor, err := s.forest.Factor(a)
+		if err != nil {
+			return nil, err
+		}
+		stats.Ordering, stats.Fill = "leaves", a.Order()+len(a.Ind)
+		f, doubtful = &sparseFactor{shape: *s, factor: factor, stats: stats}, factor.Doubtful
+	default:
 		if err := s.needFronts(ctx, a); err != nil {
 			return nil, err
 		}
