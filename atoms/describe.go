@@ -39,7 +39,6 @@ func describeTime(set *Set, f *Features, seq int, spoken []int) {
 	f[turnsSince] = logCount(len(set.Turns) - 1 - turn)
 	f[saidSince] = logCount(len(spoken) - sort.SearchInts(spoken, seq+1))
 	f.flag(isLive, set.IsLive(seq))
-	f.flag(isPrevious, turn == set.Live-1)
 	f.flag(isFirstTurn, turn == 0)
 	if turn != state.None {
 		f[work] = logCount(set.Turns[turn].Calls)
@@ -50,35 +49,25 @@ func describeTime(set *Set, f *Features, seq int, spoken []int) {
 // the stems of its words.
 func describeText(s *state.State, a *Atom) []text.Key {
 	const usualWord = 6 // bytes
-	f, cues := &a.Features, knownWords()
-	keys := make([]text.Key, 0, a.Spans[0].Len()/usualWord+1)
-	length, others, names, count := 1, 0, 0, 0.0
+	f, first := &a.Features, a.Spans[0]
+	keys := make([]text.Key, 0, first.Len()/usualWord+1)
+	count := 0.0
 	for _, span := range a.Spans {
 		content := s.Text(span)
-		length, count = length+len(content), count+tokens.Floor(content)
-		var previous text.Key
-		opensPhrase := false
+		count += tokens.Floor(content)
 		for word, key := range text.KeyedWords(content) {
-			known := cues.Of(key)
-			if known.isCue {
-				f[known.says] = 1
-			} else if opensPhrase {
-				phrase := cues.Of(previous.Then(key))
-				f.flag(phrase.says, phrase.isCue)
-			}
-			if previous, opensPhrase = key, known.opensPhrase; !known.isFiller {
+			if !fillers.Has(key) {
 				keys = append(keys, text.StemKey(word, key))
 			}
 			f.flag(hasNumber, '0' <= word[0] && word[0] <= '9' && word != text.Head(content, len(word)))
 		}
-		for range text.Names(content) {
-			names++
-		}
-		others += text.Symbols(content)
 		f.flag(isQuestion, text.ContainsAny(content, "?", "？"))
-		f.flag(isBold, strings.Contains(content, "**"))
+		f.flag(hasBacktick, strings.Contains(content, "`"))
+		f.flag(hasSlash, strings.Contains(content, "/"))
 	}
-	f[size], f[hasNames], f[symbols] = float32(math.Log1p(count)), logCount(names), float32(others)/float32(length)
-	f.flag(isNarration, state.Announcements.Opens(s.Text(a.Spans[0])))
+	f[size] = float32(math.Log1p(count))
+	f[sizeSquared] = f[size] * f[size] / 4
+	f[depth] = float32(first.Start) / float32(max(1, len(s.Passages[first.Passage].Text)))
+	f.flag(isContext, a.Dependent)
 	return keys
 }

@@ -1,5 +1,7 @@
 package atoms
 
+import "math"
+
 // Features are the numbers by which an atom is weighed. [Collect] fills them in.
 type Features [numFeatures]float32
 
@@ -8,49 +10,43 @@ type feature uint8
 // Counts enter as logarithms, and shares as they are.
 const (
 	size        feature = iota // tokens
+	sizeSquared                // … whose square lets the worth of long blocks level off
+	distinct                   // words, without fillers and repeats
 	age                        // messages since
 	turnsSince                 // requests since
 	saidSince                  // the assistant's messages since
 	isLive                     // it belongs to the work at hand
-	isPrevious                 // … to the turn before that
 	isFirstTurn                // … to the first turn
 	work                       // calls in its turn
 	position                   // blocks before it in its text
+	depth                      // the share of its text that lies before it
 	siblings                   // blocks in its text
 	isLast                     // it ends its text
+	isContext                  // it is shown only where another needs it
 	isHeading                  // a heading, or a table's
 	isItem                     // an item of a list
 	isRow                      // a row of a table
 	isCode                     // code, or a program's output
 	isQuestion                 // it holds a question mark
-	isBold                     // it holds bold text
-	hasNumber                  // it holds a number
-	hasNames                   // identifiers and paths in it
-	symbols                    // the share of it that is not letters and blanks
+	hasNumber                  // … a number
+	hasBacktick                // … a name marked as code
+	hasSlash                   // … a path or a link
 	rarity                     // the mean rarity of its words
-	fresh                      // the share of its words that no earlier text has
-	echoed                     // … that later dialogue repeats
-	asked                      // … that the user has used, elsewhere
+	echoed                     // the share of its words that later dialogue repeats
 	topical                    // … that the latest messages have
 	repeats                    // runs of a command, edits of a file
 	isFailure                  // a failed call, or a line that reports one
+	isTrouble                  // a line that may report one
 	isVerdict                  // a check, or a line that counts passes
 	isRule                     // it lays down how to work
-	isFinished                 // it lies in a part of a plan that is done
-	isNarration                // it announces the next action
-	saysWhy                    // cue words for a cause
-	saysChoice                 // … a decision
-	saysOpen                   // … what is left
-	saysDone                   // … what is finished
-	saysNot                    // … a negation
-	saysDoubt                  // … a guess
+	isFinished                 // a to-do or a part of a plan that is done
 	numFeatures
 )
 
 var featureNames = [numFeatures]string{
-	"size", "age", "turnsSince", "saidSince", "live", "previousTurn", "firstTurn", "work", "position", "siblings", "last",
-	"heading", "item", "row", "code", "question", "bold", "number", "names", "symbols", "rarity", "fresh", "echoed", "asked", "topical",
-	"repeats", "failure", "verdict", "rule", "finished", "narration", "why", "choice", "open", "done", "negation", "doubt",
+	"size", "sizeSquared", "words", "age", "turnsSince", "saidSince", "live", "firstTurn", "work", "position", "depth", "siblings", "last",
+	"context", "heading", "item", "row", "code", "question", "number", "backtick", "slash", "rarity", "echoed", "topical",
+	"repeats", "failure", "trouble", "verdict", "rule", "finished",
 }
 
 func (f *Features) flag(which feature, on bool) {
@@ -63,3 +59,9 @@ func (f *Features) has(which feature) bool { return f[which] != 0 }
 
 // Topicality returns the share of an atom's words that the latest messages have too.
 func (a *Atom) Topicality() float64 { return float64(a.Features[topical]) }
+
+// Bulk returns about the room that an atom takes in a checkpoint, where a usual one has 1.
+func (a *Atom) Bulk() float64 {
+	const head, usual = 10, 25 // tokens
+	return (math.Expm1(float64(a.Features[size])) + head) / usual
+}

@@ -17,21 +17,22 @@ const (
 // Families lists every family of springs.
 func Families() []Family { return []Family{Similar} }
 
-// A Link relates two atoms, by their indices: once one is kept, the other is worth less.
+// A Link relates two atoms, by their indices. They share in each other's worth, and once one is
+// kept, the other is worth less.
 type Link struct {
 	Family Family
 	A, B   int
-	// Stiffness, from 0 to 1, is the weight of its spring per unit of its family's.
+	// Stiffness is the weight of its spring per unit of its family's.
 	Stiffness float64
 }
 
-// findLinks joins each atom to those most like it among the ones before, by the cube of the
-// cosine between their words. So a near copy of a kept atom loses most of its worth, and one
-// on the same subject little.
+// findLinks joins each atom to those most like it among the ones before, by the square of the
+// cosine between their words times the bulk of the smaller. So a near copy of a kept atom loses
+// most of its worth, and one on the same subject little.
 func findLinks(set *Set, index *wordIndex) []Link {
 	const (
-		leastCosine = 0.25
-		nearCopy    = 0.5
+		leastCosine = 0.15
+		nearCopy    = 0.75
 		mostLinks   = 4  // that an atom starts
 		lookBack    = 16 // uses of one word; this keeps the time linear
 	)
@@ -60,7 +61,7 @@ func findLinks(set *Set, index *wordIndex) []Link {
 			if dot := dots[other]; dot*dot >= leastCosine*leastCosine*norms[i]*norms[other] && dot > 0 {
 				cosine := min(1, float64(dot)/math.Sqrt(float64(norms[i]*norms[other])))
 				if cosine >= nearCopy || !areSiblings(set, i, int(other)) {
-					own = append(own, Link{Similar, int(other), i, cosine * cosine * cosine})
+					own = append(own, Link{Similar, int(other), i, cosine * cosine})
 				}
 			}
 			dots[other] = 0
@@ -69,9 +70,12 @@ func findLinks(set *Set, index *wordIndex) []Link {
 		if len(own) > mostLinks {
 			slices.SortStableFunc(own, func(a, b Link) int { return cmp.Compare(b.Stiffness, a.Stiffness) })
 		}
-		links = append(links, own[:min(len(own), mostLinks)]...)
+		for _, link := range own[:min(len(own), mostLinks)] {
+			link.Stiffness *= min(set.Atoms[link.A].Bulk(), set.Atoms[link.B].Bulk())
+			links = append(links, link)
+		}
 	}
-	return shared(links, len(set.Atoms))
+	return links
 }
 
 // areSiblings reports whether two atoms are items or rows of one text. They are worded
@@ -79,18 +83,4 @@ func findLinks(set *Set, index *wordIndex) []Link {
 func areSiblings(set *Set, a, b int) bool {
 	isPart := func(f *Features) bool { return f.has(isItem) || f.has(isRow) }
 	return set.PassageOf(a) == set.PassageOf(b) && isPart(&set.Atoms[a].Features) && isPart(&set.Atoms[b].Features)
-}
-
-// shared softens the links of an atom whose stiffness adds up to more than 1, so that a crowd
-// of copies holds it no more firmly than one does.
-func shared(links []Link, atoms int) []Link {
-	total := make([]float64, atoms)
-	for _, link := range links {
-		total[link.A] += link.Stiffness
-		total[link.B] += link.Stiffness
-	}
-	for i, link := range links {
-		links[i].Stiffness /= max(1, total[link.A], total[link.B])
-	}
-	return links
 }

@@ -1,7 +1,6 @@
 package atoms_test
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
@@ -31,17 +30,9 @@ func TestSpringsJoinWhatSaysMuchTheSame(t *testing.T) {
 	}
 }
 
-func TestACrowdOfCopiesHoldsNoMoreFirmlyThanOne(t *testing.T) {
+func TestACrowdOfCopiesHasFewLinks(t *testing.T) {
 	got := offerOf(t, fixture.New().User("Why is the import slow?").Work(8).Assistant(strings.Repeat("- The importer rebuilds the postcode index.\n", 200)))
-	total := make([]float64, len(got.Atoms))
-	for _, link := range got.Links {
-		total[link.A] += link.Stiffness
-		total[link.B] += link.Stiffness
-	}
-	if most := slices.Max(total); most < 0.5 || most > 1+1e-9 {
-		t.Errorf("the springs of one atom add up to %v", most)
-	}
-	if len(got.Links) > 8*len(got.Atoms) {
+	if len(got.Links) < 200 || len(got.Links) > 8*len(got.Atoms) {
 		t.Errorf("%d links for %d atoms: their number must grow linearly", len(got.Links), len(got.Atoms))
 	}
 }

@@ -46,7 +46,7 @@ func outputLines(s *state.State, index int, kind Kind, head, tail int) []Atom {
 		severity := state.SeverityOf(s.Text(lines[i].Spans[0]))
 		lines[i].Features.flag(isFailure, severity == state.Fatal)
 		lines[i].Features.flag(isVerdict, severity == state.Tally)
-		lines[i].Features.flag(saysDoubt, severity == state.Trouble)
+		lines[i].Features.flag(isTrouble, severity == state.Trouble)
 	}
 	return lines
 }
@@ -73,8 +73,8 @@ func verdictOf(s *state.State, index int, failing bool) []state.Span {
 		}
 	case failing && first != state.None:
 		picked = []int{first, min(first+1, len(lines)-1), last(isFailure)}
-	case failing && last(saysDoubt) != state.None:
-		picked = []int{last(saysDoubt), len(lines) - 1}
+	case failing && last(isTrouble) != state.None:
+		picked = []int{last(isTrouble), len(lines) - 1}
 	case !failing && s.Facts(index).Outcome == state.Exited && countTallies(s, lines) > 2: // each is of a part, and the status says it all
 	case !failing && last(isVerdict) != state.None:
 		picked = []int{largestTally(s, lines)}

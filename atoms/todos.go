@@ -20,7 +20,7 @@ func todos(s *state.State) []Atom {
 		case p.Facts.Progress == state.Done && !s.IsLive(todo.Touched):
 			continue
 		case p.Facts.Progress == state.Done:
-			a.Section, a.Features[saysDone] = layout.Workspace, 1
+			a.Section, a.Features[isFinished] = layout.Workspace, 1
 			atoms = append(atoms, a.pinned(PinContext))
 			continue
 		case p.Facts.Progress == state.Started && s.IsLive(todo.Touched):

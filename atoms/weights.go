@@ -11,6 +11,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/structural-compression/continuum/atoms/layout"
 	"github.com/structural-compression/continuum/internal/strictjson"
 )
 
@@ -18,7 +19,7 @@ import (
 // is left out is 0.
 type Weights struct {
 	// Loads has the coefficients of the logarithm of an atom's load, by the names that
-	// [LoadNames] lists: the base, a kind, a feature, or a feature within a group of kinds.
+	// [LoadNames] lists: the base, a kind, a section, a feature, or a feature within a group of kinds.
 	Loads map[string]float64 `json:"loads"`
 	// Names has the same for a bare name; see [NameFeatures].
 	Names map[string]float64 `json:"names"`
@@ -78,6 +79,12 @@ func checkWeights[K ~string](part string, weights map[K]float64, known []K, leas
 // The groups of kinds within which a feature may count differently.
 var groupNames = [...]string{"user", "assistant", "call", "output"}
 
+var sectionNames = [...]string{
+	layout.NextStep: "inNextStep", layout.LastSteps: "inLastSteps", layout.PendingJobs: "inPendingJobs", layout.Rules: "inRules",
+	layout.Workspace: "inWorkspace", layout.OpenPlan: "inOpenPlan", layout.CurrentWork: "inCurrentWork", layout.History: "inHistory",
+	layout.Actions: "inActions", layout.Files: "inFiles", layout.Commands: "inCommands",
+}
+
 func (k Kind) group() int {
 	switch k {
 	case Request, Answer:
@@ -93,7 +100,7 @@ func (k Kind) group() int {
 
 // LoadNames lists the coefficients of a load, in the order that [Atom.Terms] numbers them.
 func LoadNames() []string {
-	names := slices.Concat([]string{"base"}, kindNames[:], featureNames[:])
+	names := slices.Concat([]string{"base"}, kindNames[:], sectionNames[:], featureNames[:])
 	for _, group := range groupNames {
 		for _, f := range featureNames {
 			names = append(names, group+"."+f)
@@ -106,10 +113,10 @@ func LoadNames() []string {
 // number that it is multiplied by. Their sum is the logarithm of the load.
 func (a *Atom) Terms() iter.Seq2[int, float64] {
 	return func(yield func(int, float64) bool) {
-		if !yield(0, 1) || !yield(1+int(a.Kind), 1) {
+		if !yield(0, 1) || !yield(1+int(a.Kind), 1) || !yield(1+int(numKinds)+int(a.Section), 1) {
 			return
 		}
-		shared := 1 + int(numKinds)
+		shared := 1 + int(numKinds) + len(sectionNames)
 		own := shared + (1+a.Kind.group())*int(numFeatures)
 		for f, x := range &a.Features {
 			if x != 0 && (!yield(shared+f, float64(x)) || !yield(own+f, float64(x))) {

@@ -20,10 +20,10 @@ type word struct {
 	// atoms counts those that use it, of which latest is the last so far.
 	atoms, latest int32
 	rarity        float32 // its inverse document frequency
-	// first is the message of its first use, and spoken that of its last in the dialogue.
-	first, spoken int32
-	// byUser and lately are messages that use it: requests, and the latest messages.
-	byUser, lately users
+	// spoken is the message of its last use in the dialogue.
+	spoken int32
+	// lately are the latest messages that use it.
+	lately users
 }
 
 // users holds the first and the last of some messages.
@@ -53,7 +53,7 @@ func indexWords(set *Set, keys [][]text.Key) *wordIndex {
 		for _, key := range own {
 			number := numbers.At(key)
 			if *number == 0 {
-				index.words = append(index.words, word{first: math.MaxInt32, latest: -1})
+				index.words = append(index.words, word{latest: -1})
 				*number = int32(len(index.words))
 			}
 			if w := &index.words[*number-1]; w.latest != int32(i) {
@@ -78,10 +78,6 @@ func indexWords(set *Set, keys [][]text.Key) *wordIndex {
 
 func (w *word) use(kind Kind, seq int32, isLate bool) {
 	w.atoms++
-	w.first = min(w.first, seq)
-	if kind == Request || kind == Answer {
-		w.byUser.add(seq)
-	}
 	if kind == Request || kind == Reply || kind == Prose {
 		w.spoken = max(w.spoken, seq)
 	}
@@ -103,16 +99,14 @@ func (index *wordIndex) describe(f *Features, atom, message int) {
 	for _, id := range index.of[atom] {
 		w := &index.words[id]
 		total += w.rarity
-		count(fresh, w, w.first == seq)
 		count(echoed, w, w.spoken > seq)
-		count(asked, w, w.byUser.besides(seq))
 		count(topical, w, w.lately.besides(seq))
 	}
 	if total == 0 {
 		return
 	}
-	for _, share := range [...]feature{fresh, echoed, asked, topical} {
-		f[share] /= total
-	}
+	f[echoed] /= total
+	f[topical] /= total
+	f[distinct] = logCount(len(index.of[atom]))
 	f[rarity] = total / float32(len(index.of[atom])) / float32(math.Log(float64(len(index.of)+1)))
 }

@@ -240,7 +240,7 @@ func TestExplainAgreesWithTheAudit(t *testing.T) {
 		if item.Kept() {
 			kept++
 		}
-		if item.Displacement < -1e-9 || item.Displacement > 1+1e-9 || item.Support && item.Displacement != 0 {
+		if item.Displacement < -1e-9 || item.Load > 0 && item.Displacement == 0 {
 			t.Errorf("displacement out of place: %+v", item)
 		}
 	}

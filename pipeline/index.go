@@ -21,7 +21,8 @@ var tierShares = []struct {
 // and selected again until it fits.
 func (j *job) fillIndex(ctx context.Context, response *condense.Response, reserved *choice) (*choice, error) {
 	const attempts, closeEnough = 8, 0.02
-	selector, err := j.selector()
+	worth := Worth(response)
+	selector, err := j.selector(worth)
 	if err != nil {
 		return nil, err
 	}
@@ -29,14 +30,18 @@ func (j *job) fillIndex(ctx context.Context, response *condense.Response, reserv
 	target = max(reserved.size, target-j.namesBudget(target))
 	paid := j.prices.shown(reserved.reservedAtoms())
 	room := target - reserved.size
-	try := func(selector condense.Selector, costs []float64, budget float64) (*choice, error) {
+	try := func(response *condense.Response, selector condense.Selector, costs []float64, budget float64) (*choice, error) {
 		c := *reserved
 		if c.index, err = j.selectIndex(ctx, response, selector, paid, costs, budget); err == nil {
 			c.draft = j.draft(c.pinned, slices.Concat(c.verbatim.kept(), c.index.chosen()))
 		}
 		return &c, err
 	}
-	quick, err := try(condense.Coverage{}, j.prices.shared(paid, nil), 1.3*room)
+	uncoupled, err := condense.Uncoupled(worth)
+	if err != nil {
+		return nil, err
+	}
+	quick, err := try(uncoupled, condense.Coverage{}, j.prices.shared(paid, nil), 1.3*room)
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +56,7 @@ func (j *job) fillIndex(ctx context.Context, response *condense.Response, reserv
 		if attempt == attempts {
 			budget = 0
 		}
-		c, err := try(selector, costs, budget)
+		c, err := try(response, selector, costs, budget)
 		if err != nil {
 			return nil, err
 		}
@@ -88,13 +93,13 @@ func (t trial) budgetFor(size float64, other trial) float64 {
 	return t.budget + (other.budget-t.budget)*(size-t.size)/(other.size-t.size)
 }
 
-func (j *job) selector() (condense.Selector, error) {
+func (j *job) selector(worth []float64) (condense.Selector, error) {
 	const tolerance = 0.05 // of the novelty field; the loads are far less sure
 	switch name := j.cfg.SelectorName(); name {
 	case ownPart:
 		return j.cfg.Parts.Selector, nil
 	case "novelty":
-		return condense.Novelty{Tolerance: tolerance}, nil
+		return condense.Novelty{Worth: worth, Tolerance: tolerance}, nil
 	default:
 		return condense.ByName(name)
 	}

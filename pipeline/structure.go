@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/structural-compression/continuum/atoms"
@@ -18,24 +19,58 @@ import (
 type StructureFunc func(set *atoms.Set, loads []float64, shown []int) (*fem.Structure, error)
 
 // OnFoundation returns the default structure, with the given stiffness for each family of
-// springs. Every atom rests on a ground spring of 1 and carries its load, springs join those
-// that say much the same, and what is shown is held at 0: it has nothing left to add.
+// springs. Every atom carries its load, on a ground spring as stiff as the atom is bulky, so that
+// its displacement is a load per token. Springs join those that say much the same, and even
+// out their displacements. What is shown is held where its own load puts it.
 func OnFoundation(springs map[atoms.Family]float64) StructureFunc {
 	return func(set *atoms.Set, loads []float64, shown []int) (*fem.Structure, error) {
-		s := fem.New(len(loads))
-		s.Reserve(0, len(set.Links))
-		for node, load := range loads {
-			s.Ground(node, 1)
-			s.Load(node, load)
+		grounds := make([]float64, len(loads))
+		for node := range grounds {
+			grounds[node] = set.Atoms[node].Bulk()
 		}
-		for _, link := range set.Links {
-			s.Spring(link.A, link.B, springs[link.Family]*link.Stiffness)
+		s := foundation(set.Links, springs, grounds, loads)
+		for _, node := range shown {
+			s.Support(node, loads[node]/grounds[node])
 		}
+		return s, nil
+	}
+}
+
+// onEvenFoundation is the structure for selectors that take a displacement for the worth of
+// a whole atom. The ground springs are all 1, and what is shown is held at 0: it has nothing left to add.
+func onEvenFoundation(springs map[atoms.Family]float64) StructureFunc {
+	return func(set *atoms.Set, loads []float64, shown []int) (*fem.Structure, error) {
+		s := foundation(set.Links, springs, slices.Repeat([]float64{1}, len(loads)), loads)
 		for _, node := range shown {
 			s.Support(node, 0)
 		}
 		return s, nil
 	}
+}
+
+func foundation(links []atoms.Link, springs map[atoms.Family]float64, grounds, loads []float64) *fem.Structure {
+	s := fem.New(len(loads))
+	s.Reserve(0, len(links))
+	for node, load := range loads {
+		s.Ground(node, grounds[node])
+		s.Load(node, load)
+	}
+	for _, link := range links {
+		s.Spring(link.A, link.B, springs[link.Family]*link.Stiffness)
+	}
+	return s
+}
+
+// Worth returns what each node of a solved structure is worth to the novelty selector: the
+// geometric mean of its load and of the force in its ground spring. Without springs the two are
+// equal; with them, an atom gains from likes that matter more, and loses to those that matter less.
+func Worth(r *condense.Response) []float64 {
+	worth := make([]float64, len(r.U))
+	r.System.K.DoNonZero(func(node, _ int, k float64) { worth[node] += k })
+	for node, ground := range worth {
+		worth[node] = math.Sqrt(max(0, r.System.Load[node]) * max(0, ground*r.U[node]))
+	}
+	return worth
 }
 
 // reference is the original's model: atoms are joined by their messages and sections, and
@@ -72,7 +107,9 @@ func (j *job) structure(reserved *choice) (*fem.Structure, error) {
 		maps.DeleteFunc(springs, func(family atoms.Family, _ float64) bool {
 			return j.cfg.Ablation.NoSolve || slices.Contains(j.cfg.Ablation.Without, family)
 		})
-		build = OnFoundation(springs)
+		if build = OnFoundation(springs); j.cfg.SelectorName() != "novelty" {
+			build = onEvenFoundation(springs)
+		}
 	}
 	var shown []int
 	for atom, isShown := range j.prices.shown(reserved.reservedAtoms())[:len(j.set.Atoms)] {

@@ -1,10 +1,14 @@
 package pipeline_test
 
 import (
+	"math"
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/structural-compression/continuum/atoms"
+	"github.com/structural-compression/continuum/condense"
 	"github.com/structural-compression/continuum/internal/fixture"
 	"github.com/structural-compression/continuum/pipeline"
 )
@@ -42,9 +46,37 @@ func TestWithoutSpringsRepetitionCrowdsOutWhatIsSaidOnce(t *testing.T) {
 	}
 	for _, ablation := range []pipeline.Ablation{{NoSolve: true}, {Without: atoms.Families()}} {
 		moreCopies, fewerOthers := kept(ablation)
-		if moreCopies <= copies || fewerOthers > others/2 {
+		if moreCopies < 3*copies || fewerOthers >= others {
 			t.Errorf("%+v: %d copies and %d others, against %d and %d with springs", ablation, moreCopies, fewerOthers, copies, others)
 		}
+	}
+}
+
+func TestAnAtomSharesInTheWorthOfItsLikes(t *testing.T) {
+	t.Parallel()
+	set := &atoms.Set{Atoms: make([]atoms.Atom, 4), Links: []atoms.Link{{Family: atoms.Similar, A: 0, B: 1, Stiffness: 0.5}}}
+	loads := []float64{0.4, 0.01, 0.01, 0.4}
+	worthWith := func(shown ...int) []float64 {
+		structure, err := pipeline.OnFoundation(atoms.DefaultWeights().Springs)(set, loads, shown)
+		if err != nil {
+			t.Fatal(err)
+		}
+		system, err := structure.Assemble()
+		if err != nil {
+			t.Fatal(err)
+		}
+		response, err := condense.Solve(t.Context(), system, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return pipeline.Worth(response)
+	}
+	free, held := worthWith(), worthWith(0)
+	if free[0] >= loads[0] || free[1] < 3*loads[1] || !floats.EqualApprox(free[2:], loads[2:], 1e-12) {
+		t.Errorf("the loads %v are worth %v", loads, free)
+	}
+	if math.Abs(held[0]-loads[0]) > 1e-12 || held[1] <= free[1] {
+		t.Errorf("with the first atom shown they are worth %v, and without %v", held, free)
 	}
 }
 

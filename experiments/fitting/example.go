@@ -2,7 +2,6 @@ package fitting
 
 import (
 	"context"
-	"math"
 	"slices"
 	"strings"
 
@@ -66,39 +65,6 @@ func (e *example) probesOf(set *atoms.Set, atom int) []int {
 	return slices.DeleteFunc(e.scorer.ProbesIn(textOf(atom-1)+textOf(atom)), func(probe int) bool {
 		return slices.Contains(e.holds[atom-1], probe) && !slices.Contains(own, probe)
 	})
-}
-
-// A trial is an example with some of its atoms kept.
-type trial struct {
-	*example
-	kept []int
-	// gain has, for each atom, the probes that it would add.
-	gain []float64
-}
-
-// newTrial returns the trial in which the kept atoms are shown. A probe that many atoms hold,
-// such as a path, counts less for each, or a few of those would decide the fit.
-func (e *example) newTrial(kept []int) trial {
-	holders := make([]float64, e.probes)
-	for _, probes := range e.holds {
-		for _, probe := range probes {
-			holders[probe]++
-		}
-	}
-	for _, atom := range kept {
-		for _, probe := range e.holds[atom] {
-			holders[probe] = 0
-		}
-	}
-	t := trial{e, kept, make([]float64, len(e.holds))}
-	for atom, probes := range e.holds {
-		for _, probe := range probes {
-			if holders[probe] > 0 {
-				t.gain[atom] += 1 / math.Sqrt(holders[probe])
-			}
-		}
-	}
-	return t
 }
 
 // keptAt returns the atoms that a checkpoint shows under cfg.

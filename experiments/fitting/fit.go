@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"golang.org/x/sync/errgroup"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/structural-compression/continuum/atoms"
 	"github.com/structural-compression/continuum/pipeline"
@@ -24,88 +25,98 @@ const sharedPenalty, groupPenalty = 3, 15
 // fitWeights fits all the weights to examples. Without springs it fits the loads that do
 // best alone.
 func fitWeights(ctx context.Context, examples []*example, base pipeline.Config, withSprings bool) (atoms.Weights, error) {
+	const firstStiffness, rounds = 10, 3
 	var w atoms.Weights
-	var trials []trial
+	var studies []*study
 	for _, e := range examples {
 		if e.probes > 0 {
-			trials = append(trials, e.newTrial(nil))
+			studies = append(studies, &study{example: e})
+			studies[len(studies)-1].try(nil)
 		}
 	}
 	var err error
 	if w.Names, err = fitNames(examples); err != nil {
 		return w, err
 	}
-	if w.Loads, err = fitLoads(ctx, trials, &w); err != nil {
+	if w.Loads, err = fitLoads(ctx, studies, &w); err != nil {
 		return w, err
 	}
 	if withSprings {
 		w.Springs = map[atoms.Family]float64{}
 		for _, family := range atoms.Families() {
-			w.Springs[family] = 1
+			w.Springs[family] = firstStiffness
 		}
 	}
 	base.Weights = &w
-	kept, err := keptSets(ctx, trials, base)
-	if err != nil {
+	if err = forEach(len(studies), func(i int) error { return studies[i].tryBudgets(ctx, base) }); err != nil {
 		return w, err
 	}
-	trials = append(trials, kept...)
-	for range 2 {
-		if w.Loads, err = fitLoads(ctx, trials, &w); err != nil || !withSprings {
-			break
-		}
-		if w.Springs, err = fitSprings(ctx, kept, &w); err != nil {
-			break
+	w.Loads, err = fitLoads(ctx, studies, &w)
+	for round := 0; round < rounds && withSprings && err == nil; round++ {
+		if w.Springs, err = fitSprings(ctx, studies, w); err == nil {
+			w.Loads, err = fitLoads(ctx, studies, &w)
 		}
 	}
 	return rounded(w), err
 }
 
-// keptSets returns a trial for each of the empty ones at each of the trial budgets.
-func keptSets(ctx context.Context, empty []trial, cfg pipeline.Config) ([]trial, error) {
-	trials := make([]trial, len(empty)*len(trialBudgets))
-	err := forEach(len(trials), func(i int) error {
-		e, cfg := empty[i/len(trialBudgets)].example, cfg
-		cfg.Budget = trialBudgets[i%len(trialBudgets)]
-		kept, err := e.keptAt(ctx, cfg)
+// tryBudgets adds a trial for each of the trial budgets that is not refused.
+func (s *study) tryBudgets(ctx context.Context, cfg pipeline.Config) error {
+	for _, cfg.Budget = range trialBudgets {
+		kept, err := s.keptAt(ctx, cfg)
 		if _, refused := errors.AsType[*pipeline.Refusal](err); refused {
-			return nil
+			continue
 		}
-		trials[i] = e.newTrial(kept)
-		return err
-	})
-	return slices.DeleteFunc(trials, func(t trial) bool { return t.example == nil }), err
+		if err != nil {
+			return err
+		}
+		s.try(kept)
+	}
+	return nil
 }
 
-// fitLoads returns the coefficients that suit the springs of w best. An atom's row sums its
-// trials: the probes that it would add, and the novelty that it has.
-func fitLoads(ctx context.Context, trials []trial, w *atoms.Weights) (map[string]float64, error) {
-	novelties := make([][]float64, len(trials))
-	err := forEach(len(trials), func(i int) error {
-		response, err := trials[i].novelty(ctx, w.Springs)
-		if err == nil {
-			novelties[i] = response.U
+// observe returns, for each atom, the probes that it would add, and the factor by which the
+// springs of w change its load. Both are means over the trials.
+func (s *study) observe(ctx context.Context, w *atoms.Weights) (gains, factors []float64, err error) {
+	gains, factors = make([]float64, len(s.holds)), make([]float64, len(s.holds))
+	share := 1 / float64(len(s.trials))
+	for _, t := range s.trials {
+		novelty, err := s.novelty(ctx, w, t.kept)
+		if err != nil {
+			return nil, nil, err
 		}
+		floats.AddScaled(gains, share, t.gain)
+		floats.AddScaled(factors, share, novelty.U)
+	}
+	response, err := s.response(ctx, w)
+	if err != nil {
+		return nil, nil, err
+	}
+	for atom, worth := range pipeline.Worth(response) {
+		if load := response.System.Load[atom]; load > 0 {
+			factors[atom] *= worth / load
+		}
+	}
+	return gains, factors, nil
+}
+
+// fitLoads returns the coefficients that do best if the springs keep the effect that they have
+// under w.
+func fitLoads(ctx context.Context, studies []*study, w *atoms.Weights) (map[string]float64, error) {
+	gains, factors := make([][]float64, len(studies)), make([][]float64, len(studies))
+	err := forEach(len(studies), func(i int) (err error) {
+		gains[i], factors[i], err = studies[i].observe(ctx, w)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	trialsOf := map[*example][]int{}
-	for i := range trials {
-		trialsOf[trials[i].example] = append(trialsOf[trials[i].example], i)
-	}
 	var r regression
-	for i := range trials {
-		own := trialsOf[trials[i].example]
-		all := trials[i].span.Candidates().Atoms
-		for atom := 0; own[0] == i && atom < len(all); atom++ {
-			gain, novelty := 0.0, 0.0
-			for _, k := range own {
-				gain, novelty = gain+trials[k].gain[atom], novelty+novelties[k][atom]
-			}
+	for i, s := range studies {
+		all := s.span.Candidates().Atoms
+		for atom := range all {
 			if all[atom].IsWeighed() {
-				r.add(all[atom].Terms(), gain/float64(len(own)), novelty/float64(len(own)))
+				r.add(all[atom].Terms(), gains[i][atom], factors[i][atom])
 			}
 		}
 	}

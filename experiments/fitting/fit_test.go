@@ -22,8 +22,8 @@ import (
 // The sorts of line in a reply. A successor needs those of one sort.
 const (
 	questions = "Who owns the %s queue?"
-	guesses   = "Perhaps the %s queue drifts."
-	findings  = "The %s queue is **fixed**."
+	guesses   = "Perhaps the %s queue holds 70 jobs."
+	findings  = "The `%s` queue is fixed."
 )
 
 // labelled returns a conversation whose reply has lines of every sort, in a random order, and
@@ -76,8 +76,8 @@ func TestAFitRecoversAPlantedPreference(t *testing.T) {
 	if err := result.Weights.Validate(); err != nil {
 		t.Error(err)
 	}
-	if loads := result.Weights.Loads; loads["question"] < 0.5 || loads["bold"] >= 0 || loads["doubt"] >= 0 {
-		t.Errorf("question %v, bold %v, doubt %v", loads["question"], loads["bold"], loads["doubt"])
+	if loads := result.Weights.Loads; loads["question"] < 0.5 || loads["backtick"] >= 0 || loads["number"] >= 0 {
+		t.Errorf("question %v, backtick %v, number %v", loads["question"], loads["backtick"], loads["number"])
 	}
 	if row := result.Rows[0]; row.Probes.Mean < 0.7 || row.OverBase.Mean < 0.3 {
 		t.Errorf("held out, it keeps %v of the probes, which is %v more than the defaults", row.Probes.Mean, row.OverBase.Mean)

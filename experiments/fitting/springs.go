@@ -3,55 +3,51 @@ package fitting
 import (
 	"context"
 	"math"
-	"slices"
 
 	"github.com/structural-compression/continuum/atoms"
 	"github.com/structural-compression/continuum/condense"
 	"github.com/structural-compression/continuum/pipeline"
 )
 
-// novelty returns the response whose displacements are the share of each atom that the
-// trial's kept atoms do not say.
-func (t *trial) novelty(ctx context.Context, springs map[atoms.Family]float64) (*condense.Response, error) {
-	set := t.span.Candidates()
-	structure, err := pipeline.OnFoundation(springs)(set, slices.Repeat([]float64{1}, len(set.Atoms)), t.kept)
-	if err != nil {
-		return nil, err
+// springLoss returns the study's negative log-likelihood, and its derivative by the stiffness
+// of each family. The springs act twice: on the worth of the atoms, and on their novelty.
+func (s *study) springLoss(ctx context.Context, w *atoms.Weights) (float64, map[atoms.Family]float64, error) {
+	set, slopes := s.span.Candidates(), map[atoms.Family]float64{}
+	addSlopes := func(response *condense.Response, byDisplacement []float64) error {
+		gradient, err := response.Gradient(ctx, byDisplacement)
+		for i := 0; i < len(set.Links) && err == nil; i++ {
+			link := &set.Links[i]
+			slopes[link.Family] += gradient.Spring(link.A, link.B) * link.Stiffness
+		}
+		return err
 	}
-	system, err := structure.Assemble()
-	if err != nil {
-		return nil, err
-	}
-	return condense.Solve(ctx, system, nil)
-}
-
-// springLoss returns the trial's negative log-likelihood, less what the springs do not change,
-// and its derivative by the stiffness of each family.
-func (t *trial) springLoss(ctx context.Context, loads []float64, springs map[atoms.Family]float64) (float64, map[atoms.Family]float64, error) {
-	response, err := t.novelty(ctx, springs)
+	response, err := s.response(ctx, w)
 	if err != nil {
 		return 0, nil, err
 	}
-	loss, byNovelty := 0.0, make([]float64, len(loads))
-	for atom, v := range response.U {
-		loss, byNovelty[atom] = loss+loads[atom]*v, loads[atom]
-		if gain := t.gain[atom]; gain > 0 {
-			loss, byNovelty[atom] = loss-gain*math.Log(v), loads[atom]-gain/v
+	loss, worth, bySpread := 0.0, pipeline.Worth(response), make([]float64, len(set.Atoms))
+	for _, t := range s.trials {
+		novelty, err := s.novelty(ctx, w, t.kept)
+		if err != nil {
+			return 0, nil, err
+		}
+		byNovelty := make([]float64, len(set.Atoms))
+		for atom, v := range novelty.U {
+			if mean := worth[atom] * v; mean > 0 {
+				loss += mean - t.gain[atom]*math.Log(mean)
+				byNovelty[atom] = (mean - t.gain[atom]) / v
+				bySpread[atom] += (mean - t.gain[atom]) / (2 * response.U[atom])
+			}
+		}
+		if err := addSlopes(novelty, byNovelty); err != nil {
+			return 0, nil, err
 		}
 	}
-	gradient, err := response.Gradient(ctx, byNovelty)
-	if err != nil {
-		return 0, nil, err
-	}
-	byFamily := map[atoms.Family]float64{}
-	for _, link := range t.span.Candidates().Links {
-		byFamily[link.Family] += gradient.Spring(link.A, link.B) * link.Stiffness
-	}
-	return loss, byFamily, nil
+	return loss, slopes, addSlopes(response, bySpread)
 }
 
 // fitSprings returns the stiffnesses that suit the loads of w best. It fits their logarithms.
-func fitSprings(ctx context.Context, trials []trial, w *atoms.Weights) (map[atoms.Family]float64, error) {
+func fitSprings(ctx context.Context, studies []*study, w atoms.Weights) (map[atoms.Family]float64, error) {
 	const softest, prior = 1e-3, 0.1
 	families := atoms.Families()
 	springsAt := func(x []float64) map[atoms.Family]float64 {
@@ -65,25 +61,21 @@ func fitSprings(ctx context.Context, trials []trial, w *atoms.Weights) (map[atom
 	for k, family := range families {
 		start[k] = math.Log(max(w.Springs[family], softest))
 	}
-	loads := make([][]float64, len(trials))
-	for i := range trials {
-		loads[i] = w.AtomLoads(trials[i].span.Candidates().Atoms)
-	}
-	best, err := minimise(start, 12, func(x, grad []float64) (float64, error) {
-		springs := springsAt(x)
-		losses, slopes := make([]float64, len(trials)), make([]map[atoms.Family]float64, len(trials))
-		err := forEach(len(trials), func(i int) (err error) {
-			losses[i], slopes[i], err = trials[i].springLoss(ctx, loads[i], springs)
+	best, err := minimise(start, 3, func(x, grad []float64) (float64, error) {
+		w.Springs = springsAt(x)
+		losses, slopes := make([]float64, len(studies)), make([]map[atoms.Family]float64, len(studies))
+		err := forEach(len(studies), func(i int) (err error) {
+			losses[i], slopes[i], err = studies[i].springLoss(ctx, &w)
 			return err
 		})
 		loss := 0.0
 		for k := range x {
 			loss, grad[k] = loss+prior*x[k]*x[k]/2, prior*x[k]
 		}
-		for i := range trials {
+		for i := range studies {
 			loss += losses[i]
 			for k, family := range families {
-				grad[k] += slopes[i][family] * springs[family]
+				grad[k] += slopes[i][family] * w.Springs[family]
 			}
 		}
 		return loss, err

@@ -19,9 +19,11 @@ func TestTheGradientByTheSpringsAgreesWithFiniteDifferences(t *testing.T) {
 		t.Fatal(err)
 	}
 	set, weights := e.span.Candidates(), atoms.DefaultWeights()
-	kept := e.newTrial([]int{set.Links[0].A, set.Links[len(set.Links)-1].B})
+	s := &study{example: e}
+	s.try([]int{set.Links[0].A, set.Links[len(set.Links)-1].B})
 	lossAt := func(stiffness float64) (loss, slope float64) {
-		loss, slopes, err := kept.springLoss(t.Context(), weights.AtomLoads(set.Atoms), map[atoms.Family]float64{atoms.Similar: stiffness})
+		weights.Springs[atoms.Similar] = stiffness
+		loss, slopes, err := s.springLoss(t.Context(), &weights)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -1,6 +1,9 @@
 package tokens
 
-import "sync"
+import (
+	"strings"
+	"sync"
+)
 
 // Estimate returns about the number of o200k_base tokens in text, or [Floor] if
 // that is more. The sizes of a text's lines add up to its own size or a little more.
@@ -25,7 +28,8 @@ const (
 func approximate(text string) float64 {
 	var w window
 	var ends [windowSize]uint8
-	words, splits := 0, 0.0
+	// The classes take an ellipsis for a letter, but like any symbol it shares a token with the line end after it.
+	words, splits := -strings.Count(text, "…\n"), 0.0
 	for len(text) > 0 {
 		size := copy(w[:windowSize-1], text)
 		w[size] = 0
