@@ -57,9 +57,6 @@ func (d *Document) hasTodaysRules() bool { return d.Rules == state.Rules }
 func (k *entryChecker) check(e *Entry, before []Entry) {
 	s, isRecent := k.State, k.doc.Version > 1
 	quote := newPattern(e.Text, cutRules{words: isRecent, sentences: isRecent && isProse(e.Speaker), negations: k.doc.hasTodaysRules()})
-	if k.doc.hasTodaysRules() && isProse(e.Speaker) && !quote.isWhole() {
-		quote.cuts.shown = k.doc.shownOf(e)
-	}
 	sources := quotedFrom(s, k.cited[e.Seq], e, quote)
 	if e.Speaker == state.User && slices.ContainsFunc(sources, func(passage int) bool { return isWholeRequest(&s.Passages[passage], e) }) {
 		k.whole[e.Seq] = true

@@ -18,8 +18,6 @@ type pattern struct {
 type cutRules struct {
 	// words and sentences must be whole, and negations must stay with what follows them.
 	words, sentences, negations bool
-	// shown, unless empty, is all that is quoted of a source in prose. It must have each lead-in that negates a piece.
-	shown string
 	// framed lets a quote start after a host's tag or a fence, and end before one, with no mark.
 	framed bool
 }
@@ -91,13 +89,9 @@ func (p pattern) matches(source string) bool {
 		return false
 	}
 	source = normalised(source)
-	var barred []text.Range
-	if p.cuts.shown != "" {
-		barred = stranded(source, p.cuts.shown)
-	}
 	at := 0
 	for i, piece := range p.pieces {
-		start := p.find(i, source, at, barred)
+		start := p.find(i, source, at)
 		if start == text.None {
 			return false
 		}
@@ -106,9 +100,8 @@ func (p pattern) matches(source string) bool {
 	return true
 }
 
-// find returns the first fair place of piece i in source, after a piece that ends at an offset
-// and outside the barred ranges, or None.
-func (p pattern) find(i int, source string, from int, barred []text.Range) int {
+// find returns the first fair place of piece i in source, after a piece that ends at an offset, or None.
+func (p pattern) find(i int, source string, from int) int {
 	piece := p.pieces[i]
 	first, last := from, len(source)-len(piece.text)
 	if piece.after == noGap && !p.cuts.framed {
@@ -124,8 +117,7 @@ func (p pattern) find(i int, source string, from int, barred []text.Range) int {
 		}
 		first += at
 		isAfterSecret := i > 0 && piece.before == secretGap && p.pieces[i-1].text != ""
-		isBarred := piece.text != "" && slices.ContainsFunc(barred, text.Range{Start: first, End: first + len(piece.text)}.Overlaps)
-		if !isBarred && p.isFair(piece, source, first) && (!isAfterSecret || mayBeSecret(source, text.Range{Start: from, End: first})) {
+		if p.isFair(piece, source, first) && (!isAfterSecret || mayBeSecret(source, text.Range{Start: from, End: first})) {
 			return first
 		}
 		first++

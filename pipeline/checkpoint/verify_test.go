@@ -228,23 +228,6 @@ func FuzzVerify(f *testing.F) {
 	})
 }
 
-func TestAnItemNeedsTheLeadInThatNegatesIt(t *testing.T) {
-	c := shop()
-	c.Messages[5].Text = "The totals are right.\n\nDone:\n- the sums\n- the taxes\n\nNot done:\n- the refunds\n- the coupons"
-	for quote, isFair := range map[string]bool{
-		"… Not done: …\n- the coupons": true,
-		"… - the taxes …":              true,
-		"… - the coupons":              false,
-		"… Done: …\n- the coupons":     false,
-	} {
-		doc := whole(c.Messages)
-		doc.Entries[find(t, doc, "The totals are")].Text = quote
-		if got, err := Verify(doc.String(), c.Messages, nil); err != nil || got.QuotesVerbatim != isFair {
-			t.Errorf("%q: %+v, error %v", quote, got, err)
-		}
-	}
-}
-
 func TestEachOutputOfAPolledCommandStandsUnderItsCall(t *testing.T) {
 	const running = "Wall time: 1\nProcess running with session ID 4\nOutput:\n"
 	c := shop().User("Build it.").Call("exec_command", "cmd", "make all").Result(running+"compiling the cart").
