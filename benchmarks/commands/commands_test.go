@@ -5,11 +5,13 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/structural-compression/continuum/internal/page"
 	"github.com/structural-compression/continuum/internal/tokens"
 	"github.com/structural-compression/continuum/transcript"
 )
@@ -85,11 +87,34 @@ func TestSmallRowsRunAndAFailureIsReported(t *testing.T) {
 		t.Fatal(err)
 	}
 	var out bytes.Buffer
-	err := run(t.Context(), []string{"-runs", "1", "-all", "-only", "^(compact|verify|recall): sample| 10?k$|broken", broken}, &out, io.Discard)
+	err := run(t.Context(), []string{"-runs", "1", "-all", "-only", "^(compact|verify|recall|mcp|instruction): sample| 10?k$|broken", broken}, &out, io.Discard)
 	if err == nil || !strings.HasPrefix(err.Error(), "1 of ") || !strings.Contains(out.String(), "| solve | broken.mtx |  |") {
 		t.Errorf("want only broken.mtx to fail, got %v:\n%s", err, &out)
 	}
 	if _, stages, _ := strings.Cut(out.String(), "Library calls"); !strings.Contains(stages, "| solve |") {
 		t.Errorf("no split by stage in:\n%s", &out)
+	}
+}
+
+func TestThePageHasARowForEveryCommand(t *testing.T) {
+	sources, err := filepath.Glob("../../cmd/continuum/*.go")
+	if err != nil || page.Check("../../docs/benchmarks.md", commandsTable, stagesTable) != nil {
+		t.Fatalf("the page lacks a table, or error %v", err)
+	}
+	var rows bytes.Buffer
+	if err := run(t.Context(), []string{"-list", "-page", "unused", "-join", "../../internal/sample/session.json"}, &rows, io.Discard); err != nil {
+		t.Fatal(err)
+	}
+	commands := 0
+	for _, source := range sources {
+		code, _ := os.ReadFile(source)
+		for _, use := range regexp.MustCompile(`Use: +"(\w+)`).FindAllSubmatch(code, -1) {
+			if commands++; string(use[1]) != "continuum" && !strings.Contains(rows.String(), string(use[1])+": ") {
+				t.Errorf("%s has no row", use[1])
+			}
+		}
+	}
+	if commands == 0 {
+		t.Error("no command was found")
 	}
 }

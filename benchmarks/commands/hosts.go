@@ -14,8 +14,8 @@ var (
 	hook = command{
 		name: "hook",
 		args: func(string) []string { return []string{"hook"} },
-		request: func(log string) (any, error) {
-			return object{"hook_event_name": "SessionStart", "source": "compact", "transcript_path": log}, nil
+		request: func(log string) ([]any, error) {
+			return []any{object{"hook_event_name": "SessionStart", "source": "compact", "transcript_path": log}}, nil
 		},
 		answer: transcript.CheckpointMarker,
 	}
@@ -25,10 +25,27 @@ var (
 		request: pluginRequest,
 		answer:  `{"result":`,
 	}
+	mcp = command{
+		name:    "mcp",
+		args:    func(file string) []string { return []string{"mcp", file} },
+		request: mcpRequest,
+		answer:  `"id":2,"result":`,
+	}
 )
 
+// mcpRequest opens a session, and calls the tool once with a query that matches nothing.
+func mcpRequest(string) ([]any, error) {
+	client := object{"protocolVersion": "2025-06-18", "capabilities": object{}, "clientInfo": object{"name": "commands", "version": "1"}}
+	call := object{"name": "context_recall", "arguments": object{"query": "no such words"}}
+	return []any{
+		object{"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": client},
+		object{"jsonrpc": "2.0", "method": "notifications/initialized"},
+		object{"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": call},
+	}, nil
+}
+
 // pluginRequest asks, as the Harness does, to compact all the messages of a log.
-func pluginRequest(log string) (any, error) {
+func pluginRequest(log string) ([]any, error) {
 	data, err := os.ReadFile(log)
 	var messages []json.RawMessage
 	size := 0
@@ -41,10 +58,10 @@ func pluginRequest(log string) (any, error) {
 			messages, size = append(messages, message), size+len(field(message, "content"))/4
 		}
 	}
-	return object{
+	return []any{object{
 		"op": "compact", "host": "dsh", "config": object{"mode": "deterministic"},
 		"log": log, "input": object{"messages": messages}, "spanTokens": size,
-	}, err
+	}}, err
 }
 
 // field returns the value of a key, or nil if data is not an object that has it.
@@ -59,14 +76,14 @@ func writeRequest(c command, file string) (string, error) {
 	if c.request == nil {
 		return os.DevNull, nil
 	}
-	request, err := c.request(file)
+	values, err := c.request(file)
 	if err != nil {
 		return "", err
 	}
-	data, err := json.Marshal(request)
+	data, err := jsonLines(values)
 	if err != nil {
 		return "", err
 	}
-	path := filepath.Dir(file) + "-request.json"
+	path := filepath.Dir(file) + "-request.jsonl"
 	return path, os.WriteFile(path, data, 0o600)
 }

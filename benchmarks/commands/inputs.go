@@ -26,6 +26,8 @@ type input struct {
 	size      int
 	extension string
 	content   func() ([]byte, error)
+	// folder replaces content for an input of several files, which it returns by their paths.
+	folder func() (map[string][]byte, error)
 }
 
 func (in input) String() string {
@@ -43,18 +45,29 @@ func (in input) path(dir string) string {
 	return filepath.Join(dir, strings.ReplaceAll(in.String(), " ", "-"), "input"+in.extension)
 }
 
-func (in input) write(path string) error {
-	data, err := in.content()
+func (in input) write(path string) (err error) {
+	files := map[string][]byte{}
+	if in.folder != nil {
+		files, err = in.folder()
+	} else {
+		files[""], err = in.content()
+	}
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
-		return err
+	for name, data := range files {
+		file := filepath.Join(path, name)
+		if err := os.MkdirAll(filepath.Dir(file), 0o750); err != nil {
+			return err
+		}
+		if err := os.WriteFile(file, data, 0o600); err != nil {
+			return err
+		}
 	}
-	return os.WriteFile(path, data, 0o600)
+	return nil
 }
 
-var bundled = input{"sample", 0, ".json", func() ([]byte, error) { return sample.Session(), nil }}
+var bundled = input{family: "sample", extension: ".json", content: func() ([]byte, error) { return sample.Session(), nil }}
 
 // generated returns a conversation of one shape and format at each size.
 func generated(s shape, f format, sizes ...int) (inputs []input) {
@@ -63,15 +76,8 @@ func generated(s shape, f format, sizes ...int) (inputs []input) {
 		family = f.name
 	}
 	for _, size := range sizes {
-		inputs = append(inputs, input{family, size, f.extension, func() ([]byte, error) {
-			var file bytes.Buffer
-			encoder := newEncoder(&file)
-			for _, record := range f.records(s.make(size)) {
-				if err := encoder.Encode(record); err != nil {
-					return nil, err
-				}
-			}
-			return file.Bytes(), nil
+		inputs = append(inputs, input{family: family, size: size, extension: f.extension, content: func() ([]byte, error) {
+			return jsonLines(f.records(s.make(size)))
 		}})
 	}
 	return inputs
@@ -82,7 +88,7 @@ func generated(s shape, f format, sizes ...int) (inputs []input) {
 func meshes(sizes ...int) (inputs []input) {
 	const width = 100
 	for _, n := range sizes {
-		inputs = append(inputs, input{"mesh", n, ".mtx", func() ([]byte, error) {
+		inputs = append(inputs, input{family: "mesh", size: n, extension: ".mtx", content: func() ([]byte, error) {
 			var entries []byte
 			for i := 1; i <= n; i++ {
 				entries = fmt.Appendln(entries, i, i, 4)
@@ -104,7 +110,7 @@ func meshes(sizes ...int) (inputs []input) {
 func points(sizes ...int) (inputs []input) {
 	const dimensions, centres = 64, 40
 	for _, n := range sizes {
-		inputs = append(inputs, input{"points", n, ".csv", func() ([]byte, error) {
+		inputs = append(inputs, input{family: "points", size: n, extension: ".csv", content: func() ([]byte, error) {
 			var file []byte
 			noise := rand.New(rand.NewPCG(1, 0))
 			for i := range n {
@@ -141,13 +147,23 @@ func concatenated(files []input) (inputs []input, err error) {
 	}
 	thousands := max(1, bytesInAll/4/1000) // of tokens
 	for _, copies := range []int{1, 10} {
-		inputs = append(inputs, input{"joined", copies * thousands * 1000, ".json", func() ([]byte, error) {
-			var file bytes.Buffer
-			err := newEncoder(&file).Encode(slices.Repeat(all, copies))
-			return file.Bytes(), err
+		inputs = append(inputs, input{family: "joined", size: copies * thousands * 1000, extension: ".json", content: func() ([]byte, error) {
+			return jsonLines([]any{slices.Repeat(all, copies)})
 		}})
 	}
 	return inputs, nil
+}
+
+// jsonLines encodes each value on a line of its own.
+func jsonLines(values []any) ([]byte, error) {
+	var lines bytes.Buffer
+	encoder := newEncoder(&lines)
+	for _, value := range values {
+		if err := encoder.Encode(value); err != nil {
+			return nil, err
+		}
+	}
+	return lines.Bytes(), nil
 }
 
 func newEncoder(w io.Writer) *json.Encoder {
@@ -160,7 +176,7 @@ func newEncoder(w io.Writer) *json.Encoder {
 // and the bound on memory is fair.
 func given(path string) input {
 	name := strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(filepath.Base(path), ".gz"), ".zst"), ".zstd")
-	return input{name, 0, filepath.Ext(name), func() ([]byte, error) {
+	return input{family: name, extension: filepath.Ext(name), content: func() ([]byte, error) {
 		data, err := os.ReadFile(path)
 		switch {
 		case err != nil || name == filepath.Base(path):

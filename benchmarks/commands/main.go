@@ -10,7 +10,8 @@
 //
 // Inputs grow from the bundled sample. Their sizes are in estimated tokens, and in
 // unknowns or points for a mesh or a cloud. Files, which are transcripts or .mtx matrices, replace the
-// generated inputs unless -all is given. Run with -help for the flags.
+// generated inputs unless -all is given. With -page, the tables of the manual are written again.
+// Run with -help for the flags.
 package main
 
 import (
@@ -51,9 +52,16 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 		join   = flags.Bool("join", false, "join the transcripts into one, and time that and ten copies of it")
 		list   = flags.Bool("list", false, "print the rows' names and stop")
 		stages = flags.Bool("stages", true, "print the table of stages, for the rows of compact")
+		manual = flags.String("page", "", "measure the manual's rows, and write the tables into this `file`; needs -join")
 	)
 	if err := flags.Parse(args); err != nil {
 		return err
+	}
+	if *manual != "" {
+		if !*join || *only != "" || b.cpu {
+			return errors.New("-page needs -join, and goes with neither -only nor -cpu")
+		}
+		*only, *all = pageRows, true
 	}
 	wanted, err := regexp.Compile(*only)
 	if err != nil {
@@ -93,8 +101,12 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	if err := b.build(ctx); err != nil {
 		return err
 	}
+	if *manual != "" {
+		return b.rewritePage(ctx, *manual, stdout, rows)
+	}
 	err = b.printCommands(ctx, stdout, rows)
 	if *stages && ctx.Err() == nil {
+		fmt.Fprintln(stdout)
 		err = errors.Join(err, b.printStages(ctx, stdout, rows))
 	}
 	return err

@@ -19,10 +19,12 @@ type command struct {
 	// prepare returns the arguments of an untimed run, whose output is saved as
 	// checkpointOf(file). It is nil if none is needed.
 	prepare func(file string) []string
-	// request returns the JSON value for standard input. It is nil if none is read.
-	request func(file string) (any, error)
-	// answer starts the output, for commands that exit with 0 when they fail.
+	// request returns the JSON values for standard input. It is nil if none is read.
+	request func(file string) ([]any, error)
+	// answer is in the output, for commands that exit with 0 when they fail.
 	answer string
+	// readsNoInput reports that the file is not what the timed run reads.
+	readsNoInput bool
 }
 
 // withFlags returns the command that runs verb on the file.
@@ -40,6 +42,7 @@ var (
 	reference = withFlags("compact reference", "compact", "--structure", "reference", "--solver", "sparse")
 	exact     = withFlags("compact o200k", "compact", "--tokenizer", "o200k")
 	rewrite   = withFlags("compact messages", "compact", "--messages", "--retain-tokens", "4000")
+	fitLimit  = withFlags("compact fit", "compact", "--fit", "200000")
 	explain   = withFlags("explain", "explain")
 	// A query that matches nothing makes recall read everything.
 	recall    = withFlags("recall", "recall", "--query", "no such words")
@@ -60,6 +63,13 @@ var (
 	sweep = command{name: "sweep", args: func(file string) []string {
 		return []string{"sweep", filepath.Dir(file), "--out", filepath.Dir(file) + "-sweep"}
 	}}
+	compare = command{name: "sweep compare", prepare: sweep.args, readsNoInput: true, args: func(file string) []string {
+		return []string{"sweep", "compare", filepath.Dir(file) + "-sweep", filepath.Dir(file) + "-sweep"}
+	}}
+	fit = command{name: "fit", args: func(folder string) []string {
+		return []string{"fit", folder, "--out", folder + "-weights.json"}
+	}}
+	instruction = command{name: "instruction", readsNoInput: true, args: func(string) []string { return []string{"instruction"} }}
 )
 
 // A row is one command on one input.
@@ -89,12 +99,14 @@ func plan(files []input) (own, suite []row) {
 	}
 	return own, slices.Concat(
 		cross(slices.Concat(sessions, logs, awkward), compact),
-		cross(sessions, reference, exact, rewrite, explain, focus, ask, export),
+		cross(sessions, reference, exact, rewrite, fitLimit, explain, focus, ask, mcp, export),
 		cross(slices.Concat(sessions, awkward), verify, recall),
 		cross(generated(session, passages, usual/10, usual, large, huge), choose),
 		cross(meshes(1000, 10_000, 100_000), solve),
 		cross(points(200, 2000, 20_000), represent),
 		cross(sessions[:3], sweep),
+		cross(sessions[:1], compare, instruction),
+		cross(labelled(usual/10, usual, large), fit),
 		cross(generated(session, claudeCode, usual/10, usual, large, huge), report, hook),
 		cross(generated(session, harness, usual/10, usual, large, huge), report, plugin),
 	)

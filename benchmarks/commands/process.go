@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -74,32 +75,47 @@ func (b *bench) measure(ctx context.Context, r row) (best result, err error) {
 	if err != nil {
 		return best, err
 	}
-	files := []string{file}
+	var files []string
+	if !r.command.readsNoInput {
+		files = append(files, file)
+	}
 	if stdin != os.DevNull {
 		files = append(files, stdin)
 	}
-	for _, path := range files {
-		info, err := os.Stat(path)
-		if err != nil {
-			return best, err
-		}
-		best.bytes += float64(info.Size())
+	if best.bytes, err = sizeOnDisk(files); err != nil {
+		return best, err
 	}
 	for run := range b.repeats {
 		c, answer, err := b.meter(ctx, stdin, "continuum", r.command.args(file)...)
 		if err != nil {
 			return best, err
 		}
-		if !strings.HasPrefix(answer, r.command.answer) {
+		if !strings.Contains(answer, r.command.answer) {
 			return best, fmt.Errorf("the answer is %q", answer)
 		}
-		yardstick, _, _ := b.meter(ctx, os.DevNull, "yardstick", files...)
+		var yardstick cost
+		if len(files) > 0 {
+			yardstick, _, _ = b.meter(ctx, os.DevNull, "yardstick", files...)
+		}
 		if run == 0 {
 			best.cost, best.yardstick = c, yardstick.time
 		}
 		best.time, best.peak, best.yardstick = min(best.time, c.time), max(best.peak, c.peak), min(best.yardstick, yardstick.time)
 	}
 	return best, nil
+}
+
+// sizeOnDisk returns the bytes in some files and folders.
+func sizeOnDisk(paths []string) (size float64, err error) {
+	for _, path := range paths {
+		err = errors.Join(err, filepath.Walk(path, func(_ string, info fs.FileInfo, err error) error {
+			if err == nil && !info.IsDir() {
+				size += float64(info.Size())
+			}
+			return err
+		}))
+	}
+	return size, err
 }
 
 // repeats yields the numbers of the runs: at least one, and more within the limit.

@@ -39,7 +39,7 @@ func (b *bench) printStages(ctx context.Context, w io.Writer, rows []row) (failu
 	if len(splits) == 0 {
 		return failures
 	}
-	fmt.Fprintln(w, "\nLibrary calls, in ms. The columns after `pipeline.Compact` are its stages.")
+	fmt.Fprintln(w, "Library calls, in ms. The columns after `pipeline.Compact` are its stages.")
 	fmt.Fprintln(w)
 	printHeader(w, slices.Concat([]string{"Input", "`transcript.ReadFile`", "`pipeline.Compact`"}, names, []string{"other", "`checkpoint.Verify`"})...)
 	for _, s := range splits {

@@ -6,6 +6,8 @@ import (
 	"io"
 	"strings"
 	"time"
+
+	"github.com/structural-compression/continuum/internal/page"
 )
 
 const megabyte = 1e6
@@ -71,14 +73,6 @@ func (b *bench) note(message string) string {
 	return fmt.Sprintf("%.200s", strings.Join(strings.Fields(strings.ReplaceAll(message, b.dir, "")), " "))
 }
 
-func printHeader(w io.Writer, names ...string) {
-	printLine(w, names...)
-	fmt.Fprintln(w, strings.Repeat("|---", len(names))+"|")
-}
+func printHeader(w io.Writer, names ...string) { fmt.Fprint(w, page.Table(names)) }
 
-func printLine(w io.Writer, cells ...string) {
-	for _, cell := range cells {
-		fmt.Fprintf(w, "| %s ", strings.ReplaceAll(cell, "|", `\|`))
-	}
-	fmt.Fprintln(w, "|")
-}
+func printLine(w io.Writer, cells ...string) { fmt.Fprint(w, page.Row(cells...)) }

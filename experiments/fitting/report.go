@@ -9,7 +9,6 @@ import (
 	"text/tabwriter"
 
 	"github.com/structural-compression/continuum/atoms"
-	"github.com/structural-compression/continuum/experiments/stats"
 )
 
 // WriteReport writes what the fit gains, and every coefficient, as plain text.
@@ -37,20 +36,10 @@ func (r *Result) writeGains(w io.Writer) {
 	fmt.Fprintf(w, "On projects that were held out, in %d folds, with 95%% intervals:\n\n", r.Folds)
 	fmt.Fprintln(w, "BUDGET\tPROBES\tIDENTIFIERS\tPROBES OVER THE WEIGHTS IN USE\tOVER LOADS ALONE")
 	for _, row := range r.Rows {
-		fmt.Fprintf(w, "%d\t%s\t%s\t%s\t%s\n", row.Budget, interval("%.3f", row.Probes), interval("%.3f", row.Identifiers),
-			interval("%+.3f", row.OverBase), interval("%+.3f", row.OverLoads))
+		fmt.Fprintf(w, "%d\t%s\t%s\t%s\t%s\n", row.Budget, row.Probes.Text("%.3f"), row.Identifiers.Text("%.3f"),
+			row.OverBase.Text("%+.3f"), row.OverLoads.Text("%+.3f"))
 	}
-	fmt.Fprintf(w, "all\t\t\t\t%s\n\n", interval("%+.3f", r.SolveGain))
-}
-
-func interval(format string, e stats.Estimate) string {
-	switch {
-	case !e.Known():
-		return "none"
-	case !e.Bounded():
-		return fmt.Sprintf(format, e.Mean)
-	}
-	return fmt.Sprintf(format+" ("+format+" to "+format+")", e.Mean, e.Low, e.High)
+	fmt.Fprintf(w, "all\t\t\t\t%s\n\n", r.SolveGain.Text("%+.3f"))
 }
 
 // writeLoads writes a row for each kind and feature, with a column for what each group adds.

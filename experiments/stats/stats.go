@@ -6,6 +6,7 @@
 package stats
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -51,6 +52,17 @@ func (e Estimate) Known() bool { return !math.IsNaN(e.Mean) }
 
 // Bounded reports whether there is an interval.
 func (e Estimate) Bounded() bool { return !math.IsNaN(e.Low) }
+
+// Text returns the mean, and the interval if there is one, each number in a format such as "%.3f".
+func (e Estimate) Text(format string) string {
+	switch {
+	case !e.Known():
+		return "none"
+	case !e.Bounded():
+		return fmt.Sprintf(format, e.Mean)
+	}
+	return fmt.Sprintf(format+" ("+format+" to "+format+")", e.Mean, e.Low, e.High)
+}
 
 // ExcludesZero reports whether the interval lies on one side of zero.
 func (e Estimate) ExcludesZero() bool { return e.Low > 0 || e.High < 0 }

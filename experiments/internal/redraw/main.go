@@ -10,14 +10,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
-	"strings"
 
 	"github.com/natefinch/atomic"
 
 	"github.com/structural-compression/continuum/experiments"
 	"github.com/structural-compression/continuum/experiments/report"
 	"github.com/structural-compression/continuum/experiments/retention"
+	"github.com/structural-compression/continuum/internal/page"
 	"github.com/structural-compression/continuum/pipeline"
 	"github.com/structural-compression/continuum/plots"
 )
@@ -43,14 +42,15 @@ func redraw(args []string) error {
 	if err != nil {
 		return err
 	}
-	page := string(data)
+	tables := map[string]string{}
 	for _, table := range r.Tables() {
-		if page, err = splice(page, table); err != nil {
-			return err
-		}
+		tables[table.Name] = table.Note + "\n\n" + page.Table(table.Cells...)
+	}
+	if err := page.Rewrite(pagePath, tables); err != nil {
+		return err
 	}
 	for _, figure := range r.Figures {
-		if link := "figures/" + figure.Name + ".svg"; strings.Contains(page, link) {
+		if link := "figures/" + figure.Name + ".svg"; bytes.Contains(data, []byte(link)) {
 			svg, err := plots.SVG(figure.Plot)
 			if err != nil {
 				return err
@@ -60,7 +60,7 @@ func redraw(args []string) error {
 			}
 		}
 	}
-	return atomic.WriteFile(pagePath, strings.NewReader(page))
+	return nil
 }
 
 func measure(ctx context.Context, dir string) (*report.Report, error) {
@@ -77,20 +77,4 @@ func measure(ctx context.Context, dir string) (*report.Report, error) {
 		return nil, err
 	}
 	return report.New(ctx, result, experiments.Target{})
-}
-
-// splice puts a table between the comments <!-- NAME --> and <!-- /NAME -->.
-func splice(page string, table report.Table) (string, error) {
-	opening, closing := "<!-- "+table.Name+" -->", "<!-- /"+table.Name+" -->"
-	before, rest, _ := strings.Cut(page, opening)
-	_, after, found := strings.Cut(rest, closing)
-	if !found {
-		return "", fmt.Errorf("%s: no %s followed by %s", pagePath, opening, closing)
-	}
-	var markdown strings.Builder
-	rule := slices.Repeat([]string{"---"}, len(table.Cells[0]))
-	for _, cells := range slices.Insert(slices.Clone(table.Cells), 1, rule) {
-		fmt.Fprintf(&markdown, "| %s |\n", strings.Join(cells, " | "))
-	}
-	return fmt.Sprintf("%s%s\n%s\n\n%s%s%s", before, opening, table.Note, markdown.String(), closing, after), nil
 }
