@@ -58,7 +58,7 @@ func (s Auto) choose(ctx context.Context, a *sym.Matrix) (Factorization, error) 
 			return orNil(known.factor(ctx, a))
 		}
 	}
-	return newLadder(ctx, a, t, CG{}, newDirectRung(a)).open(ctx, max(s.Solves, 1))
+	return newLadder(ctx, a, t, CG{}, &directRung{a: a}).open(ctx, max(s.Solves, 1))
 }
 
 // givenLimit returns the fill up to which the given order is the best choice, if it may be.
@@ -74,16 +74,16 @@ func (s Auto) givenLimit(a *sym.Matrix, t traits) (limit given.Limit, ok bool) {
 // chooseIndefinite gives MINRES a share of the factor's time, if that is enough steps to matter.
 func chooseIndefinite(ctx context.Context, a *sym.Matrix) (Factorization, error) {
 	const share, leastSteps = 1.0 / 20, 300
-	top := newDirectRung(a)
-	analysis, err := top.analysis.get(ctx)
+	top := &directRung{a: a}
+	analysis, err := top.analysis(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if steps := int(share * flopCost * analysis.Flops / krylov.MINRES(a).Cost()); steps >= leastSteps {
 		if f, err := (CG{MaxIterations: steps}).minres(ctx, a); err == nil {
-			first := &rung{method: lazy[krylov.Method]{built: true, value: f.method}}
+			first := &rung{build: func(context.Context) (krylov.Method, error) { return f.method, nil }}
 			return &ladder{a: a, settings: f.settings, rungs: []*rung{first}, top: top, patience: longPatience, solves: 1}, nil
 		}
 	}
-	return orNil(top.factor.get(ctx))
+	return orNil(top.factor(ctx))
 }

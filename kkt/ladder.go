@@ -88,7 +88,7 @@ const forecastSpacing = 4000
 func (l *ladder) climb(ctx context.Context, x, b []float64, tolerance, goal, repeats float64) (stats Stats, at int, err error) {
 	var steps int
 	for at < len(l.rungs) {
-		method, failure := l.rungs[at].method.get(ctx)
+		method, failure := l.rungs[at].method(ctx)
 		next := at + 1
 		if failure == nil {
 			settings := CG{MaxIterations: max(l.settings.MaxIterations-steps, 1)}
@@ -151,7 +151,7 @@ func (l *ladder) better(ctx context.Context, at int, o outlook) (next int, ok bo
 	}
 	for next = at + 1; next < len(l.rungs); next++ {
 		if r := l.rungs[next]; r.setUp+o.repeats*r.solve < o.affords(r.patience) {
-			if _, err := r.method.get(ctx); err == nil {
+			if _, err := r.method(ctx); err == nil {
 				return next, true
 			}
 		}
@@ -180,14 +180,14 @@ func (l *ladder) direct(ctx context.Context) (*sparseFactor, error) {
 	if l.top == nil {
 		return factorSparse(ctx, l.a)
 	}
-	return l.top.factor.get(ctx)
+	return l.top.factor(ctx)
 }
 
 // worthFactoring reports whether the top takes less time than that many solves below it,
 // supposing that they go well.
 func (l *ladder) worthFactoring(ctx context.Context, solves int) bool {
 	const steps = 30
-	method, err := l.rungs[0].method.get(ctx)
+	method, err := l.rungs[0].method(ctx)
 	if err != nil || l.top == nil {
 		return false
 	}

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/structural-compression/continuum/kkt/internal/kernel"
 	"github.com/structural-compression/continuum/kkt/internal/mem"
 	"github.com/structural-compression/continuum/kkt/internal/sym"
 )
@@ -36,7 +35,7 @@ const (
 
 func observe(a *sym.Matrix) traits {
 	const rounding = 1e-12
-	worst := kernel.MaxRatio(a.Coupling, a.Diagonal)
+	worst := a.WorstCoupling()
 	share, count := rigidShare, 1.0 // in case the sample has no spring
 	for i := 0; i < a.Order(); i += a.Order()/samples | 1 {
 		if a.Coupling[i] > 0 {

@@ -14,11 +14,14 @@ import (
 // A rung is an iterative method with a forecast of its cost, in rough nanoseconds. The
 // forecasts were measured on one machine; only their ratios matter.
 type rung struct {
-	method       lazy[krylov.Method]
+	build        func(context.Context) (krylov.Method, error)
+	built        lazy[krylov.Method]
 	setUp, solve float64
 	// patience is the share of this rung's cost that a lower one may spend before giving up.
 	patience float64
 }
+
+func (r *rung) method(ctx context.Context) (krylov.Method, error) { return r.built.get(ctx, r.build) }
 
 // Patience is short on a spring network, where the next method is cheap and slowness lasts.
 const (
@@ -60,7 +63,7 @@ func newLadder(ctx context.Context, a *sym.Matrix, t traits, settings CG, top *d
 }
 
 func (l *ladder) add(setUp, solve, patience float64, build func(context.Context) (krylov.Method, error)) {
-	l.rungs = append(l.rungs, &rung{lazy[krylov.Method]{build: build}, setUp, solve, patience})
+	l.rungs = append(l.rungs, &rung{build: build, setUp: setUp, solve: solve, patience: patience})
 }
 
 // addSweepsAndMultigrid adds the lower rungs for a spring network.
@@ -97,68 +100,77 @@ const flopCost = 0.015
 
 // A directRung is the sparse factorization, with ever better and dearer forecasts.
 type directRung struct {
-	rows, edges float64
-	width       lazy[float64] // of the first separator
-	analysis    lazy[*ldl.Analysis]
-	factor      lazy[*sparseFactor]
+	a        *sym.Matrix
+	pattern  lazy[sym.Graph]
+	first    lazy[float64] // the width of the first separator
+	analysed lazy[*ldl.Analysis]
+	factored lazy[*sparseFactor]
 }
 
-func newDirectRung(a *sym.Matrix) *directRung {
-	r := &directRung{rows: float64(a.Order()), edges: float64(len(a.Ind))}
-	graph := sync.OnceValue(a.Graph)
-	r.width.build = func(ctx context.Context) (float64, error) {
+func (r *directRung) graph() sym.Graph {
+	g, _ := r.pattern.get(context.Background(), func(context.Context) (sym.Graph, error) { return r.a.Graph(), nil })
+	return g
+}
+
+func (r *directRung) width(ctx context.Context) (float64, error) {
+	return r.first.get(ctx, func(ctx context.Context) (float64, error) {
 		defer during(ctx, analysing)()
-		return float64(dissect.Width(graph())), nil
-	}
-	r.analysis.build = func(ctx context.Context) (*ldl.Analysis, error) { return analyzeFronts(ctx, a, graph, nil) }
-	r.factor.build = func(ctx context.Context) (*sparseFactor, error) {
-		analysis, err := r.analysis.get(ctx)
+		return float64(dissect.Width(r.graph())), nil
+	})
+}
+
+func (r *directRung) analysis(ctx context.Context) (*ldl.Analysis, error) {
+	return r.analysed.get(ctx, func(ctx context.Context) (*ldl.Analysis, error) { return analyzeFronts(ctx, r.a, r.graph, nil) })
+}
+
+func (r *directRung) factor(ctx context.Context) (*sparseFactor, error) {
+	return r.factored.get(ctx, func(ctx context.Context) (*sparseFactor, error) {
+		analysis, err := r.analysis(ctx)
 		if err != nil {
 			return nil, err
 		}
-		return shape{fronts: analysis}.factor(ctx, a)
-	}
-	return r
+		return shape{fronts: analysis}.factor(ctx, r.a)
+	})
 }
 
 // within reports whether factoring is worth changing to. It pays for each forecast only
 // once the one before has passed.
 func (r *directRung) within(ctx context.Context, o outlook, patience float64) bool {
 	const entry, substitution = 4, 1.3
-	ordering := 40*r.rows + 90*r.edges
+	rows, edges := float64(r.a.Order()), float64(len(r.a.Ind))
+	ordering := 40*rows + 90*edges
 	numeric := func(flops, fill float64) float64 {
-		return 100*r.rows + 20*r.edges + flopCost*flops + entry*fill + o.repeats*(30*r.rows+substitution*fill)
+		return 100*rows + 20*edges + flopCost*flops + entry*fill + o.repeats*(30*rows+substitution*fill)
 	}
 	limit := o.affords(patience)
-	if ordering+numeric(0, r.edges) > limit {
+	if ordering+numeric(0, edges) > limit {
 		return false
 	}
 	// Hubs make the width far too high, so it may only put off the ordering for a while.
 	const longEnough = 10
-	w, _ := r.width.get(ctx)
-	if ordering+numeric(8*w*w*w, r.edges+min(w, 20)*r.rows+8*w*w) > limit && o.spent < longEnough*ordering {
+	w, _ := r.width(ctx)
+	if ordering+numeric(8*w*w*w, edges+min(w, 20)*rows+8*w*w) > limit && o.spent < longEnough*ordering {
 		return false
 	}
-	analysis, err := r.analysis.get(ctx)
+	analysis, err := r.analysis(ctx)
 	return err == nil && numeric(analysis.Flops, float64(analysis.Fill)) < min(o.left, (o.spent+ordering)/patience)
 }
 
 // lazy builds a value when it is first needed, and keeps it or its error. A build that
 // was cancelled is tried again.
 type lazy[T any] struct {
-	build func(context.Context) (T, error)
 	mutex sync.Mutex
 	built bool
 	value T
 	err   error
 }
 
-func (l *lazy[T]) get(ctx context.Context) (T, error) {
+func (l *lazy[T]) get(ctx context.Context, build func(context.Context) (T, error)) (T, error) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	if !l.built {
 		defer during(ctx, factoring)()
-		l.value, l.err = l.build(ctx)
+		l.value, l.err = build(ctx)
 		l.built = l.err == nil || ctx.Err() == nil
 	}
 	return l.value, l.err

@@ -29,8 +29,8 @@ one:                 \
 done:                \
 	VZEROUPPER
 
-// WIDEST comes before REST in the kernels of a CG step. With AVX-512 it runs EIGHT on sixteen
-// entries at a time, and leaves in Y0 and Y7 what those have added to their second argument.
+// WIDEST may come before REST. With AVX-512 it widens Y3, runs EIGHT on sixteen entries at a
+// time, and leaves in Y0 and Y7 what those have added to their second argument.
 #define WIDEST(EIGHT) \
 	XORQ          AX, AX             \
 	MOVQ          CX, DX             \
@@ -74,6 +74,7 @@ narrow:
 #define START_SUM VXORPD Y0, Y0, Y0; VXORPD Y7, Y7, Y7
 #define END_SUM VADDPD Y7, Y0, Y0; SUM
 
+#define DOT8(at, sum) VMOVUPD at(SI)(AX*8), Z2; VFMADD231PD at(DI)(AX*8), Z2, sum
 #define DOT4 VMOVUPD (SI)(AX*8), Y2; ACCUMULATE((DI)(AX*8), Y2)
 #define DOT1 VMOVSD (SI)(AX*8), X2; VFMADD231SD (DI)(AX*8), X2, X0
 
@@ -82,7 +83,8 @@ TEXT ·dotAVX2(SB), NOSPLIT, $0-56
 	MOVQ x_len+8(FP), CX
 	MOVQ y_base+24(FP), DI
 	START_SUM
-	EACH(DOT4, END_SUM, DOT1)
+	WIDEST(DOT8)
+	REST(DOT4, END_SUM, DOT1)
 	MOVSD X0, ret+48(FP)
 	RET
 
@@ -98,6 +100,7 @@ TEXT ·maxAbsAVX2(SB), NOSPLIT, $0-32
 	MOVSD    X0, ret+24(FP)
 	RET
 
+#define SCALE8(at, sum) VMULPD at(SI)(AX*8), Z3, Z2; VMOVUPD Z2, at(DI)(AX*8)
 #define SCALE4 VMULPD (SI)(AX*8), Y3, Y2; VMOVUPD Y2, (DI)(AX*8)
 #define SCALE1 VMULSD (SI)(AX*8), X3, X2; VMOVSD X2, (DI)(AX*8)
 
@@ -106,7 +109,8 @@ TEXT ·scaleAVX2(SB), NOSPLIT, $0-56
 	MOVQ         dst_len+8(FP), CX
 	VBROADCASTSD a+24(FP), Y3
 	MOVQ         x_base+32(FP), SI
-	EACH(SCALE4, NOTHING, SCALE1)
+	WIDEST(SCALE8)
+	REST(SCALE4, NOTHING, SCALE1)
 	RET
 
 #define ADD8(at, sum) VMOVUPD at(BX)(AX*8), Z2; VFMADD231PD at(SI)(AX*8), Z3, Z2; VMOVUPD Z2, at(DI)(AX*8)
@@ -123,6 +127,7 @@ TEXT ·addScaledAVX2(SB), NOSPLIT, $0-80
 	REST(ADD4, NOTHING, ADD1)
 	RET
 
+#define MULTIPLY8(at, sum) VMOVUPD at(R8)(AX*8), Z3; SCALE8(at, sum)
 #define MULTIPLY4 VMOVUPD (R8)(AX*8), Y3; SCALE4
 #define MULTIPLY1 VMOVSD (R8)(AX*8), X3; SCALE1
 
@@ -131,7 +136,8 @@ TEXT ·multiplyAVX2(SB), NOSPLIT, $0-72
 	MOVQ dst_len+8(FP), CX
 	MOVQ a_base+24(FP), R8
 	MOVQ x_base+48(FP), SI
-	EACH(MULTIPLY4, NOTHING, MULTIPLY1)
+	WIDEST(MULTIPLY8)
+	REST(MULTIPLY4, NOTHING, MULTIPLY1)
 	RET
 
 #define PRODUCT4 VMOVUPD (SI)(AX*8), Y2; VMULPD (BX)(AX*8), Y2, Y2; VMAXPD Y0, Y2, Y0
@@ -168,6 +174,7 @@ TEXT ·maxRatioAVX2(SB), NOSPLIT, $0-56
 	MOVSD  X0, ret+48(FP)
 	RET
 
+#define ROOT8(at, sum) VANDPD at(SI)(AX*8), Z3, Z2; VSQRTPD Z2, Z2; VBROADCASTSD X4, Z4; VDIVPD Z2, Z4, Z2; VMOVUPD Z2, at(DI)(AX*8)
 #define ROOT4 VANDPD (SI)(AX*8), Y3, Y2; VSQRTPD Y2, Y2; VDIVPD Y2, Y4, Y2; VMOVUPD Y2, (DI)(AX*8)
 #define ROOT1 VMOVSD (SI)(AX*8), X2; VANDPD X2, X3, X2; VSQRTSD X2, X2, X2; VDIVSD X2, X4, X2; VMOVSD X2, (DI)(AX*8)
 
@@ -179,7 +186,8 @@ TEXT ·inverseRootAVX2(SB), NOSPLIT, $0-48
 	MOVQ         $0x3ff0000000000000, AX // 1.0
 	VMOVQ        AX, X4
 	VBROADCASTSD X4, Y4
-	EACH(ROOT4, NOTHING, ROOT1)
+	WIDEST(ROOT8)
+	REST(ROOT4, NOTHING, ROOT1)
 	RET
 
 #define ADD_DOT8(at, sum) \

@@ -18,7 +18,7 @@ func (a *Matrix) Scale() []float64 {
 	a.scaled.Do(func() {
 		a.scale = a.DiagonalScale()
 		// If no row outweighs its diagonal by much, there is nothing to balance.
-		if a.positive && kernel.MaxRatio(a.Coupling, a.Diagonal) <= 2 {
+		if a.positive && a.WorstCoupling() <= 2 {
 			return
 		}
 		a.scale = slices.Clone(a.scale)
@@ -31,6 +31,12 @@ func (a *Matrix) Scale() []float64 {
 		a.equilibrate()
 	})
 	return a.scale
+}
+
+// WorstCoupling returns the largest ratio of a row's coupling to its diagonal, which must be positive.
+func (a *Matrix) WorstCoupling() float64 {
+	a.compared.Do(func() { a.worst = kernel.MaxRatio(a.Coupling, a.Diagonal) })
+	return a.worst
 }
 
 // DiagonalScale returns 1/√|a_ii| for each row. The caller must not change the result.

@@ -25,9 +25,10 @@ type Matrix struct {
 	// Arena, unless it is nil, lends the matrix its arrays, and what is made from it theirs.
 	Arena *mem.Arena
 
-	positive       bool
-	scaled, rooted sync.Once
-	scale, roots   []float64
+	positive                 bool
+	scaled, rooted, compared sync.Once
+	scale, roots             []float64
+	worst                    float64
 }
 
 // Order returns the number of rows.
