@@ -40,6 +40,8 @@ func (b *Builder) addAmpBlock(c *content, _ value, o object) bool {
 		return false
 	case kind == "summary":
 		c.summary = cmp.Or(o.get("summary").get("summary"), o.get("summary")).text()
+	case kind == "text" && o.get("hidden").isTrue(): // for the model, and never shown to the user
+		c.texts = append(c.texts, asHosts(o.text("text")))
 	case kind == "manual_bash_invocation":
 		c.texts = append(c.texts, asHosts(shellEscape(o.get("args").get("cmd").text(), b.ampResult(o.get("toolRun").object()).Text).Text))
 	case kind == "tool_result" && o.get("run") != "":

@@ -102,7 +102,6 @@ func introducesWords(before string) bool {
 // readClineResult takes what the user typed out of the result of a tool, and notes
 // how the call ended. Tags count only where Cline puts them, not in a tool's output.
 func readClineResult(m *Message, tool string) (typed string) {
-	const interjection = "\n\nThe user provided the following feedback:\n<feedback>"
 	if body, framed := cutClineResult(m.Text); framed {
 		m.Text = body
 	}
@@ -116,24 +115,48 @@ func readClineResult(m *Message, tool string) (typed string) {
 		m.report(Declined)
 	case strings.HasPrefix(opening, "The tool execution failed") || status == "error":
 		m.report(Errored)
-	case tool == "execute_command" && strings.HasPrefix(opening, "Command is still running"):
-		m.report(Running)
-	case tool == "execute_command" && hasAnyPrefix(opening, []string{"Command executed in terminal", "Command executed successfully", "Command failed"}):
-		m.reportExit(clineExitCode(opening, rest))
+	case tool == "execute_command":
+		m.reportClineCommand(opening, rest)
 	}
 	before, typed, after := cutClineWords(m.Text)
-	switch at := strings.LastIndex(m.Text, interjection); {
+	switch at := clineInterjection(m.Text); {
 	case verdict.text("feedback") != "":
 		typed, m.Text = verdict.text("feedback"), strings.TrimSpace(rest)
-	case at >= 0 && m.Outcome != nil && m.Outcome.End == Running:
+	case at >= 0 && tool == "execute_command":
 		_, typed, _ = cutClineWords(m.Text[at:])
-		m.Text = m.Text[:at]
+		m.Text = strings.TrimSpace(m.Text[:at])
 	case typed != "" && (clineAsks(tool) || before == opening+"\n" && strings.HasPrefix(opening, "The user ")):
 		m.Text = strings.TrimSpace(after)
 	default:
 		return ""
 	}
 	return typed
+}
+
+// reportClineCommand notes how a command ended, by the first line of its result and the rest.
+func (m *Message) reportClineCommand(opening, rest string) {
+	isRoosVerdict := strings.HasPrefix(opening, "Command executed in ")
+	switch {
+	// Cline leaves a command running at its time limit, and Roo ends it.
+	case hasAnyPrefix(opening, []string{"Command is still running", "Command timed out after", "Command execution timed out after"}):
+		m.report(Running)
+	case strings.HasPrefix(opening, "The command was terminated after exceeding"):
+		m.report(TimedOut)
+	case hasAnyPrefix(opening, []string{"Command cancelled.", "Command terminated by signal"}),
+		isRoosVerdict && strings.Contains(opening, "'. Process terminated by signal"):
+		m.report(Interrupted)
+	case isRoosVerdict || hasAnyPrefix(opening, []string{"Command executed successfully", "Command failed"}):
+		m.reportExit(clineExitCode(opening, rest))
+	}
+}
+
+// clineInterjection returns where the words start that were typed while a command ran, or -1.
+// Without any, the host ends the result with a sentence of its own, so output cannot pass for them.
+func clineInterjection(result string) int {
+	if !strings.HasPrefix(result, "Command is still running") || strings.HasSuffix(strings.TrimSpace(result), "new output in the future.") {
+		return -1
+	}
+	return max(strings.LastIndex(result, "\n\nThe user provided the following feedback:\n<feedback>"), strings.LastIndex(result, "\n<user_message>\n"))
 }
 
 // clineExitCode returns the status in the first lines of a command's result, or "".
