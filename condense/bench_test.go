@@ -30,6 +30,12 @@ func BenchmarkCoverage(b *testing.B) {
 	}
 	response := must(condense.Uncoupled(u))(b)
 	opts := condense.Options{Budget: 6000, Caps: []float64{0.2, 0.1, 0.1}, Threshold: 0.005, MinKeep: 8}
+	timeSelection(b, response, items, opts)
+}
+
+// timeSelection times a selection, and its certificate.
+func timeSelection(b *testing.B, response *condense.Response, items []condense.Item, opts condense.Options) {
+	b.Helper()
 	b.Run("select", func(b *testing.B) {
 		for b.Loop() {
 			must(response.Select(b.Context(), items, opts))(b)

@@ -93,15 +93,5 @@ func BenchmarkNovelty(b *testing.B) {
 		}
 	}
 	response, opts := solve(b, s), options{Selector: condense.Novelty{}, Budget: 6000}
-	b.Run("select", func(b *testing.B) {
-		for b.Loop() {
-			must(response.Select(b.Context(), items, opts))(b)
-		}
-	})
-	b.Run("certify", func(b *testing.B) {
-		selection := must(response.Select(b.Context(), items, opts))(b)
-		for b.Loop() {
-			must(response.Certify(b.Context(), selection))(b)
-		}
-	})
+	timeSelection(b, response, items, opts)
 }

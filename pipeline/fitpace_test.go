@@ -35,6 +35,14 @@ func (l *agentLoop) untilCompacted(n int, rows func(n int) int) int {
 
 func always(rows int) func(int) int { return func(int) int { return rows } }
 
+// afterShortTurns returns a loop that has just filled a checkpoint of the usual size, and its next turn.
+func afterShortTurns(t *testing.T) (*agentLoop, int) {
+	t.Helper()
+	l := newAgentLoop(t, 12_000)
+	l.play(70, 40)
+	return l, l.untilCompacted(71, always(40))
+}
+
 func TestLongTurnsStillCompactRarely(t *testing.T) {
 	// Six of the longest exceed the limit by themselves.
 	for rows, most := range map[int]int{120: 14, longTurn: 14, 142: 17} {
@@ -72,9 +80,7 @@ func TestLongTurnsCostNoRule(t *testing.T) {
 }
 
 func TestLongTurnsShrinkACheckpointByHalfAtMost(t *testing.T) {
-	l := newAgentLoop(t, 12_000)
-	l.play(70, 40)
-	n := l.untilCompacted(71, always(40))
+	l, n := afterShortTurns(t)
 	_, size := l.checkpoint()
 	for range 4 {
 		before := size
@@ -89,9 +95,7 @@ func TestLongTurnsShrinkACheckpointByHalfAtMost(t *testing.T) {
 }
 
 func TestAFewLongResultsDoNotShrinkACheckpoint(t *testing.T) {
-	l := newAgentLoop(t, 12_000)
-	l.play(70, 40)
-	n := l.untilCompacted(71, always(40))
+	l, n := afterShortTurns(t)
 	_, before := l.checkpoint()
 	l.untilCompacted(n, func(turn int) int { return []int{400, 5, 5, 150}[(turn-n)%4] })
 	if _, after := l.checkpoint(); after < before*4/5 {

@@ -20,7 +20,7 @@ func labelled(sizes ...int) (inputs []input) {
 			count := max(2, size/longest)
 			messages := session.make(size / count)
 			var conversation bytes.Buffer
-			packer := gzip.NewWriter(&conversation)
+			packer, _ := gzip.NewWriterLevel(&conversation, gzip.NoCompression) // so that the size is that of the text
 			if err := errors.Join(newEncoder(packer).Encode(messages), packer.Close()); err != nil {
 				return nil, err
 			}

@@ -25,8 +25,8 @@ func Verify(text string, messages []transcript.Message, tools state.Tools) (Cert
 	}
 	source := NewSource(span)
 	c, err := Check(text, Evidence{Source: source, Digest: doc.Digest, State: source.State(tools)})
-	if own := ownWords(doc); own != "" && c.SpanUnchanged {
-		c.Unchecked = strings.TrimPrefix(c.Unchecked+"; "+own, "; ")
+	if c.SpanUnchanged {
+		c.noteOwnWords(doc)
 	}
 	return c, err
 }
@@ -61,8 +61,8 @@ func spanOf(doc *Document, messages []transcript.Message) []transcript.Message {
 	return asDigested(messages, doc.Digest)
 }
 
-// ownWords names the text in a document that no source can confirm, or returns "".
-func ownWords(doc *Document) string {
+// noteOwnWords adds to what is unchecked the text in a document that no source can confirm.
+func (c *Certificate) noteOwnWords(doc *Document) {
 	var parts []string
 	if slices.ContainsFunc(doc.Entries, func(e Entry) bool { return e.Note != "" }) {
 		parts = append(parts, "the model's notes")
@@ -71,10 +71,9 @@ func ownWords(doc *Document) string {
 	if !slices.Contains([]string{"", RecallHint(""), RecallHint(tool)}, doc.Recall) {
 		parts = append(parts, "the host's line on recall")
 	}
-	if parts == nil {
-		return ""
+	if parts != nil {
+		c.Unchecked = strings.TrimPrefix(c.Unchecked+"; only the seal vouches for "+strings.Join(parts, " and "), "; ")
 	}
-	return "only the seal vouches for " + strings.Join(parts, " and ")
 }
 
 // Evidence is what a checkpoint is checked against.

@@ -20,9 +20,7 @@ func checkByRawText(c *Certificate, doc *Document, t *transcript.Transcript, too
 	c.QuotesVerbatim, c.SupportsPreserved, c.CarriedAnchorsPreserved = true, doc.Sealed, doc.Sealed
 	c.Unchecked = "the release that wrote it read other messages from this file, so nothing confirms its facts, its citations' numbers, " +
 		"speakers other than the user, that Next Step has the latest request, or that unquoted text is unchanged"
-	if own := ownWords(doc); own != "" {
-		c.Unchecked += "; " + own
-	}
+	c.noteOwnWords(doc)
 	file, today := rawRecords(t), readingOf(t, tools)
 	entries := slices.DeleteFunc(slices.Clone(doc.Entries), func(e Entry) bool { return e.Speaker.IsFact() })
 	slices.SortStableFunc(entries, func(a, b Entry) int { return cmp.Compare(a.Seq, b.Seq) })
