@@ -28,6 +28,7 @@ type reduction struct {
 	supports []support
 	index    []int32   // row of A for each unknown, or -1 for a supported one; nil without supports
 	free     []int32   // the inverse of index
+	touched  []bool    // the unknowns that are joined to a support
 	general  []int     // the rows of C that are in A
 	scale    []float64 // their factors
 	implied  []int     // the rows of C that hold supported unknowns only
@@ -43,6 +44,7 @@ func (r *reduction) reduce(k mat.Matrix, c csr.Matrix, arena *mem.Arena) (err er
 	if r.k, r.a, err = extract(k, r.index, arena); err != nil {
 		return err
 	}
+	r.touched = r.a.Touched
 	if border := r.border(others); border.Rows() > 0 {
 		r.bordered = r.assemble(border)
 		_, r.a, err = extract(r.bordered.Square(), nil, arena)
@@ -202,19 +204,16 @@ func (r *reduction) rightHandSide(f, d []float64) (u, b []float64, err error) {
 	if r.index == nil {
 		copy(b, f)
 	}
+	var moved bool
+	for _, s := range r.supports {
+		if d[s.row] != 0 {
+			u[s.node], moved = d[s.row]/s.coefficient, true
+		}
+	}
 	for row, i := range r.free {
 		b[row] = f[i]
-	}
-	for _, s := range r.supports {
-		if d[s.row] == 0 {
-			continue
-		}
-		u[s.node] = d[s.row] / s.coefficient
-		cols, vals := r.k.Row(s.node)
-		for p, j := range cols {
-			if row := r.index[j]; row >= 0 {
-				b[row] -= vals[p] * u[s.node]
-			}
+		if moved && r.touched[i] {
+			b[row] -= r.k.Dot(int(i), u)
 		}
 	}
 	tail := b[len(b)-len(r.general):]
@@ -251,12 +250,8 @@ func (r *reduction) expand(u, x, f []float64) (lambda []float64) {
 			carried[j] += vals[p] * lambda[row]
 		}
 	}
-	ptr, ind, val := r.k.Ptr, r.k.Ind, r.k.Val
 	for _, s := range r.supports {
-		force := f[s.node]
-		for p := ptr[s.node]; p < ptr[s.node+1]; p++ {
-			force -= val[p] * u[ind[p]]
-		}
+		force := f[s.node] - r.k.Dot(s.node, u)
 		if carried != nil {
 			force -= carried[s.node]
 		}

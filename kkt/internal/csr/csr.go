@@ -44,10 +44,10 @@ func (a Matrix) At(i, j int) float64 {
 }
 
 // Dot returns the product of row i and x.
-func (a Matrix) Dot(i int, x []float64) (sum float64) {
-	cols, vals := a.Row(i)
-	for p, j := range cols {
-		sum += vals[p] * x[j]
+func (a *Matrix) Dot(i int, x []float64) (sum float64) {
+	ind, val := a.Ind, a.Val
+	for p, end := a.Ptr[i], a.Ptr[i+1]; p < end; p++ {
+		sum += val[p] * x[ind[p]]
 	}
 	return sum
 }

@@ -11,7 +11,7 @@ type Split struct {
 	// Index, unless it is nil, gives the new number of each row and column in ascending
 	// order, or −1 to leave it out.
 	Index []int32
-	// Touched is as long as Index, and false. It is room to mark the rows that lose an entry.
+	// Touched is as long as Index, and false. Run marks the rows that lose an entry.
 	Touched []bool
 	// Keys are for the hashes of the entries.
 	Keys [2]uint64
@@ -43,6 +43,7 @@ func (s *Split) hash(low, high int, v float64) uint64 {
 // the sum of a row overflows, or if the upper triangle has no room. The copy is only
 // meaningful if the pattern is symmetric.
 func (s *Split) Run() bool {
+	s.markTouched()
 	if hasAVX512 {
 		return s.runWide()
 	}
@@ -89,6 +90,20 @@ func (s *Split) Run() bool {
 	return true
 }
 
+func (s *Split) markTouched() {
+	ptr, ind, touched := s.Ptr, s.Ind, s.Touched
+	for i, row := range s.Index {
+		if row >= 0 {
+			continue
+		}
+		for _, j := range ind[ptr[i]:ptr[i+1]] {
+			if uint(j) < uint(len(touched)) {
+				touched[j] = true
+			}
+		}
+	}
+}
+
 func (s *Split) number(i int) int {
 	if s.Index == nil {
 		return i
@@ -101,17 +116,6 @@ func (s *Split) number(i int) int {
 func (s *Split) runWide() bool {
 	if s.Index == nil {
 		return splitAVX512(s)
-	}
-	ptr, ind, touched := s.Ptr, s.Ind, s.Touched
-	for i, row := range s.Index {
-		if row >= 0 {
-			continue
-		}
-		for _, j := range ind[ptr[i]:ptr[i+1]] {
-			if uint(j) < uint(len(touched)) {
-				touched[j] = true
-			}
-		}
 	}
 	if !splitAVX512(s) {
 		return false

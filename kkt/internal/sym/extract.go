@@ -35,6 +35,6 @@ func Extract(k csr.Matrix, index []int32, n int, arena *mem.Arena) (a *Matrix, e
 	size := int(s.UpperPtr[n])
 	return &Matrix{
 		Diagonal: s.Diagonal, Coupling: s.Coupling, Ptr: s.UpperPtr, Ind: s.UpperInd[:size], Val: s.UpperVal[:size],
-		Nonzeros: s.Stored + 2*size, positive: s.Positive == n, Arena: arena,
+		Nonzeros: s.Stored + 2*size, positive: s.Positive == n, Touched: s.Touched, Arena: arena,
 	}, s.Balance == 0
 }
