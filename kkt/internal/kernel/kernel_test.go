@@ -59,7 +59,8 @@ func TestVectors(t *testing.T) {
 			tall := integers(random, 12*n+1)
 			check("SubtractDots", func(d []float64) { SubtractDots(d, tall, 12, y[:min(n, 11)]) },
 				func(i int) float64 { return z[i] - Dot(y[:min(n, 11)], tall[12*i:]) })
-			if Dot(x[:n], y) != dot || MaxAbs(x[:n]) != largest || MaxRatio(x[:n], squares) != ratio || MaxProduct(x[:n], y) != product || sumDot != 0 || square != 0 {
+			got := []float64{Dot(x[:n], y), MaxAbs(x[:n]), MaxRatio(x[:n], squares), MaxProduct(x[:n], y), sumDot, square}
+			if !slices.Equal(got, []float64{dot, largest, ratio, product, 0, 0}) {
 				t.Fatalf("a sum or maximum of length %d is wrong", n)
 			}
 		}

@@ -111,7 +111,7 @@ func (s *Split) number(i int) int {
 	return int(s.Index[i])
 }
 
-// runWide looks up the new numbers afterwards, and while copying only in the few rows that
+// runWide looks up the new numbers afterwards, and while copying only in the rows that
 // touch one that is left out: a vector of lookups takes longer than all the rest of a row.
 func (s *Split) runWide() bool {
 	if s.Index == nil {

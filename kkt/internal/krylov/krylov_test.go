@@ -80,7 +80,9 @@ func TestTranslationSparesSteps(t *testing.T) {
 
 // A sweep out of order is no triangular solve, and the method then finds another answer.
 func TestLanesSweepAnyPattern(t *testing.T) {
-	for _, a := range []*sym.Matrix{symtest.Grid(1), symtest.Grid(700), symtest.Grid(9, 70), symtest.Grid(32, 20), symtest.Springs(1, 600, 6000)} {
+	for _, a := range []*sym.Matrix{
+		symtest.Grid(1), symtest.Grid(700), symtest.Grid(9, 70), symtest.Grid(32, 20), symtest.Springs(1, 600, 6000),
+	} {
 		if got, inOrder := steps(t, a, krylov.InLanes(a, 1.2)), steps(t, a, krylov.GaussSeidel(a, 1.2)); got > 2*inOrder {
 			t.Errorf("order %d takes %d steps in lanes, and %d in order", a.Order(), got, inOrder)
 		}
