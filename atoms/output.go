@@ -51,64 +51,28 @@ func outputLines(s *state.State, index int, kind Kind, head, tail int) []Atom {
 	return lines
 }
 
-// verdictOf returns the lines that say how a check went: the first failure with its
-// detail and the last, or else the largest tally, or else the last line.
-func verdictOf(s *state.State, index int, failing bool) []state.Span {
-	const reach, short = 16 << 10, 160 // bytes
+// progress opens a line that only says what a program is about to do.
+var progress = text.NewVocabulary("compiling checking downloading downloaded pulling fetching resolving building updating blocking waiting")
+
+// printedLines returns the lines at the ends of what a step printed. None is shown without the verdict
+// that the output closes with, and no trouble that a run got over without its last line.
+func printedLines(s *state.State, index, reach int) []Atom {
+	const closing = 4 // lines
 	lines := outputLines(s, index, Output, reach, reach)
-	var picked []int
-	last := func(which feature) int {
-		for i := range slices.Backward(lines) {
-			if lines[i].Features.has(which) {
-				return i
-			}
-		}
-		return state.None
+	if s.Steps[index].Action != state.Run {
+		return lines
 	}
-	switch first := slices.IndexFunc(lines, func(a Atom) bool { return a.Features.has(isFailure) }); {
-	case len(lines) == 0:
-	case s.Steps[index].Output.Len() <= short:
-		for i := range lines {
-			picked = append(picked, i)
-		}
-	case failing && first != state.None:
-		picked = []int{first, min(first+1, len(lines)-1), last(isFailure)}
-	case failing && last(isTrouble) != state.None:
-		picked = []int{last(isTrouble), len(lines) - 1}
-	case !failing && s.Facts(index).Outcome == state.Exited && countTallies(s, lines) > 2: // each is of a part, and the status says it all
-	case !failing && last(isVerdict) != state.None:
-		picked = []int{largestTally(s, lines)}
-		if next := picked[0] + 1; next < len(lines) && lines[next].Features.has(isVerdict) && lines[next].Spans[0].Len() < short/4 {
-			picked = append(picked, next) // as in "15 pass", "0 fail"
-		}
-	default:
-		picked = []int{len(lines) - 1}
-	}
-	var spans []state.Span
-	for _, i := range picked {
-		spans = append(append(spans, lines[i].Needs...), lines[i].Spans[0])
-	}
-	return spans
-}
-
-// countTallies counts the lines that report some passes.
-func countTallies(s *state.State, lines []Atom) (n int) {
+	out := printout{s, lines}
+	verdict := out.last(len(lines)-closing, func(i int) bool { return out.has(isVerdict)(i) || out.countsFailures(i) })
 	for i := range lines {
-		if lines[i].Features.has(isVerdict) && state.Passes(s.Text(lines[i].Spans[0])) > 0 {
-			n++
+		line, end := &lines[i], verdict
+		if end == state.None && line.Features.has(isTrouble) && !s.Facts(index).IsFailure() {
+			end = out.last(len(lines)-closing, out.isText)
 		}
-	}
-	return n
-}
-
-// largestTally returns the line that counts the most passes, and the last of equals. A runner
-// may print one for each package, and end on an empty one.
-func largestTally(s *state.State, lines []Atom) int {
-	best, most := state.None, 0
-	for i := range lines {
-		if passes := state.Passes(s.Text(lines[i].Spans[0])); lines[i].Features.has(isVerdict) && passes >= most {
-			best, most = i, passes
+		if i < end {
+			line.Needs = append(slices.Clip(line.Needs), lines[end].Spans[0])
 		}
+		line.Dependent = line.Dependent && i != verdict || i < len(lines)-1 && progress.Opens(out.text(i)) && !out.tells(i)
 	}
-	return best
+	return lines
 }

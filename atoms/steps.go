@@ -125,9 +125,9 @@ func stepAtoms(s *state.State, index int, isRecent, isOutdated bool) []Atom {
 	case onlySaves(step) && !facts.IsFailure(): // the commit's own entry says so
 		call.Dependent = true
 	case isRecent:
-		details = telling(outputLines(s, index, Output, 4<<10, 4<<10), 8)
+		details = telling(printedLines(s, index, 4<<10), 8)
 	default:
-		details = telling(outputLines(s, index, Output, 1<<10, 1<<10), 2)
+		details = telling(printedLines(s, index, 1<<10), 2)
 		if isProcedure(s, index) {
 			call.Section, call.Tier = layout.Commands, TierCommands
 		}

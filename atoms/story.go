@@ -43,11 +43,26 @@ func storyOf(s *state.State, turn int) []state.Span {
 		}
 		return spans
 	}
-	spans := append(openingOf(t.Request, 120, 320), askedBefore(s, turn)...)
+	spans := slices.Concat(openingOf(t.Request, 120, 320), closingQuestion(s, t.Request), askedBefore(s, turn))
 	if t.Said == state.None || isAcknowledgement(s, t.Said) {
 		return spans
 	}
 	return slices.Concat(spans, openingOf(t.Said, 70, 320))
+}
+
+// closingQuestion returns the last paragraph of a request, if that is short and asks something. What
+// comes before it is often only the evidence.
+func closingQuestion(s *state.State, request int) []state.Span {
+	const longest = 320 // bytes
+	span := s.Whole(request)
+	content := s.Text(span)
+	at := strings.LastIndex(content, "\n\n")
+	if at < 0 || len(content)-at > longest || !strings.HasSuffix(content, "?") && !strings.HasSuffix(content, "？") {
+		return nil
+	}
+	span.Start += at
+	span.Range = span.Trim(s.Passages[request].Text)
+	return []state.Span{span}
 }
 
 // askedBefore returns what a request such as "yes" or "B" responds to: the option that it

@@ -37,3 +37,11 @@ func TestAnEarlierGoAheadIsToldWithWhatItChose(t *testing.T) {
 		offerOf(t, movedOn(c)).has("validates its input").brings(want)
 	}
 }
+
+func TestARequestThatEndsInAQuestionIsToldWithIt(t *testing.T) {
+	request := "The install fails, as this log shows.\n\n" + numberedLines("Part %d could not be fetched.", 30) + "\nWhere is the proxy set?"
+	told := stories(offerOf(t, fixture.New().User(request).Work(1).Assistant("In the profile.").User("Change it there, then.")))
+	if len(told) != 1 || !strings.Contains(told[0], "Where is the proxy set?") {
+		t.Errorf("the stories are %q", told)
+	}
+}

@@ -26,7 +26,7 @@ var (
 	taskWords  = setOf("test tests spec lint vet check verify validate typecheck type-check build compile analyze run_tests run-tests runtests")
 	checkTools = setOf(`pytest unittest jest vitest mocha rspec phpunit pest ctest tox nox nextest playwright cypress bats eslint oxlint
 		biome golangci-lint staticcheck ruff flake8 pylint clippy tsc vue-tsc tsgo mypy pyright phpstan pre-commit prek shellcheck
-		markdownlint markdownlint-cli2 rubocop invoke-pester gotestsum`)
+		markdownlint markdownlint-cli2 rubocop invoke-pester gotestsum pdflatex xelatex lualatex latexmk tectonic sphinx-build`)
 	// For a build tool, every goal but the chores builds and tests.
 	buildTools   = setOf("mvn mvnw gradle gradlew sbt")
 	chores       = setOf("clean help tasks run bootRun dependencies wrapper projects properties")

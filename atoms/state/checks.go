@@ -20,6 +20,9 @@ func (r *record) trackChecks(edits [][]string) {
 		facts.Latest, facts.Edits, facts.Switched, facts.Unlisted = false, 0, false, false
 		checks := r.checksOf(i)
 		r.Steps[i].IsCheck = len(checks) > 0
+		if len(checks) == 0 { // nothing else tells of a package manager's edits, if its request is not shown
+			facts.Unlisted = carried.Unlisted || r.calls[i].editsUnseen && slices.ContainsFunc(r.Steps[i].Script.Commands, changesDependencies)
+		}
 		hasRoom := len(r.Checks) < most && len(later) < mostRuns
 		isCandidate := len(checks) > 0 && hasRoom && (carried.Latest || carried.RelatedIn > 0 || !r.calls[i].carried)
 		switch {
@@ -31,7 +34,7 @@ func (r *record) trackChecks(edits [][]string) {
 		default:
 			r.addCheck(i, checks, later)
 			facts.Latest = facts.RelatedIn == 0
-			facts.Edits, facts.Switched = carried.Edits+countWithin(checks, editedSince), switched || carried.Switched
+			facts.Edits, facts.Switched = carried.Edits+r.countWithin(checks, editedSince), switched || carried.Switched
 			facts.Unlisted = unlisted || carried.Unlisted
 			later = r.appendRuns(later, i, checks)
 		}
@@ -105,10 +108,11 @@ func (r *record) isFailing(index int, checks []check) bool {
 	return facts.IsFailure() || !passed && !isScript && showsFailure(r.calls[index].printed)
 }
 
-// countWithin counts the paths that lie in the folder of one of the checks.
-func countWithin(checks []check, paths []string) (n int) {
+// countWithin counts the paths that lie in the folder of one of the checks. Without a root, any may.
+func (r *record) countWithin(checks []check, paths []string) (n int) {
 	for _, path := range paths {
-		if slices.ContainsFunc(checks, func(c check) bool { return text.Holds(c.dir, path) || c.dir == "" && !text.IsAbsolute(path) }) {
+		isInRoot := !text.IsAbsolute(path) || r.Root == ""
+		if slices.ContainsFunc(checks, func(c check) bool { return text.Holds(c.dir, path) || c.dir == "" && isInRoot }) {
 			n++
 		}
 	}

@@ -102,10 +102,14 @@ func TestWhatHappenedSinceACheck(t *testing.T) {
 
 func TestSeverityOfALine(t *testing.T) {
 	for want, lines := range map[state.Severity][]string{
-		state.Fatal:   {"--- FAIL: TestX", "2 failed, 9 passed", "Tests run: 4, Failures: 0, Errors: 1", "Failed: 1, Passed: 3", "# fail 2"},
-		state.Tally:   {"9 passed, 0 failed", "ok  \tpump\t0.1s", "Tests run: 4, Failures: 0", "All checks passed!"},
-		state.Trouble: {"expected 3", "connection failed: 5 retries left"},
-		state.Neutral: {"✓ handles an error", "test_error PASSED", "compiling"},
+		state.Fatal: {
+			"--- FAIL: TestX", "2 failed, 9 passed", "Tests run: 4, Failures: 0, Errors: 1", "Failed: 1, Passed: 3", "# fail 2",
+			"[lint] ERROR task failed", "web:test: (fail) opens", "✖ 3 problems (3 errors, 0 warnings)", "9 passed, 2 exceptions",
+			"Diff in src/pump.rs:4:", "[ERROR] no such goal",
+		},
+		state.Tally:   {"9 passed, 0 failed", "ok  \tpump\t0.1s", "Tests run: 4, Failures: 0", "All checks passed!", "[seals] OK", "Passed: 4"},
+		state.Trouble: {"expected 3", "connection failed: 5 retries left", `{"level":"warn","cause":"Error: dry"}`},
+		state.Neutral: {"✓ handles an error", "test_error PASSED", "compiling", "[test] ✓ handles an error"},
 	} {
 		for _, line := range lines {
 			if got := state.SeverityOf(line); got != want {
@@ -116,4 +120,9 @@ func TestSeverityOfALine(t *testing.T) {
 	if n := state.Passes("1 failed, 12 passed"); n != 12 {
 		t.Errorf("%d passes, want 12", n)
 	}
+}
+
+func TestEditsSinceACheckCountWhereTheRootIsNotKnown(t *testing.T) {
+	s := build(play(fixture.New().User("Shorten it."), "pdflatex paper.tex => Output written", "edit /home/ada/paper/paper.tex"))
+	expect(t, "pdflatex", join(flag("latest", s.Facts(0).Latest), labelled("×", s.Facts(0).Edits)), "latest ×1")
 }

@@ -49,6 +49,7 @@ func (r *record) trackFiles(s seed) [][]string {
 func (r *record) applyStep(tree *workTree, index int) []string {
 	step, call := &r.Steps[index], &r.calls[index]
 	call.editsUnseen = r.editsUnseen(index)
+	tree.usesGit = tree.usesGit || step.Action != Read && strings.HasPrefix(r.output(step), "Created worktree at ")
 	if call.editsUnseen {
 		account := r.Passages[step.Call].Text
 		if step.Action == Delegate {
@@ -123,6 +124,11 @@ func (r *record) applyScript(tree *workTree, index int) (edits []string) {
 			run := fileCommand{c, r.folderOf(index, inner), r.Passages[step.Call].Seq, r.succeeded(index, c), c.Has("-r", "-R", "--recursive")}
 			for _, effect := range effects {
 				edits = append(edits, r.applyEffect(tree, &run, effect)...)
+			}
+		}
+		if c.Is("mkdir") && len(c.Operands()) == len(c.Words)-1 && r.succeeded(index, c) { // without -p it fails on a folder that exists
+			for _, folder := range c.Operands() {
+				tree.fresh[r.pathOf(r.folderOf(index, c), folder)] = true
 			}
 		}
 		if len(step.Script.Commands) <= mostCommands {

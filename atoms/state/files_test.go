@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/structural-compression/continuum/atoms/state"
+	"github.com/structural-compression/continuum/internal/fixture"
 )
 
 func files(s *state.State) string { return describe(s, s.Files) }
@@ -75,4 +76,34 @@ func TestLaterChangesMakeStepsStale(t *testing.T) {
 		got = append(got, map[bool]string{true: "stale", false: "fresh"}[step.Stale])
 	}
 	expect(t, "steps", join(got...), "stale fresh stale fresh fresh")
+}
+
+func TestAWriteIntoANewFolderCreatesItsFile(t *testing.T) {
+	tell(t, []story{
+		{"mkdir seals", "echo x > seals/a.txt", "seals/a.txt created uncommitted"},
+		{"mkdir -p seals", "echo x > seals/a.txt", "seals/a.txt ×1 uncommitted"},
+		{"mkdir seals => mkdir: seals: File exists", "echo x > seals/a.txt", "seals/a.txt ×1 uncommitted"},
+	}, files)
+}
+
+func TestAReadOfAMissingFileFailed(t *testing.T) {
+	for result, want := range map[string]string{
+		"File does not exist. Note: your current working directory is /srv/pump.": "failed",
+		"File does not exist.\nThat is the first of our error messages.":          "",
+	} {
+		expect(t, result, outcome(build(begin().Call("Read", "file_path", "a.txt").Result(result)), 0), want)
+	}
+}
+
+func TestAMisusedCommandDoesNotUndoTheStagingBeforeIt(t *testing.T) {
+	const misused = " => Exit code 129\nerror: unknown option `fast'\nusage: git "
+	tell(t, []story{
+		{"edit a.go", "git add a.go && git status --fast" + misused + "status [<options>]", "a.go ×1 staged"},
+		{"edit a.go", "git add --fast a.go && git log" + misused + "add [<options>]", "a.go ×1 uncommitted"},
+	}, files)
+}
+
+func TestAWorkingTreeShowsThatThereIsARepository(t *testing.T) {
+	c := play(fixture.New().User("Plan it."), "create plan.md").Call("EnterWorktree", "name", "seals")
+	expect(t, "worktree", files(build(c.Result("Created worktree at /srv/pump/.claude/worktrees/seals on branch seals."))), "plan.md created uncommitted")
 }

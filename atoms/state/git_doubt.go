@@ -99,6 +99,8 @@ func (r *record) mayHaveSaved(index int) bool {
 	switch {
 	case call.Facts.Outcome == Declined, call.Facts.Outcome == NeverRan:
 		return false
+	case step.Action == Delegate && r.onlyReads(index):
+		return false
 	case step.Action == Delegate: // its task or its report speaks of that, or it has not reported
 		return step.Output.Len() == 0 || speaksOfSaving(call.Text) || speaksOfSaving(r.output(step))
 	case step.Action == Act && text.ContainsAny(foldName(call.Tag), "commit", "push"):

@@ -47,7 +47,7 @@ func (c *commit) hold(f *file) {
 }
 
 func (g gitRun) add() {
-	isShown := g.succeeded() || g.Reach != shell.Maybe && len(commitLines(g.output)) > 0
+	isShown := g.succeeded() || g.Reach != shell.Maybe && len(commitLines(g.output)) > 0 || g.wasFollowedByMisuse()
 	if !isShown || g.Has("-p", "--patch", "-i", "-N", "--intent-to-add") {
 		return
 	}
@@ -67,6 +67,15 @@ func (g gitRun) add() {
 		}
 		f.swept = f.Facts.Saved == 0 && f.Facts.Fate != Deleted
 	}
+}
+
+// wasFollowedByMisuse reports whether git printed the usage of a later command, which the script reached only if g succeeded.
+func (g gitRun) wasFollowedByMisuse() bool {
+	return g.Reach == shell.Always && slices.ContainsFunc(g.r.Steps[g.step].Script.Commands, func(c shell.Command) bool {
+		later, isGit := c.Git()
+		isChained := isGit && c.Reach == shell.IfSuccess && !later.Is(g.Program())
+		return isChained && strings.Contains(g.output, "usage: git "+later.Program()) && !strings.Contains(g.output, "fatal:")
+	})
 }
 
 // newCommit returns the first commit in the output that has not been seen, or nil.
@@ -237,7 +246,7 @@ func maySharePlace(a, b string) bool {
 // status withdraws what git's own account contradicts. A file that it does not list is ignored, or has no change left.
 func (g gitRun) status() {
 	const reach = 16 << 10 // bytes
-	if len(g.Operands()) == 0 && len(g.output) < reach {
+	if len(g.Operands()) == 0 && len(g.output) < reach && !strings.Contains(g.output, "usage: git status") {
 		for _, f := range g.filesAt(".") {
 			if f.Facts.Saved != Stashed && !listsFile(g.output, f.Text) {
 				f.Facts.Saved = 0

@@ -103,3 +103,9 @@ func TestAHostThatStartsEachCommandAfresh(t *testing.T) {
 	s := build(c)
 	expect(t, "place", join(place(s), labelled("in ", s.Facts(1).Dir)), "dir /srv/pump; branch main in web")
 }
+
+func TestASearchShowsTheFolderThatItsPathsStartFrom(t *testing.T) {
+	c := fixture.New().User("Mend it.").Call("Grep", "pattern", "Valve", "path", "/srv/works/spec").Result("Found 1 file\nspec/valve.go")
+	c = play(c, "edit /srv/works/pump/a.go", "edit /srv/works/pump/b.go", "edit /srv/works/pump/c.go", "cd /srv/works/pump && ls")
+	expect(t, "root", build(c).Root, "/srv/works")
+}

@@ -125,6 +125,8 @@ func (r *record) settleByResult(index int, report transcript.Report) {
 	switch {
 	case step.Action == Edit && facts.Exit != 0:
 		facts.Outcome, facts.Exit = Failed, 0
+	case step.Action == Read && isMissing(r.output(step)):
+		facts.Outcome = Failed
 	case step.Action == Act && r.onlyLookedUp(call.Call, r.output(step)):
 		step.Action, step.Lasting = Other, false
 	case step.Action == Act && actionFailed(call.Args, r.output(step)):
@@ -140,6 +142,11 @@ func (r *record) settleByResult(index int, report transcript.Report) {
 	case (step.Action == Ask || step.Action == Track) && reportsError(r.output(step)):
 		facts.Outcome = Failed
 	}
+}
+
+// isMissing reports whether the result of a read is a host's one line for a file that is not there.
+func isMissing(result string) bool {
+	return text.HasAnyPrefix(result, "File does not exist.", "File not found: ", "ENOENT: ", "EISDIR: ") && !strings.Contains(result, "\n")
 }
 
 // stopWaiting gives up on the results that had not come by the latest request.

@@ -120,7 +120,11 @@ func isHome(folder string) bool {
 // paths, if the log does not say where commands start.
 func (r *record) impliedFolder(paths []Item) Item {
 	const farthest = 200 // steps
-	for _, step := range slices.Backward(r.Steps[max(0, len(r.Steps)-farthest):]) {
+	for i := len(r.Steps) - 1; i >= max(0, len(r.Steps)-farthest); i-- {
+		step := &r.Steps[i]
+		if folder := r.searchedFrom(i); !isHome(folder) {
+			return Item{Seq: r.Passages[step.Call].Seq, Text: folder}
+		}
 		for _, c := range step.Script.Commands[:min(len(step.Script.Commands), mostCommands)] {
 			for _, operand := range c.Operands() {
 				operand = strings.TrimPrefix(operand, "./")
@@ -137,6 +141,25 @@ func (r *record) impliedFolder(paths []Item) Item {
 		}
 	}
 	return Item{}
+}
+
+// searchedFrom returns the folder from which Claude Code's search of an absolute path names a file that it found, or "".
+func (r *record) searchedFrom(index int) string {
+	step, call := &r.Steps[index], &r.calls[index]
+	if call.Name != "Grep" || step.Dir != "" {
+		return ""
+	}
+	searched := value(call.Args, []string{"path"})
+	count, found, _ := strings.Cut(opening(r.output(step)), "\n")
+	if !strings.HasPrefix(count, "Found ") || !text.IsAbsolute(searched) {
+		return ""
+	}
+	for at := 1; at < len(searched); at++ {
+		if searched[at] == '/' && strings.HasPrefix(found, searched[at+1:]+"/") {
+			return searched[:at]
+		}
+	}
+	return ""
 }
 
 // projectFolder returns the deepest folder of a path that holds most paths, and does not lie inside a project.

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -21,11 +22,14 @@ const (
 var (
 	fatalOpenings = []string{
 		"FAIL", "--- FAIL", "(fail)", "✗", "✘", "×", "not ok ", "E   ", "ERROR", "[ERROR]", "error:", "error[", "Error:",
-		"panic:", "fatal:", "npm ERR!", "npm error", "make: ***", "BUILD FAIL",
+		"panic:", "fatal:", "npm ERR!", "npm error", "make: ***", "BUILD FAIL", "Diff in ", "Would reformat",
 	}
-	fatalPhrases   = []string{"error TS", ": error:", "Error: ", "Exception: ", "command not found", "...Failed", "panicked at"}
+	fatalPhrases = []string{
+		"error TS", ": error:", "Error: ", "Exception: ", "command not found", "...Failed", "panicked at", "style issues found",
+	}
 	troublePhrases = []string{
-		"error", "fail", "expected", "received", "undefined", "cannot ", "not found", "denied", "timed out", "错误", "失败", "錯誤", "失敗",
+		"error", "fail", "expected", "received", "undefined", "cannot ", "unable to", "not found", "denied", "timed out",
+		"错误", "失败", "錯誤", "失敗",
 	}
 	passOpenings = []string{"(pass)", "✓", "✔", "--- PASS", "=== RUN", "XFAIL"}
 	tallyPhrases = []string{"all checks passed", "build success", "test result: ok", "no issues", "no errors", "all tests pass"}
@@ -35,40 +39,68 @@ var (
 func SeverityOf(line string) Severity {
 	const reach = 300 // bytes
 	line = strings.TrimSpace(text.Head(line, reach))
-	if text.HasAnyPrefix(line, passOpenings...) || strings.Contains(line, " PASSED") || strings.HasSuffix(line, "... ok") {
+	own := withoutTask(line)
+	if text.HasAnyPrefix(own, passOpenings...) || strings.Contains(line, " PASSED") || strings.HasSuffix(line, "... ok") {
 		return Neutral
 	}
 	lower := strings.ToLower(line)
-	failures, errors := countOf(lower, " fail"), countOf(lower, " error")
-	if labelled := countAfter(lower, "failures: ", "failed: ", "# fail ", "ℹ fail "); labelled != "" {
-		failures, errors = labelled, countAfter(lower, "errors: ")
+	switch failures := countFailures(lower); {
+	case strings.HasPrefix(own, `{"`): // a record that the program under test logged
+	case strings.Trim(failures, "0") != "":
+		return Fatal
+	case failures+countPasses(lower) != "":
+		return Tally
+	case text.ContainsAny(lower, tallyPhrases...), text.HasAnyPrefix(own, "ok ", "ok\t", "PASS"), own == "OK":
+		return Tally
+	case text.HasAnyPrefix(line, fatalOpenings...), text.HasAnyPrefix(own, fatalOpenings...), text.ContainsAny(line, fatalPhrases...):
+		return Fatal
 	}
-	switch {
-	case strings.Trim(failures+errors, "0") != "":
-		return Fatal
-	case failures+errors+countOf(lower, " pass") != "":
-		return Tally
-	case text.ContainsAny(lower, tallyPhrases...), text.HasAnyPrefix(line, "ok ", "ok\t", "PASS"):
-		return Tally
-	case text.HasAnyPrefix(line, fatalOpenings...), text.ContainsAny(line, fatalPhrases...):
-		return Fatal
-	case text.ContainsAny(lower, troublePhrases...):
+	if text.ContainsAny(lower, troublePhrases...) {
 		return Trouble
 	}
 	return Neutral
 }
 
+// withoutTask drops the label with which a task runner opens each line: "[lint] " or "web:test: ".
+func withoutTask(line string) string {
+	label, rest, _ := strings.Cut(line, " ")
+	isBracketed := strings.HasPrefix(label, "[") && strings.HasSuffix(label, "]")
+	isScoped := strings.HasSuffix(label, ":") && strings.Count(label, ":") == 2 && !strings.ContainsAny(label, ".0123456789")
+	if isBracketed || isScoped {
+		return strings.TrimSpace(rest)
+	}
+	return line
+}
+
 // Passes returns the number of passes that a line counts, or 0.
 func Passes(line string) int {
-	n, _ := strconv.Atoi(countOf(strings.ToLower(line), " pass"))
+	n, _ := strconv.Atoi(countPasses(strings.ToLower(line)))
 	return n
+}
+
+// IsCount reports whether a line counts passes or failures, as a runner's summary does.
+func IsCount(line string) bool {
+	lower := strings.ToLower(line)
+	return countFailures(lower)+countPasses(lower) != ""
+}
+
+func countPasses(line string) string {
+	return cmp.Or(countOf(line, " pass"), countOf(line, " successful"), countAfter(line, "passed: ", "# pass ", "ℹ pass "))
+}
+
+// countFailures returns the numbers of failures and errors that a line counts, run together, or "".
+func countFailures(line string) string {
+	if labelled := countAfter(line, "failures: ", "failed: ", "# fail ", "ℹ fail "); labelled != "" {
+		return labelled + countAfter(line, "errors: ")
+	}
+	return countOf(line, " fail") + countOf(line, " error") + countOf(line, " exceptions")
 }
 
 // countOf returns the number that stands before a word in a tally such as "3 failed", or "".
 func countOf(line, word string) string {
 	before, _, found := strings.Cut(line, word)
 	rest := strings.TrimRight(before, "0123456789")
-	if !found || rest != "" && !strings.HasSuffix(rest, " ") {
+	if !found || rest != "" && !strings.HasSuffix(rest, " ") && !strings.HasSuffix(rest, " (") {
 		return ""
 	}
 	return before[len(rest):]

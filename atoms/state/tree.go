@@ -14,8 +14,8 @@ type workTree struct {
 	// entries lists what each folder holds, as far as it may still exist; listed has the same paths.
 	entries map[string][]string
 	listed  map[string]bool
-	// exists marks the files that were read.
-	exists map[string]bool
+	// exists marks the files that were read, and fresh the folders that the conversation made.
+	exists, fresh map[string]bool
 
 	// pending has the files that no known commit holds; see [workTree.unsaved].
 	pending []*file
@@ -61,7 +61,7 @@ type file struct {
 func newWorkTree() *workTree {
 	return &workTree{
 		byPath: map[string]*file{}, entries: map[string][]string{}, pushes: map[string]*Step{},
-		listed: map[string]bool{}, exists: map[string]bool{}, hashes: map[string]bool{},
+		listed: map[string]bool{}, exists: map[string]bool{}, fresh: map[string]bool{}, hashes: map[string]bool{},
 	}
 }
 
@@ -158,6 +158,10 @@ func (t *workTree) unsaved() []*file {
 // write records that a file was written whole, which may have created it.
 func (t *workTree) write(path string, seq int) {
 	isNew := !t.knows(path)
+	if end := strings.LastIndexByte(path, '/'); isNew && end > 0 && t.fresh[path[:end]] {
+		t.apply(transcript.Create, path, "", seq)
+		return
+	}
 	t.apply(transcript.Modify, path, "", seq)
 	t.byPath[path].mayBeNew = t.byPath[path].mayBeNew || isNew
 }

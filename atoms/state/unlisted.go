@@ -18,7 +18,7 @@ var (
 
 var (
 	packageManagers = setOf("npm pnpm yarn bun uv poetry cargo go bundle composer")
-	manifestChanges = setOf("add remove uninstall get update upgrade require")
+	manifestChanges = setOf("add remove uninstall get update upgrade require lock")
 )
 
 // editsUnseen reports whether a step probably changes files that it does not spell out.
@@ -26,7 +26,7 @@ func (r *record) editsUnseen(index int) bool {
 	step, call := &r.Steps[index], r.Passages[r.Steps[index].Call].Text
 	if step.Action == Delegate {
 		const title, task = 40, 200 // bytes
-		isReading := readingTasks.In(text.FirstLine(text.Head(call, title)))
+		isReading := r.onlyReads(index) || readingTasks.In(text.FirstLine(text.Head(call, title)))
 		return !r.Facts(index).Outcome.wasRefused() && !isReading && editingTasks.In(text.Head(call, task))
 	}
 	commands := step.Script.Commands
@@ -42,6 +42,12 @@ func (r *record) editsUnseen(index int) bool {
 	return !isSpelledOut && text.ContainsAny(call, "sed -i", "perl -pi") || slices.ContainsFunc(commands, choosesFiles)
 }
 
+// onlyReads reports whether a task went to one of Claude Code's agents that may change nothing.
+func (r *record) onlyReads(index int) bool {
+	agent := value(r.calls[index].Args, []string{"subagenttype"})
+	return agent == "Explore" || agent == "Plan"
+}
+
 // writings are the usual ways in which a throwaway program rewrites a file.
 var writings = []string{".write_text(", ").write(", " f.write", "writeFileSync(", "File.write("}
 
@@ -52,11 +58,19 @@ func choosesFiles(c shell.Command) bool {
 		return len(c.Effects()) == 0 || c.Reach == shell.Maybe
 	case program == "patch", c.Is("git", "apply"):
 		return !c.Has("--check", "--stat", "--dry-run", "--cached")
-	case packageManagers[program] && !c.Has("-g", "--global", "--dry-run"):
-		operands := c.Operands()
-		return len(operands) > 1 && (manifestChanges[operands[0]] || operands[0] == "install" && program != "go" && program != "cargo")
 	}
-	return false
+	return changesDependencies(c)
+}
+
+// changesDependencies reports whether a package manager rewrites a manifest or a lock file.
+func changesDependencies(c shell.Command) bool {
+	program := c.Program()
+	if !packageManagers[program] || c.Has("-g", "--global", "--dry-run", "--check", "--locked", "--help") {
+		return false
+	}
+	operands := c.Operands()
+	addsByName := len(operands) > 1 && (operands[0] == "install" || operands[0] == "i") && program != "go" && program != "cargo"
+	return addsByName || len(operands) > 0 && manifestChanges[operands[0]] || c.Is("go", "mod", "tidy") || c.Is("npm", "audit", "fix")
 }
 
 // doubtNamed withdraws what is said of the latest state of each known file that a text names.

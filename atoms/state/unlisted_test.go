@@ -16,10 +16,11 @@ func TestChangesThatAreNotSpelledOutAreOwnedUpTo(t *testing.T) {
 		"check turn": {
 			rewritesA, "git apply fix.diff", "patch -p1 < fix.diff", "npm install left-pad", "cargo add serde", "sed -i s/a/b/ *.go",
 			"for f in a b; do sed -i s/a/b/ $f; done", "grep -rl a . | xargs sed -i s/a/b/", "sed -i 's/a/b/ a.go",
+			"uv lock --upgrade", "cargo update", "go mod tidy", "pnpm i left-pad",
 		},
 		"": {
 			"sed -i s/a/b/ a.go", "python3 -c 'print(1)'", "git apply --check fix.diff", "npm install", "npm install -g tsx",
-			"go install example.com/tool@latest", "echo ' f.write(x)' > notes", "git commit -m 'Use sed -i'",
+			"go install example.com/tool@latest", "echo ' f.write(x)' > notes", "git commit -m 'Use sed -i'", "uv lock --check",
 		},
 	} {
 		for _, step := range steps {
@@ -50,4 +51,16 @@ func TestAFailedEditThatWasLetGo(t *testing.T) {
 		{"miss a.go", "diff a.go b.go", ""},
 		{"miss lib/a.go", rewritesA, ""},
 	}, files)
+}
+
+func TestAPackageManagersCallOwnsUpToItsEdits(t *testing.T) {
+	s := build(play(begin(), "cargo add serde | tail -3", "cargo tree"))
+	expect(t, "cargo", join(flag("add", s.Facts(0).Unlisted), flag("tree", s.Facts(1).Unlisted)), "add")
+}
+
+func TestAnAgentThatOnlyReadsRaisesNoDoubt(t *testing.T) {
+	for agent, want := range map[string]string{"Explore": first + " unpushed", "general-purpose": first + " unlisted"} {
+		s := build(play(begin(), "edit a.go", commitAll).Call("Agent", "description", "Update me on the valve", "subagent_type", agent))
+		expect(t, agent, describe(s, s.Commits), want)
+	}
 }

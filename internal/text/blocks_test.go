@@ -53,6 +53,9 @@ const (
 func TestBlocksBringTheirLeadsAndCaveats(t *testing.T) {
 	checkCuts(t, func(s string) []Block { return Blocks(s, Whole(s)) }, []cutCase{
 		other + " " + target + " " + other,
+		other + " How about the KEEP table, then? " + target,
+		"**Tone APART**\n- softer\n\n**Three KEEP corrections of fact.** " + other + " Overrule any KEEP of them if you like.\n\n1. " + target,
+		"**Not done KEEP**\n- one\n\n**Note:** " + target,
 		"# APART\n## KEEP\n" + other + "\n\n" + target,
 		"# Rejected KEEP\n## APART\ntext\n## KEEP\n" + target,
 		"## Not done APART\n" + other + "\n## KEEP\n" + target,

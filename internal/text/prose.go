@@ -167,6 +167,10 @@ func (p *proseSplitter) readParagraph(r Range, lead int) {
 	if !inList && before != p.scope() && endsInColon(r.Trim(p.s).Of(p.s)) {
 		p.closeScopes(labelDepth)
 	}
+	hasTitle := !inList && opensWithTitle(r.Of(p.s))
+	if above := p.scope(); hasTitle && above != None && above != before && !p.cuesAt(above).has(warns) {
+		p.closeScopes(boldDepth)
+	}
 	if !inList {
 		lead = p.scope()
 	}
@@ -175,7 +179,7 @@ func (p *proseSplitter) readParagraph(r Range, lead int) {
 	}
 	for _, sentence := range Sentences(p.s, r) {
 		previous, own := p.last(), lead
-		if previous > before && (references.Opens(sentence.Of(p.s)) || p.cuesAt(previous).has(pointsAhead)) {
+		if previous > before && (references.Opens(sentence.Of(p.s)) || p.cuesAt(previous).has(pointsAhead) || setsTopic(p.text(previous))) {
 			own = previous
 		}
 		if first := p.add(sentence, Sentence, own); first != None && p.warnsOfRest(first) {
@@ -186,7 +190,21 @@ func (p *proseSplitter) readParagraph(r Range, lead int) {
 	if last := p.last(); !inList && last > before {
 		p.intro = last
 		p.leadByWarning(before+1, last)
+		if hasTitle && last > before+1 && p.blocks[last].Lead <= before {
+			p.blocks[last].Lead = before + 1
+		}
 	}
+}
+
+// opensWithTitle reports whether a paragraph starts with a title in bold, which is that of a list after it too.
+func opensWithTitle(paragraph string) bool {
+	rest, isBold := strings.CutPrefix(paragraph, "**")
+	return isBold && ContainsAny(Head(rest, longestLabel), ".**", ":**", "**:", "**.")
+}
+
+// setsTopic reports whether a sentence is a short question, which the next one answers or is limited to.
+func setsTopic(sentence string) bool {
+	return len(sentence) <= longestLabel && (strings.HasSuffix(sentence, "?") || strings.HasSuffix(sentence, "？"))
 }
 
 // warnsOfRest reports whether a sentence casts doubt on what comes after it: by pointing there, or as a label.
