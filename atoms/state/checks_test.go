@@ -105,11 +105,11 @@ func TestSeverityOfALine(t *testing.T) {
 		state.Fatal: {
 			"--- FAIL: TestX", "2 failed, 9 passed", "Tests run: 4, Failures: 0, Errors: 1", "Failed: 1, Passed: 3", "# fail 2",
 			"[lint] ERROR task failed", "web:test: (fail) opens", "✖ 3 problems (3 errors, 0 warnings)", "9 passed, 2 exceptions",
-			"Diff in src/pump.rs:4:", "[ERROR] no such goal",
+			"Diff in src/pump.rs:4:", "[ERROR] no such goal", "lib/pump.go:12:3: too many values",
 		},
 		state.Tally:   {"9 passed, 0 failed", "ok  \tpump\t0.1s", "Tests run: 4, Failures: 0", "All checks passed!", "[seals] OK", "Passed: 4"},
 		state.Trouble: {"expected 3", "connection failed: 5 retries left", `{"level":"warn","cause":"Error: dry"}`},
-		state.Neutral: {"✓ handles an error", "test_error PASSED", "compiling", "[test] ✓ handles an error"},
+		state.Neutral: {"✓ handles an error", "test_error PASSED", "compiling", "pump.go:12: return nil", "[test] ✓ handles an error"},
 	} {
 		for _, line := range lines {
 			if got := state.SeverityOf(line); got != want {

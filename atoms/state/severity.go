@@ -52,13 +52,22 @@ func SeverityOf(line string) Severity {
 		return Tally
 	case text.ContainsAny(lower, tallyPhrases...), text.HasAnyPrefix(own, "ok ", "ok\t", "PASS"), own == "OK":
 		return Tally
-	case text.HasAnyPrefix(line, fatalOpenings...), text.HasAnyPrefix(own, fatalOpenings...), text.ContainsAny(line, fatalPhrases...):
+	case text.HasAnyPrefix(line, fatalOpenings...), text.HasAnyPrefix(own, fatalOpenings...), text.ContainsAny(line, fatalPhrases...),
+		isGoDiagnostic(own):
 		return Fatal
 	}
 	if text.ContainsAny(lower, troublePhrases...) {
 		return Trouble
 	}
 	return Neutral
+}
+
+// isGoDiagnostic reports a line such as "pump.go:12:3: too many values". Go's tools label no error as one.
+func isGoDiagnostic(line string) bool {
+	place, _, _ := strings.Cut(line, ": ")
+	file, position, _ := strings.Cut(place, ".go:")
+	row, column, _ := strings.Cut(position, ":")
+	return isNumber(row) && isNumber(column) && !strings.Contains(file, " ")
 }
 
 // withoutTask drops the label with which a task runner opens each line: "[lint] " or "web:test: ".
