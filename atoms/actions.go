@@ -24,6 +24,9 @@ func actions(s *state.State) []Atom {
 		}
 		a := callAtom(s, i, layout.Actions, usualCall/2).pinned(PinAction)
 		a.Needs = receiptOf(s, step)
+		if !s.IsLive(s.Passages[step.Call].Seq) && slices.ContainsFunc(forgeTools, func(tool string) bool { return step.Script.Runs(tool) }) {
+			a.Pin = PinIfRoom
+		}
 		tool := s.Passages[step.Call].Tag
 		switch uses[tool]++; {
 		case uses[tool] > often, step.Action == state.Act && step.Output.Len() > longReceipt && !state.SurelyChanges(tool):
@@ -36,6 +39,10 @@ func actions(s *state.State) []Atom {
 	}
 	return slices.Concat(costly, usual, frequent)
 }
+
+// forgeTools push, tag and open pull requests. The repository shows what they did, so once their
+// turn is over a successor is unlikely to do it again.
+var forgeTools = []string{"git", "jj", "gh", "glab"}
 
 // receiptOf returns what a result says of an action: its start, and a link or an id that
 // lies further in.

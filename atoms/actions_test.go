@@ -23,8 +23,12 @@ func TestAnActionIsASupportWithItsArgumentsAndReceipt(t *testing.T) {
 
 func TestTheReceiptOfACommandIsTheLineWithItsLink(t *testing.T) {
 	output := numberedLines("Warning: %d uncommitted changes in the tree", 6) + "Opened https://example.com/shop/pull/88\n"
-	got := offerOf(t, movedOn(fixture.New().User("Open a pull request.").Run("gh pr create --fill", output)))
+	c := fixture.New().User("Open a pull request.").Run("gh pr create --fill", output).Work(4)
+	got := offerOf(t, c)
 	got.has("gh pr create").in(layout.Actions).pinned(atoms.PinAction).brings("Opened https://example.com/shop/pull/88").without("Warning")
+	if later := offerOf(t, movedOn(c)).has("gh pr create").in(layout.Actions); later.Pin != atoms.PinIfRoom {
+		t.Errorf("once its turn is over, it has the pin %d", later.Pin)
+	}
 }
 
 func TestAnActionWithoutAResultIsStillASupport(t *testing.T) {

@@ -16,7 +16,7 @@ import (
 // builtIn lists the extractors in their order of precedence.
 var builtIn = []Extractor{
 	rules, requests, answers, latestWords, replies, todos, plan, planning, workspace, runningJobs, actions, lastSteps,
-	checks, changedFiles, habits, tellingEdits, steps, reports, strays, story, verbatim,
+	checks, changedFiles, habits, tellingEdits, citedRecords, excerpts, steps, reports, strays, story, verbatim,
 }
 
 // A Set is everything that a checkpoint of one span can be made of. It is read-only.
@@ -138,6 +138,9 @@ func (c *collector) add(a Atom) int {
 		held := &c.atoms[owner]
 		*held = held.pinned(a.Pin)
 		held.Load, held.Tier = max(held.Load, a.Load), max(held.Tier, a.Tier)
+		if a.Pin == PinNextStep { // a long request may open with a rule
+			held.Section = layout.NextStep
+		}
 		return owner
 	}
 	if len(a.Spans) > 0 {
@@ -238,9 +241,9 @@ func (c *collector) resolve() [][]int {
 			needed = c.need(needed, call, &a)
 		}
 		// In the story, an item without its request would read as part of the one before.
-		if turn := c.TurnAt(layout.Time(c.State, passage)); a.Section == layout.History && turn != state.None {
+		if turn := c.TurnAt(layout.Time(c.State, passage)); a.Section.IsOver() && turn != state.None {
 			if _, known := stories[turn]; !known {
-				for _, span := range storyOf(c.State, turn) {
+				for _, span := range outlineOf(c.State, turn) {
 					stories[turn] = c.need(stories[turn], span, &Atom{Section: layout.History})
 				}
 			}

@@ -23,7 +23,7 @@ func tellingEdits(s *state.State) []Atom {
 		switch {
 		case explained < mostExplained && len(s.Steps)-i <= lately/2 && written.Len() <= longest && isExplained(s, step):
 			explained++
-		case stubs < mostStubs && !isDocument(s.Text(state.Span{Passage: step.Call, Range: step.Parts[0]})) && isStub(s, step, written):
+		case stubs < mostStubs && !state.IsDocument(s.Text(state.Span{Passage: step.Call, Range: step.Parts[0]})) && isStub(s, step, written):
 			stubs++
 		default:
 			continue

@@ -81,6 +81,5 @@ func findLinks(set *Set, index *wordIndex) []Link {
 // areSiblings reports whether two atoms are items or rows of one text. They are worded
 // alike because they are parts of a whole, and only a near copy stands for another.
 func areSiblings(set *Set, a, b int) bool {
-	isPart := func(f *Features) bool { return f.has(isItem) || f.has(isRow) }
-	return set.PassageOf(a) == set.PassageOf(b) && isPart(&set.Atoms[a].Features) && isPart(&set.Atoms[b].Features)
+	return set.PassageOf(a) == set.PassageOf(b) && set.Atoms[a].isListed() && set.Atoms[b].isListed()
 }

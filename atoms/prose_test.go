@@ -8,11 +8,11 @@ import (
 )
 
 func TestABlockIsNeverShownWithoutWhatIntroducesIt(t *testing.T) {
-	got := offerOf(t, movedOn(fixture.New().User("Tell me how far the release has got.").Assistant(
+	got := offerOf(t, movedOn(movedOn(fixture.New().User("Tell me how far the release has got.").Assistant(
 		"The release is nearly ready, and the archive has been built for all the three platforms that we support.\n\n"+
 			"Not done:\n- Sign the Windows installer\n- Upload the symbols to the crash server\n\n"+
-			"| Platform | Size |\n|---|---|\n| Linux | 14 MB |\n| Plan 9 | 11 MB |").User("Thanks, and what comes after that?")))
-	got.has("Upload the symbols").in(layout.History).brings("Not done:").without("Windows installer")
+			"| Platform | Size |\n|---|---|\n| Linux | 14 MB |\n| Plan 9 | 11 MB |"))))
+	got.has("Upload the symbols").in(layout.History).brings("Not done:").without("Plan 9")
 	got.has("Plan 9").brings("Platform | Size")
 	got.omits("Not done:")
 }

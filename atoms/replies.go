@@ -43,6 +43,7 @@ func latestWords(s *state.State) []Atom {
 			continue
 		}
 		pinEnds(blocks, pin, 250, 250)
+		keepListsWhole(blocks, listAtHand)
 		inTier(blocks, TierNow)
 		atoms = append(atoms, blocks...)
 	}
@@ -95,6 +96,7 @@ func proposal(s *state.State) []Atom {
 	reply, request := s.Turns[s.Live-1].Said, s.Passages[s.Turns[s.Live].Request].Text
 	atoms := prose(s, reply, kindOf(s, reply), layout.History)
 	inTier(atoms, TierNow)
+	keepListsWhole(atoms, listAtHand)
 	if len(request) > short {
 		return atoms
 	}
@@ -158,6 +160,9 @@ func replies(s *state.State) []Atom {
 		isRecent := s.Last-p.Seq <= 4*lately
 		if s.IsLive(p.Seq) && (givesTurnBack(s, passage) || isRecent) || isRecent && givesTurnBack(s, passage) && hasJustBegun(s) {
 			inTier(blocks, TierNow)
+			keepListsWhole(blocks, listAtHand)
+		} else {
+			keepListsWhole(blocks, shortList)
 		}
 		for i := 0; i < len(blocks) && s.IsLive(p.Seq) && stressed < mostStressed; i++ {
 			if isStressed(s, &blocks[i]) {
@@ -207,13 +212,15 @@ func onlyNarrates(s *state.State, a *Atom) bool {
 	// Once a reply has summed the turn up, the details of its small actions are in that.
 	turn := s.TurnAt(s.Passages[a.Spans[0].Passage].Seq)
 	isSummedUp := turn != state.None && s.Turns[turn].Reply != state.None
+	isStale := s.Last-s.Passages[a.Spans[0].Passage].Seq > lately
 	if a.Features.has(isHeading) {
-		return isSummedUp || s.Last-s.Passages[a.Spans[0].Passage].Seq > lately
+		return isSummedUp || isStale
 	}
 	for sentence := range strings.SplitSeq(content, ". ") {
 		announces := state.Announcements.Opens(sentence) || musings.Opens(sentence)
 		isAside := len(sentence) <= longestAside && !strings.ContainsAny(sentence, "0123456789`") && len(strings.Fields(sentence)) <= 3
 		hasDetail := len(sentence) > longest || text.ContainsAny(sentence, " — ", " - ") || len(sentence) > longestAside && strings.Contains(sentence, "`")
+		hasDetail = hasDetail && (!isStale || strings.Contains(sentence, "`"))
 		if !isAside && (!announces || reasons.In(sentence) || hasDetail && !isSummedUp) {
 			return false
 		}

@@ -49,7 +49,7 @@ func TestAShortResponseBringsWhatItRespondsTo(t *testing.T) {
 	proposal("yes").has("Which one do you want?").in(layout.NextStep).pinned(atoms.PinState)
 
 	other := "Leave the feed for another day. " + strings.Repeat("The login page is slow on phones, and that matters more. ", 3)
-	proposal(other).has("Write it to disk").in(layout.History).unpinned()
+	proposal(other).has("Write it to disk").in(layout.TurnBefore).unpinned()
 }
 
 func TestAClaimOfSuccessIsLeftOutOnceACheckHasFailed(t *testing.T) {
@@ -70,4 +70,14 @@ func TestNarrationAndOldGuessesAreLeftOut(t *testing.T) {
 	got := offerOf(t, c.Work(6))
 	got.omits("Let me read the lexer", "Maybe the trouble")
 	got.has("drops the last token").is(atoms.Prose).in(layout.CurrentWork)
+}
+
+func TestAListIsKeptWholeIfItIsShortOrInTheWorkAtHand(t *testing.T) {
+	listing := func(items int) *fixture.Conversation {
+		list := numberedLines("- The message of command %d differs from the old one.", items)
+		return fixture.New().User("Mend the messages.").Assistant("These are left:\n" + list).Work(3)
+	}
+	offerOf(t, listing(20)).has("command 2 ").brings("command 1 ", "command 19 ")
+	offerOf(t, movedOn(movedOn(listing(20)))).has("command 2 ").without("command 1 ")
+	offerOf(t, movedOn(movedOn(listing(5)))).has("command 2 ").brings("command 1 ")
 }

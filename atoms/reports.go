@@ -68,7 +68,7 @@ func isInvoked(s *state.State, passage int) bool {
 // isBriefing reports whether a step reads a document that the request of its turn names.
 func isBriefing(s *state.State, step *state.Step) bool {
 	turn := s.TurnAt(s.Passages[step.Call].Seq)
-	if step.Action != state.Read || turn == state.None || len(step.Paths) != 1 || !isDocument(step.Paths[0]) {
+	if step.Action != state.Read || turn == state.None || len(step.Paths) != 1 || !state.IsDocument(step.Paths[0]) {
 		return false
 	}
 	return strings.Contains(s.Passages[s.Turns[turn].Request].Text, path.Base(step.Paths[0]))

@@ -40,14 +40,13 @@ func requests(s *state.State) []Atom {
 		case section == layout.CurrentWork:
 			pinEnds(blocks, PinOpenLoop, pinnedHead/3, 0)
 		}
-		if section != layout.History {
+		if !section.IsOver() {
 			weighPlan(s, blocks)
 		} else if turn := s.TurnAt(p.Seq); isSmallTalk(s, turn) {
 			blocks[0].Dependent = true
-		} else if len(p.Text) <= longRequest {
-			inTier(blocks, TierStory)
-		} else {
+		} else if len(p.Text) > longRequest {
 			withoutCode(blocks)
+			keepLasting(s, blocks)
 		}
 		if section == layout.NextStep && len(p.Text) > longestNextStep && s.IsLive(p.Seq) {
 			moveRest(blocks)
@@ -94,8 +93,9 @@ func isNextStep(s *state.State, passage int) bool {
 	if p.Speaker != state.User && p.Speaker != state.Command || turn < s.Live && turn != s.LatestRequest() {
 		return false
 	}
-	const lately = 24                                                                                            // messages
-	if p.Facts.MidTurn && turn != s.LatestRequest() && s.Last-p.Seq > lately && strings.HasSuffix(p.Text, "?") { // an aside, long past
+	// An aside that is long past reads better beside what the assistant made of it.
+	const lately = 24 // messages
+	if p.Facts.MidTurn && turn != s.LatestRequest() && s.Last-p.Seq > lately {
 		return false
 	}
 	for later := turn + 1; later < len(s.Turns) && turn != s.LatestRequest(); later++ {

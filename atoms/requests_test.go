@@ -14,7 +14,7 @@ func TestTheLatestRequestIsTheNextStep(t *testing.T) {
 		User("Rename the billing module to invoicing.").Assistant("It is renamed in all nine files.").
 		User("Add a retry to the webhook sender."))
 	got.has("Add a retry").is(atoms.Request).in(layout.NextStep).pinned(atoms.PinNextStep)
-	got.has("Rename the billing").in(layout.History).unpinned().brings("renamed in all nine files")
+	got.has("Rename the billing").in(layout.TurnBefore).unpinned().brings("renamed in all nine files")
 }
 
 func TestWordsTypedInMidTurnAddToTheRequest(t *testing.T) {
@@ -48,7 +48,7 @@ func TestOnlyTheStartOfALongRequestStandsInNextStep(t *testing.T) {
 func TestTheCodeOfALongFinishedRequestIsLeftOut(t *testing.T) {
 	request := "Put this table into the router.\n\n```go\n" + numberedLines("routes[%d] = newRoute(prefix, handler)", 50) + "```"
 	got := offerOf(t, movedOn(fixture.New().User(request)))
-	got.has("Put this table").in(layout.History)
+	got.has("Put this table").in(layout.TurnBefore)
 	got.omits("routes[20]")
 }
 

@@ -52,6 +52,8 @@ func weighPlan(s *state.State, blocks []Atom) {
 		switch opens := i > 0 && titleDepth(s, &blocks[i-1]) > 0; {
 		case depth > 0 && depth <= 3 && !isOver && isNumbered(s.Text(a.Spans[0])):
 			*a = a.pinned(PinIfRoom)
+		case bearings[i] == atHand && a.Features.has(isItem) && wasWritten(s, s.Text(a.Spans[0])): // so that what is left of the part stands out
+			a.Dependent = a.Pin == Unpinned
 		case bearings[i] == finished && (!opens || a.Features.has(isCode)), isOver && a.Features.has(isCode) && bearings[i] != lasting:
 			a.Dependent = a.Pin == Unpinned
 		case bearings[i] == finished, isOver && bearings[i] != lasting:
@@ -64,8 +66,40 @@ func weighPlan(s *state.State, blocks []Atom) {
 	}
 	if !isOver {
 		pinParts(blocks, bearings)
+		keepOpenListsWhole(blocks, bearings)
 	}
 }
+
+// keepOpenListsWhole leaves gaps only in the lists of parts that have been worked on.
+func keepOpenListsWhole(blocks []Atom, bearings []bearing) {
+	start := 0
+	for i, part := range bearings {
+		if i+1 < len(bearings) && bearings[i+1] == part {
+			continue
+		}
+		if part != finished && part != atHand {
+			keepListsWhole(blocks[start:i+1], shortList)
+		}
+		start = i + 1
+	}
+}
+
+// keepLasting puts the parts of an earlier request that outlast it, such as how to verify, in
+// the tier of the commands that work here.
+func keepLasting(s *state.State, blocks []Atom) {
+	depth := 0 // of the lasting part that a block lies in
+	for i := range blocks {
+		if own := titleDepth(s, &blocks[i]); own > 0 && (own <= depth || depth == 0) {
+			if depth = 0; isLasting(s.Text(blocks[i].Spans[0])) {
+				depth = own
+			}
+		} else if depth > 0 && own == 0 {
+			blocks[i].Tier, blocks[i].Dependent = TierCommands, blocks[i].Dependent && !blocks[i].Features.has(isCode)
+		}
+	}
+}
+
+func isLasting(heading string) bool { return lastingTitles.In(heading) && len(stemsOf(heading)) <= 4 }
 
 // pinParts pins the parts that are still to do, each from its start, the most pressing first.
 func pinParts(blocks []Atom, bearings []bearing) {
@@ -130,7 +164,7 @@ func bearingOf(s *state.State, blocks []Atom) bearing {
 		}
 	}
 	switch {
-	case found <= finished && lastingTitles.In(heading) && len(words) <= 4:
+	case found <= finished && isLasting(heading):
 		return lasting
 	case found == unmatched && len(blocks) > 1 && wasWritten(s, heading+"\n"+s.Text(blocks[1].Spans[0])):
 		return finished

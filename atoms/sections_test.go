@@ -46,3 +46,12 @@ func TestANumberedStepIsJudgedByItsOwnToDo(t *testing.T) {
 		t.Errorf("the open step is in section %d, and the finished one in %d", open.Section, done.Section)
 	}
 }
+
+func TestHowToVerifyOutlastsItsRequest(t *testing.T) {
+	plan := "# Port the importer\n\n## Design\n\n" + numberedLines("The table number %d moves to the new schema, with all its rows.", 40) +
+		"\n## Verification\n\n```\n./import --provider mock\n```\n\n## Notes\n\nThe old schema has no owner column."
+	got := offerOf(t, movedOn(fixture.New().User(plan)))
+	if got.has("--provider mock").brings("Verification").Tier != atoms.TierCommands || got.has("no owner column").Tier != atoms.TierOpen {
+		t.Error("the verification is not set apart from the rest")
+	}
+}

@@ -25,7 +25,7 @@ func TestWhatTheUserLaysDownIsASupportWhateverItsAge(t *testing.T) {
 		if isRule {
 			got.has(statement).in(layout.Rules).pinned(atoms.PinRule)
 		} else {
-			got.has(statement).in(layout.History).unpinned()
+			got.has(statement).in(layout.TurnBefore).unpinned()
 		}
 	}
 }

@@ -46,6 +46,7 @@ func lastSteps(s *state.State) []Atom {
 			a.Section = layout.CurrentWork
 		}
 		switch facts := s.Facts(i); {
+		case step.Action == state.Edit && facts.IsFailure() && len(atoms) > 0: // what came after it tells more
 		case step.Action == state.Edit && len(step.Parts) > 1:
 			a.Spans = append(a.Spans, s.Clip(state.Span{Passage: step.Call, Range: step.Parts[1]}, short))
 		case step.Action == state.Delegate && step.Result == state.None && len(step.Parts) > 1: // it may have to be asked again
@@ -101,10 +102,18 @@ func stepAtoms(s *state.State, index int, isRecent, isOutdated bool) []Atom {
 		call.Dependent = facts.Outcome == state.Applied || !isRecent // the file's own entry says so
 		if !step.Stale && s.IsLive(seq) && facts.Outcome == state.Applied {
 			details = writtenLines(s, index, isRecent)
+			if len(s.Steps)-index > 2*latestSteps || !isUnderWay(s) { // it is for reference, and would break up the account of the work
+				call.Section = layout.Files
+			}
+			for i := range details {
+				details[i].Section = call.Section
+			}
 		}
 	case step.Action == state.Read:
 		call.Dependent = step.Stale || facts.IsFailure()
-		if !s.IsLive(seq) || !isRecent && !isBriefing(s, step) {
+		if !s.IsLive(seq) {
+			call.Dependent = true
+		} else if !isRecent && !isBriefing(s, step) {
 			call.Section = layout.Files
 		} else if isRecent && !call.Dependent {
 			details = readLines(s, index)
@@ -113,7 +122,7 @@ func stepAtoms(s *state.State, index int, isRecent, isOutdated bool) []Atom {
 		call.Dependent = !isRecent
 	case call.Kind == Look:
 		call.Dependent = true
-		if isOutdated || facts.IsFailure() || !isUnderWay(s) && isSavedAfter(s, index) {
+		if isOutdated || facts.IsFailure() || foundNothing.Opens(s.Passages[max(0, step.Result)].Text) || !isUnderWay(s) && isSavedAfter(s, index) {
 			break
 		}
 		if isRecent {
@@ -134,6 +143,8 @@ func stepAtoms(s *state.State, index int, isRecent, isOutdated bool) []Atom {
 	}
 	return append([]Atom{call}, details...)
 }
+
+var foundNothing = text.NewVocabulary("no_matches no_files no_results")
 
 // retryOf returns the call that soon got a failed command through. Without it the failure
 // looks open, and the way around it is lost.
@@ -160,13 +171,16 @@ func isSavedAfter(s *state.State, index int) bool {
 	})
 }
 
+// inquiries are the words of a command that only asks something, or tries a line of code.
+var inquiries = text.NewVocabulary("view list ls show log logs diff status info search version versions help import checkout switch head grep")
+
 // isProcedure reports whether a step of an earlier turn is a short command that did some work,
 // such as a step of a release, which may be asked for again.
 func isProcedure(s *state.State, index int) bool {
 	step := &s.Steps[index]
 	call := &s.Passages[step.Call]
 	isPlain := step.Action == state.Run && len(step.Paths) == 0 && len(call.Text) <= usualCall && !text.ContainsAny(call.Text, "\n", "--help")
-	return isPlain && !s.IsLive(call.Seq) && (call.Facts.Outcome == state.Returned || call.Facts.Outcome == state.Exited && call.Facts.Exit == 0)
+	return isPlain && !s.IsLive(call.Seq) && !inquiries.In(call.Text) && (call.Facts.Outcome == state.Returned || call.Facts.Outcome == state.Exited && call.Facts.Exit == 0)
 }
 
 func isFailing(s *state.State, index int) bool {
@@ -209,7 +223,7 @@ func writtenLines(s *state.State, index int, isRecent bool) []Atom {
 		if strings.HasPrefix(s.Text(part), "*** ") { // the next file of a patch
 			break
 		}
-		if len(step.Paths) == 1 && isDocument(step.Paths[0]) {
+		if len(step.Paths) == 1 && state.IsDocument(step.Paths[0]) {
 			size := 1 << 10
 			if isRecent {
 				size = reach / 2
@@ -231,7 +245,7 @@ func writtenLines(s *state.State, index int, isRecent bool) []Atom {
 func readLines(s *state.State, index int) []Atom {
 	const reach = 6 << 10 // bytes
 	step := &s.Steps[index]
-	if len(step.Paths) == 1 && isDocument(step.Paths[0]) {
+	if len(step.Paths) == 1 && state.IsDocument(step.Paths[0]) {
 		return outputLines(s, index, Listing, reach/3, 0)
 	}
 	lines := outputLines(s, index, Listing, reach, 0)
@@ -281,8 +295,4 @@ func declares(line string) bool {
 		return !slices.Contains([]string{"pub", "pub(crate)", "export", "default", "async", "public", "private", "static"}, word)
 	})
 	return at >= 0 && at+1 < len(words) && slices.Contains([]string{"func", "def", "fn", "fun", "function", "class", "interface", "struct", "enum", "trait"}, words[at])
-}
-
-func isDocument(path string) bool {
-	return strings.HasSuffix(path, ".md") || strings.HasSuffix(path, ".txt")
 }

@@ -1,6 +1,7 @@
 package atoms_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/structural-compression/continuum/atoms"
@@ -54,7 +55,7 @@ func TestAnEditOffersWhatItDeclaresOrSays(t *testing.T) {
 		Call("Write", "file_path", "cart/cart.go", "content", code).Result("File created successfully at: cart/cart.go").
 		Call("Write", "file_path", "docs/cart.md", "content", "# Cart\n\nA cart expires after thirty days of rest.").Result("File created successfully at: docs/cart.md").
 		Edit("cart/limits.go", "10", "limit = max(limit, defaultLimit)").Work(4))
-	got.has("func Total").is(atoms.Edit).in(layout.CurrentWork).brings("cart/cart.go")
+	got.has("func Total").is(atoms.Edit).in(layout.Files).brings("cart/cart.go")
 	got.has("expires after thirty days").in(layout.CurrentWork).brings("docs/cart.md")
 	got.has("max(limit, defaultLimit)").brings("cart/limits.go")
 	got.omits("items[20]")
@@ -62,7 +63,7 @@ func TestAnEditOffersWhatItDeclaresOrSays(t *testing.T) {
 
 func TestARecentReadOffersWhatTheWorkSpeaksOf(t *testing.T) {
 	c := fixture.New().User("Why does applyDiscount round down?").
-		Call("Read", "file_path", "cart/price.go").Result("func applyDiscount(m Money) Money {\n}\nfunc formatPrice(m Money) string {\n}").
+		Call("Read", "file_path", "cart/price.go").Result("func applyDiscount(m Money) Money {\n}\nfunc formatPrice(m Money) string {\n}"+strings.Repeat("\n//", 900)).
 		Call("Read", "file_path", "docs/prices.md").Result("Prices are rounded in favour of the buyer.").
 		Call("Read", "file_path", "Procfile").Result("web: bin/shop serve --port 8080").Work(4)
 	got := offerOf(t, c)
@@ -72,7 +73,7 @@ func TestARecentReadOffersWhatTheWorkSpeaksOf(t *testing.T) {
 	got.omits("formatPrice")
 
 	got = offerOf(t, movedOn(c))
-	got.has("cart/price.go").is(atoms.Look).in(layout.Files)
+	got.omits("cart/price.go")
 	got.omits("func applyDiscount")
 }
 

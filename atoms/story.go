@@ -18,36 +18,51 @@ func story(s *state.State) []Atom {
 			atoms = append(atoms, Atom{Kind: Story, Section: layout.History, Tier: TierStory, Needs: storyOf(s, turn)})
 		}
 	}
+	if len(atoms) > 0 { // what it all began with
+		atoms[len(atoms)-1].Pin = PinIfRoom
+	}
 	return atoms
 }
 
 // isSmallTalk reports whether a turn is a word or two, with no work and next to no answer.
 func isSmallTalk(s *state.State, turn int) bool {
-	const request, reply = 12, 80 // bytes
+	const request, reply = 12, 160 // bytes
 	t := s.Turns[turn]
 	return t.Calls == 0 && len(s.Passages[t.Request].Text) <= request && (t.Said == state.None || len(s.Passages[t.Said].Text) <= reply)
 }
 
 // storyOf returns the opening of a turn's request, and that of the assistant's last words in it.
 func storyOf(s *state.State, turn int) []state.Span {
-	const reach = 2 << 10 // bytes
 	t := s.Turns[turn]
-	openingOf := func(passage, least, most int) []state.Span {
-		atoms := proseOf(s, s.Whole(passage), Prose, layout.History, reach, 0)
-		spans := []state.Span{{Passage: passage}}
-		if len(atoms) > 0 {
-			spans = spans[:0]
-		}
-		for _, a := range atoms[:opening(atoms, least, most)] {
-			spans = append(spans, a.Spans[0])
-		}
-		return spans
-	}
-	spans := slices.Concat(openingOf(t.Request, 120, 320), closingQuestion(s, t.Request), askedBefore(s, turn))
+	spans := slices.Concat(openingOf(s, t.Request, 120), closingQuestion(s, t.Request), askedBefore(s, turn))
 	if t.Said == state.None || isAcknowledgement(s, t.Said) {
 		return spans
 	}
-	return slices.Concat(spans, openingOf(t.Said, 70, 320))
+	return append(spans, openingOf(s, t.Said, 70)...)
+}
+
+// outlineOf returns the least that must be told of a turn if anything is. Of all but the turn
+// before the work at hand that is the start of its request, whose entry says where it was replied to.
+func outlineOf(s *state.State, turn int) []state.Span {
+	request := s.Turns[turn].Request
+	if turn == s.Live-1 || s.Passages[request].Facts.RepliedIn == 0 {
+		return storyOf(s, turn)
+	}
+	return slices.Concat(openingOf(s, request, 1), closingQuestion(s, request), askedBefore(s, turn))
+}
+
+// openingOf returns the first blocks of a passage, of at least some bytes.
+func openingOf(s *state.State, passage, least int) []state.Span {
+	const reach, most = 2 << 10, 320 // bytes
+	atoms := proseOf(s, s.Whole(passage), Prose, layout.History, reach, 0)
+	if len(atoms) == 0 {
+		return []state.Span{{Passage: passage}}
+	}
+	var spans []state.Span
+	for _, a := range atoms[:opening(atoms, least, most)] {
+		spans = append(spans, a.Spans[0])
+	}
+	return spans
 }
 
 // closingQuestion returns the last paragraph of a request, if that is short and asks something. What

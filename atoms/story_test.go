@@ -28,7 +28,7 @@ func TestEachEarlierRequestIsOfferedWithItsOutcome(t *testing.T) {
 	if len(told) != 1 || !strings.Contains(told[0], "Upgrade the driver") || !strings.Contains(told[0], "blocked by a licence change") {
 		t.Errorf("the stories are %q; want the one turn that is more than a greeting", told)
 	}
-	got.has("validates its input").in(layout.History).brings("Upgrade the driver", "blocked by a licence change")
+	got.has("validates its input").in(layout.TurnBefore).brings("Upgrade the driver", "blocked by a licence change")
 }
 
 func TestAnEarlierGoAheadIsToldWithWhatItChose(t *testing.T) {
@@ -44,4 +44,12 @@ func TestARequestThatEndsInAQuestionIsToldWithIt(t *testing.T) {
 	if len(told) != 1 || !strings.Contains(told[0], "Where is the proxy set?") {
 		t.Errorf("the stories are %q", told)
 	}
+}
+
+func TestAnOlderTurnIsToldByItsRequestUnlessItHadNoReply(t *testing.T) {
+	begun := func() *fixture.Conversation { return fixture.New().User("Upgrade the driver to version 9.").Work(1) }
+	replied := begun().Assistant("The upgrade is blocked by a licence change.").User("Write to the vendor about it, then.")
+	offerOf(t, movedOn(replied)).has("validates its input").in(layout.History).brings("Upgrade the driver").without("licence change")
+	brokenOff := begun().Assistant("Half of the calls are ported so far.").Run("./port", "ok").User("Write to the vendor about it, then.")
+	offerOf(t, movedOn(brokenOff)).has("Upgrade the driver").brings("Half of the calls")
 }

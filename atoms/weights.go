@@ -81,7 +81,8 @@ var groupNames = [...]string{"user", "assistant", "call", "output"}
 
 var sectionNames = [...]string{
 	layout.NextStep: "inNextStep", layout.LastSteps: "inLastSteps", layout.PendingJobs: "inPendingJobs", layout.Rules: "inRules",
-	layout.Workspace: "inWorkspace", layout.OpenPlan: "inOpenPlan", layout.CurrentWork: "inCurrentWork", layout.History: "inHistory",
+	layout.Workspace: "inWorkspace", layout.OpenPlan: "inOpenPlan", layout.CurrentWork: "inCurrentWork",
+	layout.TurnBefore: "inTurnBefore", layout.History: "inHistory",
 	layout.Actions: "inActions", layout.Files: "inFiles", layout.Commands: "inCommands",
 }
 

@@ -62,9 +62,12 @@ func (s *Span) newJob(cfg Config) (*job, error) {
 	if cfg.Tokenizer != j.frame.TokenizerName() {
 		j.frame.Tokenizer = cfg.Tokenizer
 	}
-	const worthAHint = 400 // tokens
+	const worthAHint, worthASummary = 400, 1200 // tokens
 	if cfg.RecallTool && total >= worthAHint {
 		j.frame.Recall = cfg.recallHint()
+	}
+	if total >= worthASummary {
+		j.frame.Unfinished = s.set.Unfinished()
 	}
 	least := j.draft([]int{s.nextStep}, nil).size
 	switch need := fmt.Sprintf("the frame and the next step take %.0f tokens", least); {

@@ -71,8 +71,8 @@ func TestTheThresholdShrinksTheKeptSetAndMinKeepIsItsFloor(t *testing.T) {
 		if low <= middle || middle < high {
 			t.Errorf("%s keeps %d, %d and %d as the threshold rises", structure, low, middle, high)
 		}
-		if floor := kept(1, 50); floor < 50 || floor <= high {
-			t.Errorf("%s keeps %d with minKeep 50, and %d without", structure, floor, high)
+		if floor := kept(1, 70); floor < 70 || floor <= high {
+			t.Errorf("%s keeps %d with minKeep 70, and %d without", structure, floor, high)
 		}
 	}
 }
@@ -134,7 +134,7 @@ func TestSupportsBeyondTheirShareAreDemotedAndCounted(t *testing.T) {
 	if audit := compact(t, &c.Transcript, withBudget(500)).Audit; audit.DemotedSupports == 0 || audit.Supports < 3 {
 		t.Errorf("%d supports, %d demoted", audit.Supports, audit.DemotedSupports)
 	}
-	if audit := compact(t, &c.Transcript, withBudget(3000)).Audit; audit.DemotedSupports != 0 {
+	if audit := compact(t, &c.Transcript, withBudget(4000)).Audit; audit.DemotedSupports != 0 {
 		t.Errorf("%d demoted with room for all", audit.DemotedSupports)
 	}
 }

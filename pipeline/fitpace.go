@@ -92,6 +92,6 @@ func binds(e *checkpoint.Entry) bool {
 	case layout.Actions:
 		return e.Speaker == state.Call
 	default:
-		return e.Speaker == state.User && e.Pinned && e.Section != layout.History
+		return e.Speaker == state.User && e.Pinned && !e.Section.IsOver()
 	}
 }

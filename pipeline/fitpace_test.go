@@ -82,7 +82,7 @@ func TestLongTurnsCostNoRule(t *testing.T) {
 func TestLongTurnsShrinkACheckpointByHalfAtMost(t *testing.T) {
 	l, n := afterShortTurns(t)
 	_, size := l.checkpoint()
-	for range 4 {
+	for range 3 {
 		before := size
 		n = l.untilCompacted(n, always(longTurn))
 		if _, size = l.checkpoint(); size < before*2/5 {

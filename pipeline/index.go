@@ -21,13 +21,14 @@ var tierShares = []struct {
 // and selected again until it fits.
 func (j *job) fillIndex(ctx context.Context, response *condense.Response, reserved *choice) (*choice, error) {
 	const attempts, closeEnough = 8, 0.02
+	const leftOver = 0.15 // of the names' budget, which the index usually leaves unused
 	worth := Worth(response)
 	selector, err := j.selector(worth)
 	if err != nil {
 		return nil, err
 	}
 	target := j.target(reserved)
-	target = max(reserved.size, target-j.namesBudget(target))
+	target = max(reserved.size, target-(1-leftOver)*j.namesBudget(target))
 	paid := j.prices.shown(reserved.reservedAtoms())
 	room := target - reserved.size
 	try := func(response *condense.Response, selector condense.Selector, costs []float64, budget float64) (*choice, error) {

@@ -92,7 +92,7 @@ func (j *job) reserveVerbatim(ctx context.Context, budget float64) (*round, erro
 // counts as the next lower, so that many rules or actions do not crowd out all else.
 func (j *job) reserveSupports(ctx context.Context, budget float64, whole []int) (*round, error) {
 	const perPin = 10
-	const heldBack = 300 // tokens, from the weak pins; in a small checkpoint the selector spends them better
+	const heldBack = 600 // tokens, from the weak pins; in a small checkpoint the selector spends them better
 	var pinned, offered []int
 	var before [atoms.PinNextStep + 1]int
 	priority := map[int]int{}
@@ -100,6 +100,9 @@ func (j *job) reserveSupports(ctx context.Context, budget float64, whole []int) 
 		if pin := j.set.Atoms[i].Pin; pin != atoms.Unpinned && i != j.nextStep {
 			pinned, priority[i] = append(pinned, i), perPin*int(pin)-min(before[pin], 2*perPin)
 			before[pin]++
+			if j.focused && pin == atoms.PinRule { // the room that was added for the rules is theirs
+				priority[i] += perPin + perPin/2
+			}
 		}
 	}
 	slices.SortStableFunc(pinned, func(a, b int) int { return cmp.Compare(priority[b], priority[a]) })

@@ -97,7 +97,7 @@ func TestThresholdAndMinKeepActOnTheText(t *testing.T) {
 		wantAll(t, result.Text, "Write up what has been learned")
 		return result
 	}
-	all, some, best, floored := made(0, 0), made(0.2, 0), made(1, 0), made(1, 20)
+	all, some, best, floored := made(0, 0), made(0.05, 0), made(1, 0), made(1, 20)
 	if all.Audit.Tokens <= some.Audit.Tokens || some.Audit.Tokens <= best.Audit.Tokens {
 		t.Errorf("%d, %d and %d tokens as the threshold rises", all.Audit.Tokens, some.Audit.Tokens, best.Audit.Tokens)
 	}

@@ -20,7 +20,7 @@ func TestNextStepIsTheOpenRequestNotTheAnsweredOne(t *testing.T) {
 	if first := entries(t, got)[0]; first.Section != layout.NextStep || !strings.Contains(first.Text, "add an index") || !first.Facts.UnderWay {
 		t.Errorf("Next Step is %+v", first)
 	}
-	if e := entryWith(t, got, "Rename the billing"); e.Section != layout.History {
+	if e := entryWith(t, got, "Rename the billing"); e.Section != layout.TurnBefore {
 		t.Errorf("the answered request is in section %d", e.Section)
 	}
 }

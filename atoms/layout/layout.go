@@ -17,6 +17,7 @@ const (
 	Workspace                  // the directory, the last commit, unsaved files and the latest checks
 	OpenPlan                   // the parts of a long request that are still to do
 	CurrentWork                // the work at hand, in order
+	TurnBefore                 // the turn that leads up to it, which it often refers to
 	History                    // each earlier request with its outcome, in order
 	Actions                    // calls that changed something outside the files
 	Files                      // other files that were changed or read
@@ -40,8 +41,14 @@ func Timeline(s *state.State, seq int) Section {
 	if s.IsLive(seq) {
 		return CurrentWork
 	}
+	if s.Live > 0 && s.TurnAt(seq) == s.Live-1 {
+		return TurnBefore
+	}
 	return History
 }
+
+// IsOver reports whether a section tells of turns before the work at hand.
+func (section Section) IsOver() bool { return section == TurnBefore || section == History }
 
 // Admits reports whether a passage may stand in a section. Next Step takes nothing that a
 // tool or the host said and no request that is over, and only the user lays down rules.
@@ -56,7 +63,7 @@ func (section Section) Admits(s *state.State, passage int) bool {
 		return p.Speaker == state.User && s.IsLive(p.Seq)
 	case LastSteps:
 		return p.Speaker != state.User && s.IsLive(Time(s, passage))
-	case CurrentWork, History:
+	case CurrentWork, TurnBefore, History:
 		return section == Timeline(s, Time(s, passage))
 	default:
 		return p.Speaker != state.User

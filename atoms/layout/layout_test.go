@@ -36,13 +36,13 @@ func passageWith(t *testing.T, s *state.State, part string) int {
 
 func TestEachSectionAdmitsOnlyWhatItsTitleIsTrueOf(t *testing.T) {
 	s := twoTurns()
-	sections := []layout.Section{layout.NextStep, layout.LastSteps, layout.Rules, layout.Workspace, layout.CurrentWork, layout.History}
+	sections := []layout.Section{layout.NextStep, layout.LastSteps, layout.Rules, layout.Workspace, layout.CurrentWork, layout.TurnBefore, layout.History}
 	for part, want := range map[string][]layout.Section{
 		"a host's summary":   {layout.Workspace, layout.History},
 		"the first request":  {layout.Rules, layout.History},
 		"the oldest reply":   {layout.Workspace, layout.History},
-		"an old output":      {layout.Workspace, layout.History},
-		"the reply before":   {layout.NextStep, layout.Workspace, layout.History},
+		"an old output":      {layout.Workspace, layout.TurnBefore},
+		"the reply before":   {layout.NextStep, layout.Workspace, layout.TurnBefore},
 		"the latest request": {layout.NextStep, layout.Rules, layout.CurrentWork},
 		"a finished to-do":   {layout.LastSteps, layout.Workspace, layout.CurrentWork},
 		"an open to-do":      {layout.NextStep, layout.LastSteps, layout.Workspace, layout.CurrentWork},
@@ -70,7 +70,7 @@ func TestALateOutputIsPlacedByItsCall(t *testing.T) {
 	c := fixture.New().User("the first request").Call("Bash", "command", "./slow").Assistant("It is under way.").User("the latest request").
 		Add(transcript.Message{Kind: transcript.Result, CallID: "call1", Text: "a late output"})
 	s := state.Build(c.Messages, state.Options{})
-	if seq := layout.Time(s, passageWith(t, s, "a late output")); seq != 2 || layout.Timeline(s, seq) != layout.History {
+	if seq := layout.Time(s, passageWith(t, s, "a late output")); seq != 2 || layout.Timeline(s, seq) != layout.TurnBefore {
 		t.Errorf("it is placed at message %d, in section %d", seq, layout.Timeline(s, seq))
 	}
 }

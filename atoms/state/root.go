@@ -49,6 +49,11 @@ func IsScratch(file string) bool {
 	return isHosts || strings.Contains(file, "/AppData/Local/Temp/") || text.HasAnyPrefix(file, "/tmp/", "/private/tmp/", "/var/folders/")
 }
 
+// IsDocument reports whether a path is that of prose.
+func IsDocument(file string) bool {
+	return strings.HasSuffix(file, ".md") || strings.HasSuffix(file, ".txt")
+}
+
 // chooseRoot returns the first of the folders, unless a later one holds clearly more of
 // the paths. If none holds any, it is the paths' own common folder.
 func chooseRoot(folders, paths []Item) Item {

@@ -42,6 +42,14 @@ func (r *record) trackTurns(edits [][]string, live int) {
 		}
 	}
 	r.findLive(live, repliedIn)
+	for k, turn := range r.Turns[:r.Live] {
+		// Which of a carried turn's texts closed it is known only if the checkpoint said so.
+		if request := &r.Passages[turn.Request]; turn.Reply != None && !request.Carried {
+			request.Facts.RepliedIn = repliedIn[k]
+		} else if request.Carried {
+			request.Facts.RepliedIn = edited[k].RepliedIn
+		}
+	}
 	if r.Live > 0 && r.Turns[r.Live-1].Said != None {
 		r.Passages[r.Turns[r.Live-1].Said].Facts.Precedes = true
 	}

@@ -33,9 +33,10 @@ var sectionTitles = [layout.NumSections]string{
 	layout.Workspace:   "Critical Context (the state now)",
 	layout.OpenPlan:    "Open Parts of the Plan",
 	layout.CurrentWork: "Current Work (in order)",
+	layout.TurnBefore:  "The Turn Before",
 	layout.History:     "Primary Request and Intent (earlier turns, oldest first)",
 	layout.Actions:     "Actions Already Taken",
-	layout.Files:       "Files and Code (also changed or read)",
+	layout.Files:       "Files and Code (for reference)",
 	layout.Commands:    "Commands Used Here",
 	layout.Names:       "Key Technical Concepts",
 }
@@ -66,6 +67,8 @@ type Document struct {
 	// Tokenizer is the estimate.
 	Budget    int
 	Tokenizer string
+	// Unfinished sums up what is open. It is zero in a checkpoint that has no room for that.
+	Unfinished state.Unfinished
 	// Entries are in the order of their sections.
 	Entries []Entry
 	Names   NameList
@@ -106,7 +109,7 @@ func (d *Document) String() string { return strings.TrimSuffix(d.File(), "\n") }
 func (d *Document) File() string {
 	var b strings.Builder
 	b.Grow(d.roughLength())
-	b.WriteString(legend + "\n")
+	b.WriteString(legend + "\n" + unfinishedLine(d.Unfinished))
 	for i := range d.Entries {
 		e := &d.Entries[i]
 		if i == 0 || e.Section != d.Entries[i-1].Section {

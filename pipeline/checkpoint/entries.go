@@ -46,6 +46,9 @@ func checkEntries(c *Certificate, doc *Document, evidence Evidence) {
 	if doc.LeftOut != leftOut(s, doc.Entries) {
 		c.require(&c.FactsRecomputed, false, "the counts of what is not shown do not match the entries")
 	}
+	if doc.Unfinished != (unfinished{}) && doc.Unfinished != s.Unfinished() {
+		c.require(&c.FactsRecomputed, false, "what is said to be open does not follow from the source")
+	}
 	if !mentions(s, doc.Names) {
 		c.require(&c.FactsRecomputed, false, "a listed name is not in the messages that it cites")
 	}
@@ -123,6 +126,9 @@ func hasFacts(p *state.Passage, e *Entry, before []Entry) bool {
 	want, got := factsWorthSaying(before, e.Section, p.Facts), e.Facts
 	if !sameField(got.Dir, want.Dir) || !sameField(got.From, want.From) || !sameField(got.Job, want.Job) {
 		return false
+	}
+	if e.Section.IsOver() && got.RepliedIn == 0 { // the reply may say it
+		want.RepliedIn = 0
 	}
 	want.Dir, want.From, want.Job = got.Dir, got.From, got.Job
 	return writeFacts(p.Speaker, want) == writeFacts(e.Speaker, got)

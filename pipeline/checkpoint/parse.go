@@ -132,7 +132,13 @@ func (d *Document) read(header string, body []line) error {
 	if closing < 0 {
 		closing = len(body)
 	}
-	entries, err := readEntries(body[1:closing], d.Last)
+	first := 1
+	if open, ok := strings.CutPrefix(strings.TrimSpace(body[min(1, len(body)-1)].text), unfinishedOpening); ok && d.Version > 1 {
+		if first++; !readClauses(unfinishedClauses, &d.Unfinished, open) {
+			return &SyntaxError{body[1].number, "what is open is not in the checkpoint's words"}
+		}
+	}
+	entries, err := readEntries(body[first:closing], d.Last)
 	if err == nil && closing < len(body) {
 		err = d.readClosing(body[closing+1:])
 	}

@@ -48,7 +48,7 @@ func (k *entryChecker) isInPlaceByMessages(e *Entry, before []Entry) bool {
 		return e.Facts.Typed || !k.answersAnother(e, call)
 	}
 	for _, earlier := range slices.Backward(before) {
-		if e.Speaker != state.User || e.Section != layout.History || earlier.Section != e.Section {
+		if e.Speaker != state.User || !e.Section.IsOver() || earlier.Section != e.Section {
 			break
 		}
 		if earlier.Speaker == state.User {

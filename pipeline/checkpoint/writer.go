@@ -65,6 +65,9 @@ func (w *Writer) Compose(doc *Document, pieces []layout.Piece) {
 	parallel.For(len(entries), func(i int) { entries[i] = w.entry(groups[i]) })
 	for i := range entries {
 		entries[i].Facts = factsWorthSaying(entries[:i], entries[i].Section, entries[i].Facts)
+		if isReplyShown(&entries[i], entries[i+1:]) {
+			entries[i].Facts.RepliedIn = 0
+		}
 	}
 	doc.Entries, doc.LeftOut = entries, leftOut(w.state, entries)
 }
@@ -101,7 +104,9 @@ func rank(section layout.Section, p *state.Passage) int {
 	return slices.Index(stateOrder, p.Speaker)
 }
 
-var isInOrderOfTime = [layout.NumSections]bool{layout.LastSteps: true, layout.Rules: true, layout.CurrentWork: true, layout.History: true}
+var isInOrderOfTime = [layout.NumSections]bool{
+	layout.LastSteps: true, layout.Rules: true, layout.CurrentWork: true, layout.TurnBefore: true, layout.History: true,
+}
 
 var stateOrder = []state.Speaker{state.Root, state.Directory, state.Branch, state.Commit, state.Todo, state.File}
 
@@ -111,10 +116,10 @@ func factsWorthSaying(before []Entry, section layout.Section, f state.Facts) sta
 	if section != layout.NextStep {
 		f.Precedes = false
 	}
-	if section != layout.NextStep && (f.RepliedIn > 0 || f.UnderWay || f.Waiting) { // it is said at the request's start
+	if section != layout.NextStep && (f.RepliedIn > 0 && !section.IsOver() || f.UnderWay || f.Waiting) { // it is said at the request's start
 		f = state.Facts{}
 	}
-	if section != layout.History {
+	if !section.IsOver() {
 		f.ReplyTo = 0
 	}
 	for i := len(before) - 1; i >= 0 && f.ReplyTo != 0 && before[i].Section == section; i-- {
@@ -126,6 +131,16 @@ func factsWorthSaying(before []Entry, section layout.Section, f state.Facts) sta
 		}
 	}
 	return f
+}
+
+// isReplyShown reports whether the reply to an earlier request follows it, and so says that it was replied to.
+func isReplyShown(request *Entry, after []Entry) bool {
+	for i := 0; i < len(after) && request.Section.IsOver() && after[i].Section == request.Section && after[i].Seq <= request.Facts.RepliedIn; i++ {
+		if after[i].Seq == request.Facts.RepliedIn && after[i].Speaker == state.Assistant {
+			return true
+		}
+	}
+	return false
 }
 
 // item returns a passage's item, with the texts of its head made fit to stand there.

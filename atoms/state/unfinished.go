@@ -1,0 +1,57 @@
+package state
+
+import "slices"
+
+// Unfinished sums up what the log leaves open.
+type Unfinished struct {
+	// Request reports that the last turn has not ended, and Answered that it has.
+	Request, Answered bool
+	// Todos counts those that are open, and Failures the checks that nothing has run again.
+	Todos, Failures int
+	// Untried counts the files that were edited after the last call that could have run them.
+	Untried int
+	// Uncommitted counts files, and Unpushed commits.
+	Uncommitted, Unpushed int
+}
+
+// Unfinished returns what is open at the end of the span.
+func (s *State) Unfinished() Unfinished {
+	u := Unfinished{Todos: s.Totals().OpenTodos, Untried: s.untriedFiles()}
+	if len(s.Turns) > 0 {
+		u.Request = s.Turns[len(s.Turns)-1].Reply == None
+		u.Answered = !u.Request
+	}
+	for _, check := range s.Checks {
+		if check.Failing && check.Related == None && s.IsLive(s.Passages[s.Steps[check.Step].Call].Seq) {
+			u.Failures++
+		}
+	}
+	for _, file := range s.Files {
+		if p := &s.Passages[file]; (p.Facts.Saved == Uncommitted || p.Facts.Saved == Staged) && !IsScratch(p.Text) {
+			u.Uncommitted++
+		}
+	}
+	for _, commit := range s.Commits {
+		if s.Passages[commit].Facts.Saved == Unpushed {
+			u.Unpushed++
+		}
+	}
+	return u
+}
+
+func (s *State) untriedFiles() int {
+	var paths []string
+	for i := range slices.Backward(s.Steps) {
+		step := &s.Steps[i]
+		call := &s.Passages[step.Call]
+		mayRun := step.Action == Run && !step.Script.OnlyLooks() || step.Action == Delegate || step.Action == Act || step.Action == Other
+		if mayRun && !step.Absorbed || call.Carried { // a checkpoint does not show every call
+			break
+		}
+		if step.Action == Edit && call.Facts.Outcome == Applied {
+			paths = append(paths, step.Paths...)
+		}
+	}
+	slices.Sort(paths)
+	return len(slices.DeleteFunc(slices.Compact(paths), func(path string) bool { return IsDocument(path) || IsScratch(path) }))
+}
