@@ -185,6 +185,33 @@ func runsOut(rule, lift string) bool {
 	return isOrdered && opensAsTask(rule) && !everyCase.In(rule) && opensAsTask(lift) && !text.Negations.In(lift) && !onlyAsks(lift)
 }
 
+// putsOff are the ends of a ban on all work, as it goes with a question or a review.
+var putsOff = []string{
+	"change anything", "edit anything", "modify anything", "implement anything", "fix anything", "do anything", "any changes", "any code",
+	"no edits", "no changes", "no code changes", "implement",
+}
+
+// heldBackWork reports whether a rule only put off the work, and a later request has led to edits.
+func heldBackWork(s *state.State, rule state.Span) bool {
+	next := s.TurnAt(s.Passages[rule.Passage].Seq) + 1
+	if next == len(s.Turns) || len(s.Files) == 0 || s.Passages[s.Files[len(s.Files)-1]].Seq < s.Passages[s.Turns[next].Request].Seq {
+		return false
+	}
+	content, isPutOff := strings.ToLower(s.Text(rule)), false
+	if !text.ContainsAny(content, putsOff...) || signsOf(content).has(signFirm|signStanding|signEveryCase) {
+		return false
+	}
+	for clause := range clausesOf(content) {
+		clause = strings.TrimSuffix(strings.TrimSpace(clause), " yet")
+		if slices.ContainsFunc(putsOff, func(end string) bool { return strings.HasSuffix(clause, end) }) {
+			isPutOff = true
+		} else if laysDownRule(clause, noDoubt) {
+			return false
+		}
+	}
+	return isPutOff
+}
+
 // agrees reports whether a pair "question"="answer" gives leave for something.
 func agrees(pair string) bool {
 	const longest = 300 // bytes

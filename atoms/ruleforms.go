@@ -1,6 +1,7 @@
 package atoms
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -24,7 +25,8 @@ const terse = 110
 // laysDownRule reports whether some sentence of a statement says how to work from now on. The
 // more doubt there is, the plainer the order must be.
 func laysDownRule(statement string, d doubt) bool {
-	for sentence := range strings.SplitSeq(withoutQuotations(statement), ". ") {
+	statement = strings.ReplaceAll(withoutQuotations(statement), "? ", "?. ")
+	for sentence := range strings.SplitSeq(statement, ". ") {
 		if isRuleSentence(sentence, d) {
 			return true
 		}
@@ -51,28 +53,38 @@ func withoutQuotations(statement string) string {
 }
 
 func isRuleSentence(sentence string, d doubt) bool {
-	if onlyAsks(sentence) && !isPoliteOrder(sentence) {
-		return false
+	if hasRuleLabel(sentence, d) {
+		return true
 	}
 	found, isSoftEnough := signsOf(sentence), d == noDoubt && len(sentence) <= terse
+	if onlyAsks(sentence) || questionOpenings.Opens(sentence) && !strings.ContainsAny(sentence, ",;\n") {
+		return d == noDoubt && isPoliteOrder(sentence)
+	}
+	isSoftEnough = isSoftEnough && !found.has(signHedge)
 	if hasSign(sentence, found, d) || isSoftEnough && statesNorm(sentence, found) {
 		return found.has(signFirm) || !idioms.In(sentence)
 	}
-	if !found.has(signOrder) && (!isSoftEnough || !found.has(signSoftOrder|signStop)) {
+	if !found.has(signOrder) && (!isSoftEnough || !found.has(signSoftOrder|signOpenOrder)) {
 		return false
 	}
-	for clause := range strings.FieldsFuncSeq(sentence, func(r rune) bool { return strings.ContainsRune(",.;:!?\n(—–<", r) }) {
+	isFirst := true
+	for clause := range clausesOf(sentence) {
 		for part := range strings.SplitSeq(conjunctions.Replace(clause), " and ") {
 			words := withoutSofteners(strings.Fields(part))
-			if (givesOrder(words) || isSoftEnough && givesSoftOrder(words)) && !idioms.In(part) {
+			if (givesOrder(words) || isSoftEnough && givesSoftOrder(words, sentence, isFirst)) && !idioms.In(part) {
 				return true
 			}
+			isFirst = isFirst && len(words) < 2
 		}
 		if d == likelyPaste {
 			break
 		}
 	}
 	return false
+}
+
+func clausesOf(s string) iter.Seq[string] {
+	return strings.FieldsFuncSeq(s, func(r rune) bool { return strings.ContainsRune(",.;:!?\n(—–<", r) })
 }
 
 var conjunctions = strings.NewReplacer(" but ", " and ", " - ", " and ", " so ", " and ")
@@ -82,27 +94,39 @@ func onlyAsks(sentence string) bool {
 	return isAsked && !text.ContainsAny(sentence, "!", "。", "\n")
 }
 
-// isPoliteOrder reports a question such as "could you not push to main?".
+// isPoliteOrder reports a question such as "could you not push to main?" or "maybe use the other client instead?".
 func isPoliteOrder(question string) bool {
 	lower := strings.ToLower(strings.Replace(question, " please", "", 1))
-	return text.ContainsAny(lower, "you not ", "you stop ", "you avoid ", "you always ", "you never ", "from now on")
+	if text.HasAnyPrefix(lower, "maybe use ", "can you use ", "could you use ") {
+		return strings.Contains(lower, " instead")
+	}
+	isRequest := text.HasAnyPrefix(lower, "can ", "could ", "would ", "will ")
+	return isRequest && text.ContainsAny(lower, "you not ", "we not ", "you stop ", "we stop ", " avoid ", "you always ", "you never ") ||
+		text.ContainsAny(lower, "from now on", "do you keep ", "do you always ")
+}
+
+// hasRuleLabel reports whether a sentence opens with a title such as "Constraints:". In a paste it must be set off as
+// one, and name the rules last: "## Rule engine" does not.
+func hasRuleLabel(sentence string, d doubt) bool {
+	const longest = 28 // bytes
+	title, _, hasColon := strings.Cut(text.FirstLine(text.Head(sentence, longest)), ":")
+	isHeading := text.HasAnyPrefix(title, "#", "**")
+	switch {
+	case !isHeading && !hasColon, strings.ContainsAny(title, "`/"):
+		return false
+	case d == likelyPaste:
+		return isHeading && (ruleLabels.Closes(title) || text.ContainsAny(strings.ToLower(title), "non-goals", "out of scope"))
+	}
+	return ruleLabels.In(title) || d == noDoubt && strings.EqualFold(strings.Trim(title, "*- "), "important")
 }
 
 // hasSign reports whether a sentence has words that make a rule wherever they stand.
 func hasSign(sentence string, found signs, d doubt) bool {
-	const label = 24 // bytes
-	if d == likelyPaste {
-		return false
-	}
-	title, _, hasColon := strings.Cut(text.Head(sentence, label), ":")
-	if (hasColon || strings.HasPrefix(title, "#")) && ruleLabels.In(title) || found.has(signFirm) {
-		return true
-	}
 	if d != noDoubt {
-		return false
+		return d == mayBePaste && found.has(signFirm)
 	}
 	isASCII := utf8.RuneCountInString(sentence) == len(sentence)
-	return found.has(signStanding) || fitsFrame(sentence) || !isASCII && text.ContainsAny(whetherOrNot.Replace(sentence), standingSigns...)
+	return found.has(signFirm|signStanding) || fitsFrame(sentence) || !isASCII && text.ContainsAny(whetherOrNot.Replace(sentence), standingSigns...)
 }
 
 // whetherOrNot drops the Chinese questions that hold a ban's characters.
@@ -112,25 +136,38 @@ func fitsFrame(sentence string) bool {
 	lower := " " + strings.ToLower(strings.ReplaceAll(sentence, "’", "'"))
 	return slices.ContainsFunc(frames, func(f frame) bool {
 		at := strings.Index(lower, f.opening)
-		return at >= 0 && text.ContainsAny(lower[at+len(f.opening)-1:], f.endings...)
+		return at >= 0 && text.ContainsAny(lower[at+len(f.opening)-1:], f.endings...) && (!f.isVerb || leadsIntoOrder(lower[:at]))
 	})
 }
 
+// leadsIntoOrder reports whether a verb after some words is an order. That of "they use" and "a way to use" is none.
+func leadsIntoOrder(before string) bool {
+	return before == "" || text.Symbols(before[len(before)-1:]) > 0 || softeners.Closes(before) || obligations.Closes(before) ||
+		text.ContainsAny(before, "you to", "have to", "need to")
+}
+
 // statesNorm reports a rule in the form of a fact or a motto: "every change needs a test", "tabs, not
-// spaces", "ASCII only", "could you stop that?".
+// spaces", "ASCII only", "mocks are a bad idea".
 func statesNorm(sentence string, found signs) bool {
 	const motto = 6 // words
 	words := withoutSofteners(strings.Fields(strings.TrimRight(sentence, ".!")))
 	switch {
 	case len(words) < 2:
 		return false
-	case onlyAsks(sentence), found.has(signDuty) && found.has(signEveryCase), found.has(signShouldNot):
-		return true
+	case found.has(signDuty) && found.has(signEveryCase), found.has(signShouldNot):
+		return !pointers.Opens(words[0]) // "it should not crash" is about one thing
+	case found.has(signDislike):
+		return !pointers.In(sentence)
 	case universals.Opens(words[0]) && (found.has(signDuty) || norms.In(sentence)):
 		return !strings.Contains(sentence, " can ")
 	}
 	isMotto := len(words) <= motto && (strings.Contains(sentence, ", not ") || strings.EqualFold(words[len(words)-1], "only"))
 	return isMotto && !answerWords.Opens(words[0]) && !reportWords.In(sentence)
+}
+
+// specifies reports whether a statement only says how one thing of the product must be.
+func specifies(statement string) bool {
+	return modals.In(statement) && !generalities.In(statement) && !text.ContainsAny(statement, ". ", "! ", "\n")
 }
 
 // withoutSofteners returns the words of a clause from the first that is no softener and no bullet.
@@ -160,15 +197,27 @@ func isPast(word string) bool {
 	return strings.HasSuffix(word, "ed") && !strings.HasSuffix(word, "eed") && word != "embed"
 }
 
-func givesSoftOrder(words []string) bool {
+// givesSoftOrder reports whether some words of a sentence, which may be its first, are an order in a terse statement.
+func givesSoftOrder(words []string, sentence string, isFirst bool) bool {
 	if len(words) < 2 {
 		return false
 	}
+	rest := strings.Join(words[1:], " ")
 	switch strings.ToLower(words[0]) {
 	case "no", "zero":
-		return forbids(words)
+		return forbids(words) && (isFirst || !sightings.In(sentence))
 	case "stop", "quit":
 		return strings.HasSuffix(words[1], "ing")
+	case "use": // a habit, unless it has a purpose or one particular object
+		return !pointers.In(rest) && !text.ContainsAny(sentence, " to ", " for ", " if ", "@", "/") && words[1] != "the" && words[1] != "a"
+	case "be":
+		return isFirst
+	case "only": // "only fix the first" picks from what was offered
+		return !taskOpenings.Opens(rest) || !pointers.In(rest) && !strings.ContainsAny(rest, "0123456789")
+	case "we": // a policy is stated by itself; a reason or a wish is none
+		if !isFirst || wishes.In(firstWords(words[1:])) {
+			return false
+		}
 	}
 	return softOrders.Opens(firstWords(words))
 }
@@ -182,7 +231,7 @@ func forbids(words []string) bool {
 	return !isPast(words[len(words)-1]) && !slices.ContainsFunc(words, reportWords.Opens)
 }
 
-// wasAcknowledged reports whether the assistant only took note of a short request. That
+// wasAcknowledged reports whether the assistant took a short request on for good, or only took note of it. That
 // tells an instruction from a task, however it is worded.
 func wasAcknowledged(s *state.State, passage int) bool {
 	const longestRequest, longestReply, opening = 400, 240, 24 // bytes
@@ -191,6 +240,9 @@ func wasAcknowledged(s *state.State, passage int) bool {
 		return false
 	}
 	turn, request := s.Turns[s.TurnAt(p.Seq)], strings.TrimSpace(p.Text)
+	if isTakenOnForGood(s, passage) {
+		return !isPleasantry(request)
+	}
 	if turn.Calls > 0 || turn.Said == state.None || strings.HasSuffix(request, "?") {
 		return false
 	}
@@ -200,6 +252,25 @@ func wasAcknowledged(s *state.State, passage int) bool {
 	}
 	takesNote := state.Acknowledgements.In(text.Head(reply.Text, opening)) || signsOf(reply.Text).has(signPromise)
 	return (takesNote || onlyAssents(reply.Text) && !isTask(request)) && !isPleasantry(request)
+}
+
+// isTakenOnForGood reports whether the assistant's first response to a request is a promise for the future, or to
+// save it as feedback in Claude Code's memory.
+func isTakenOnForGood(s *state.State, request int) bool {
+	const first, opening = 3, 240 // passages, bytes
+	for i := request + 1; i < min(len(s.Passages), request+1+first); i++ {
+		p := &s.Passages[i]
+		head := text.Head(p.Text, opening)
+		switch {
+		case p.Speaker == state.User, p.Seq > s.Passages[request].Seq+first:
+			return false
+		case p.Speaker == state.Call && strings.Contains(head, "/memory/feedback"):
+			return true
+		case p.Speaker == state.Assistant && text.ContainsAny(head, "I'll ", "I’ll ", "I will ", "I won") && forGood.In(head):
+			return true
+		}
+	}
+	return false
 }
 
 // isPleasantry reports whether a message only greets, thanks or agrees.

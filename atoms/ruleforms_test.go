@@ -44,6 +44,17 @@ func TestRulesAreToldByTheirWording(t *testing.T) {
 		Next time, show me the diff.
 		I'm not a fan of default exports.
 		We write commit messages in English.
+		Use plain words.
+		Maybe use the other client instead?
+		Is it done? Be more careful with the wording.
+		Mocks are a bad idea.
+		No, floating tags are not a good idea.
+		The permission prompts are annoying.
+		Why do you keep adding comments?
+		I told you to run the linter.
+		Can we avoid new dependencies?
+		Let's avoid global state.
+		IMPORTANT: run the agents in parallel.
 		以后提交信息都用英文。
 		Nunca borres los registros.`
 	for rule := range strings.Lines(wordings) {
@@ -69,6 +80,18 @@ func TestTasksReportsAndQuestionsAreNoRules(t *testing.T) {
 		Stop the server.
 		All packages can use it.
 		The script was blocked for a disallowed type.
+		shouldn't the port be a number
+		Only implement step 4.
+		Use the debugger to find it.
+		Use that one.
+		They use a queue rather than a table.
+		It is cached, so we don't need the index.
+		We don't want a second banner.
+		It should not crash on that.
+		I don't like this one.
+		That may not clear the cache.
+		I still get a lock, no error message.
+		You should get a mail soon.
 		我再决定要不要展开。
 		Shorten this: "Visitors must show a badge at the desk before they enter any of the halls".`
 	for statement := range strings.Lines(wordings) {
@@ -83,6 +106,9 @@ func TestAPasteNeedsAPlainerOrder(t *testing.T) {
 		"The handler must return early.":     noDoubt,
 		"From now on, squash your commits.":  mayBePaste,
 		"It is slow, so do not call it.":     mayBePaste,
+		"## Constraints":                     likelyPaste,
+		"**Non-goals**":                      likelyPaste,
+		"## Rule engine":                     mayBePaste,
 		"Never call it from the main thread": likelyPaste,
 	} {
 		for d := range likelyPaste + 1 {

@@ -30,6 +30,7 @@ func (st *statement) isRule() bool { return st.Pin != Unpinned }
 func rules(s *state.State) []Atom {
 	all := statements(s)
 	pinProvisos(s, all)
+	doubtRemarks(s, all)
 	pinPossibleRules(s, all)
 	isLift := make([]bool, len(all))
 	var atoms []Atom
@@ -40,6 +41,7 @@ func rules(s *state.State) []Atom {
 		}
 		st.Dependent = !st.isRule()
 		hasRunOut := slices.ContainsFunc(lifts, func(lift int) bool { return runsOut(s.Text(st.Spans[0]), s.Text(all[lift].Spans[0])) })
+		hasRunOut = hasRunOut || st.isRule() && heldBackWork(s, st.Spans[0])
 		for _, lift := range lifts {
 			st.Needs, isLift[lift] = append(slices.Clip(st.Needs), all[lift].Spans[0]), true
 			if (hasRunOut || st.isGuess) && !all[lift].isRule() && all[lift].Section == layout.Rules {
@@ -67,6 +69,36 @@ func pinProvisos(s *state.State, all []statement) {
 			st.Pin, st.Needs = rule.Pin, append(slices.Clip(st.Needs), rule.Spans[0])
 		}
 	}
+}
+
+// doubtRemarks moves to the story what is worded as a rule, but was only a thought or has been carried out.
+func doubtRemarks(s *state.State, all []statement) {
+	for i := range all {
+		st := &all[i]
+		p := &s.Passages[st.Spans[0].Passage]
+		if !st.isRule() || st.Section != layout.Rules || st.Kind != Request || len(p.Ruled) > 0 || p.Speaker != state.User {
+			continue
+		}
+		content := s.Text(st.Spans[0])
+		found := signsOf(content)
+		if found.has(signFirm) || forever.In(content) || wasAcknowledged(s, st.Spans[0].Passage) {
+			continue
+		}
+		isThought := found.has(signHedge) && !found.has(signOrder|signSoftOrder|signDislike) && !fitsFrame(content) && !hasRuleLabel(content, noDoubt)
+		if isThought || st.Spans[0] == s.Whole(st.Spans[0].Passage) && specifies(content) && ledToEdit(s, st.Spans[0].Passage) {
+			st.Pin, st.Section, st.isGuess = min(st.Pin, PinAction), layout.Timeline(s, p.Seq), true
+		}
+	}
+}
+
+// ledToEdit reports whether the assistant changed a file before the user spoke again.
+func ledToEdit(s *state.State, request int) bool {
+	for _, p := range s.Passages[request+1:] {
+		if p.Speaker == state.User || p.Facts.Outcome == state.Applied {
+			return p.Speaker != state.User
+		}
+	}
+	return false
 }
 
 // pinPossibleRules keeps the first few short messages that may be rules although nothing says so. They
@@ -228,7 +260,7 @@ func rulesInMiddle(s *state.State, span state.Span, section layout.Section) []At
 	var atoms []Atom
 	at := ends[0].End
 	for line := range strings.Lines(source[at:ends[1].Start]) {
-		if len(line) < longRequest && orders.Opens(line) {
+		if len(line) < longRequest && orders.Opens(line) && !text.HasAnyPrefix(line, "#", "//", "    ") {
 			atoms = appendBlocks(atoms, span.Passage, text.Blocks(source, text.Range{Start: at, End: at + len(line)}), Request, section)
 		}
 		at += len(line)

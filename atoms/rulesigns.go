@@ -8,15 +8,17 @@ import (
 
 // signs are the lists of which a text holds a word. Every sentence of the user's is tried against
 // all of them, so one pass finds them together.
-type signs uint16
+type signs uint32
 
 const (
 	signOrder signs = 1 << iota
 	signSoftOrder
-	signStop
+	signOpenOrder
 	signFirm
 	signStanding
 	signShouldNot
+	signDislike
+	signHedge
 	signDuty
 	signEveryCase
 	signPermission
@@ -36,7 +38,8 @@ var knownSigns = sync.OnceValue(func() *text.Table[signs] {
 	for sign, list := range map[signs]text.Vocabulary{
 		signOrder: orders, signSoftOrder: softOrders, signFirm: firmSigns, signStanding: standing, signShouldNot: shouldNot,
 		signDuty: duties, signEveryCase: everyCase, signPermission: permissions, signChange: changes, signRetraction: retractions,
-		signOneRule: oneRule, signAllRules: allRules, signEnding: endings, signPromise: promises, signStop: stops,
+		signOneRule: oneRule, signAllRules: allRules, signEnding: endings, signPromise: promises, signOpenOrder: openOrders,
+		signDislike: dislikes, signHedge: hedges,
 	} {
 		for _, key := range list.Keys() {
 			*table.At(key) |= sign

@@ -43,3 +43,46 @@ func TestARuleInTheMiddleOfAHugePasteIsFound(t *testing.T) {
 	got := offerOf(t, movedOn(fixture.New().User("Here is the log.\n"+paste+"Never restart the workers by hand.\n"+paste)))
 	got.has("Never restart").in(layout.Rules).pinned(atoms.PinIfRoom)
 }
+
+func TestARemarkThatWasCarriedOutOrOnlyThoughtStaysInTheStory(t *testing.T) {
+	for statement, section := range map[string]layout.Section{
+		"The label must wrap at a line break.":           layout.History,
+		"I think the cache should be cleared each time.": layout.History,
+		"Every label must wrap at a line break.":         layout.Rules,
+		"You must wrap labels at a line break.":          layout.Rules,
+		"I think so, but leave the lockfile alone.":      layout.Rules,
+		"I think labels should never wrap.":              layout.Rules,
+	} {
+		c := fixture.New().User(statement).Edit("label.go", "cut", "wrap").Assistant("The label wraps now.")
+		pin := map[layout.Section]atoms.Pin{layout.History: atoms.PinAction, layout.Rules: atoms.PinRule}[section]
+		offerOf(t, movedOn(c)).has(statement).in(section).pinned(pin)
+	}
+	c := fixture.New().User("The schema must not change.").Work(1).Assistant("The plan leaves it as it is.")
+	offerOf(t, movedOn(c)).has("The schema").in(layout.Rules)
+}
+
+func TestWhatTheAssistantTakesOnForGoodIsARule(t *testing.T) {
+	const remark = "That summary was hard to read"
+	promised := fixture.New().User(remark).Assistant("Sorry. I'll write shorter sentences from now on.").Work(2)
+	saved := fixture.New().User(remark).Call("Write", "file_path", "/home/ada/.claude/projects/shop/memory/feedback_style.md").Result("Done.")
+	for _, c := range []*fixture.Conversation{promised, saved} {
+		offerOf(t, movedOn(c)).has(remark).in(layout.Rules).pinned(atoms.PinRule)
+	}
+	offerOf(t, movedOn(fixture.New().User(remark).Assistant("I'll write it again.").Work(2))).has(remark).in(layout.History)
+}
+
+func TestABanOnAllWorkEndsWhenALaterRequestLeadsToEdits(t *testing.T) {
+	for ban, isOver := range map[string]bool{
+		"Explain the cache, don't change anything.":         true,
+		"Don't change anything in the cache.":               false,
+		"Don't change anything, and don't read the secrets": false,
+	} {
+		c := fixture.New().User(ban).Work(1).Assistant("It holds the feeds.").User("Shorten its lifetime to a minute.")
+		offerOf(t, c).has(ban).pinned(atoms.PinRule)
+		if got := offerOf(t, movedOn(c.Edit("cache.go", "60", "1"))).has(ban); isOver {
+			got.unpinned()
+		} else {
+			got.pinned(atoms.PinRule)
+		}
+	}
+}
