@@ -29,8 +29,8 @@ func (st *statement) isRule() bool { return st.Pin != Unpinned }
 // age, and needs the later words that lifted it.
 func rules(s *state.State) []Atom {
 	all := statements(s)
-	pinProvisos(s, all)
 	doubtRemarks(s, all)
+	pinProvisos(s, all)
 	pinPossibleRules(s, all)
 	isLift := make([]bool, len(all))
 	var atoms []Atom
@@ -66,6 +66,7 @@ func pinProvisos(s *state.State, all []statement) {
 		rule, st := &all[i-1], &all[i]
 		isNext := rule.isRule() && !st.isRule() && !st.isLong && rule.Spans[0].Passage == st.Spans[0].Passage
 		if isNext && provisos.Opens(s.Text(st.Spans[0])) {
+			st.Section, st.isGuess = rule.Section, rule.isGuess
 			st.Pin, st.Needs = rule.Pin, append(slices.Clip(st.Needs), rule.Spans[0])
 		}
 	}

@@ -86,3 +86,8 @@ func TestABanOnAllWorkEndsWhenALaterRequestLeadsToEdits(t *testing.T) {
 		}
 	}
 }
+
+func TestAHedgedProvisoStaysWithItsRule(t *testing.T) {
+	c := fixture.New().User("Stick to the project's own formatter. If it seems too slow for a file, tell me about it.").Work(1)
+	offerOf(t, movedOn(c)).has("If it seems").in(layout.Rules).pinned(atoms.PinRule).brings("Stick to")
+}
