@@ -46,15 +46,15 @@ func TestARuleInTheMiddleOfAHugePasteIsFound(t *testing.T) {
 
 func TestARemarkThatWasCarriedOutOrOnlyThoughtStaysInTheStory(t *testing.T) {
 	for statement, section := range map[string]layout.Section{
-		"The label must wrap at a line break.":           layout.History,
-		"I think the cache should be cleared each time.": layout.History,
+		"The label must wrap at a line break.":           layout.TurnBefore,
+		"I think the cache should be cleared each time.": layout.TurnBefore,
 		"Every label must wrap at a line break.":         layout.Rules,
 		"You must wrap labels at a line break.":          layout.Rules,
 		"I think so, but leave the lockfile alone.":      layout.Rules,
 		"I think labels should never wrap.":              layout.Rules,
 	} {
 		c := fixture.New().User(statement).Edit("label.go", "cut", "wrap").Assistant("The label wraps now.")
-		pin := map[layout.Section]atoms.Pin{layout.History: atoms.PinAction, layout.Rules: atoms.PinRule}[section]
+		pin := map[layout.Section]atoms.Pin{layout.TurnBefore: atoms.PinAction, layout.Rules: atoms.PinRule}[section]
 		offerOf(t, movedOn(c)).has(statement).in(section).pinned(pin)
 	}
 	c := fixture.New().User("The schema must not change.").Work(1).Assistant("The plan leaves it as it is.")
@@ -68,7 +68,7 @@ func TestWhatTheAssistantTakesOnForGoodIsARule(t *testing.T) {
 	for _, c := range []*fixture.Conversation{promised, saved} {
 		offerOf(t, movedOn(c)).has(remark).in(layout.Rules).pinned(atoms.PinRule)
 	}
-	offerOf(t, movedOn(fixture.New().User(remark).Assistant("I'll write it again.").Work(2))).has(remark).in(layout.History)
+	offerOf(t, movedOn(fixture.New().User(remark).Assistant("I'll write it again.").Work(2))).has(remark).in(layout.TurnBefore)
 }
 
 func TestABanOnAllWorkEndsWhenALaterRequestLeadsToEdits(t *testing.T) {

@@ -158,3 +158,11 @@ func BenchmarkBlocks(b *testing.B) {
 		Blocks(s, Whole(s))
 	}
 }
+
+func TestALineOfOneTaskLeadsNoneOfAnother(t *testing.T) {
+	checkCuts(t, func(s string) []Block { return Lines(s, Whole(s)) }, []cutCase{
+		"[lint] APART files:\n[test] TARGET passed",
+		"[lint] KEEP files:\n[lint] TARGET.go",
+		"[warn] KEEP not run:\n[test] TARGET",
+	})
+}

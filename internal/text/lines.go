@@ -93,6 +93,9 @@ func (p *lineSplitter) read(line Range, next string) {
 	}
 	hasColon := strings.HasSuffix(content, ":") || strings.HasSuffix(content, "：")
 	lead := p.leadOf(indent, hasColon || isTitle(content))
+	if lead != None && areOfTwoTasks(p.text(lead), content) && !cuesOf(p.text(lead)).has(warns) {
+		lead = p.banner
+	}
 	if before := p.last(); before != None && p.blocks[before].End+1 == line.Start && wrapsNegation(p.text(before), content) {
 		lead = before
 	}
@@ -172,6 +175,15 @@ func isBanner(line string) bool {
 	}
 	found := cuesOf(line)
 	return found.has(simulates) || found.has(doubts) && found.has(pointsAbove|pointsAhead|quantifies) && !endsInColon(line)
+}
+
+// areOfTwoTasks reports whether a runner has labelled two lines differently, as with "[lint]" and "[test]".
+func areOfTwoTasks(a, b string) bool {
+	if a[0] != '[' || b[0] != '[' {
+		return false
+	}
+	label, _, isLabelled := strings.Cut(a, "] ")
+	return isLabelled && !strings.ContainsAny(label, "0123456789") && isLower(a[1]) && !strings.HasPrefix(b, label)
 }
 
 // isTitle reports whether a line is set off as a title, as "=== skipped ===" and "## Skipped" are.
