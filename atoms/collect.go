@@ -25,9 +25,10 @@ type Set struct {
 	Atoms []Atom
 	// Requires lists, for each atom, all the atoms that are shown with it.
 	Requires [][]int
-	// Links join the atoms that say much the same.
-	Links []Link
-	Names []Name
+	// Links returns those between the atoms that say much the same, and Names the bare names. Each
+	// is worked out when it is first called, so that a caller can do other work meanwhile.
+	Links func() []Link
+	Names func() []Name
 }
 
 // Options adjust [Collect]. The zero value is valid.
@@ -54,10 +55,6 @@ func Collect(s *state.State, opts Options) (*Set, error) {
 			}
 		}
 	}
-	set := &Set{State: s}
-	var beside sync.WaitGroup
-	defer beside.Wait()
-	beside.Go(func() { set.Names = findNames(s) })
 	c := newCollector(s, found)
 	for _, atoms := range found {
 		for i := range atoms {
@@ -65,9 +62,10 @@ func Collect(s *state.State, opts Options) (*Set, error) {
 		}
 	}
 	c.release(opts.Released)
-	set.Requires = closures(c.resolve())
-	set.Atoms = c.atoms
-	set.Links = describe(set)
+	set := &Set{State: s, Requires: closures(c.resolve()), Atoms: c.atoms}
+	words := describe(set)
+	set.Links = sync.OnceValue(func() []Link { return findLinks(set, words) })
+	set.Names = sync.OnceValue(func() []Name { return findNames(s) })
 	return set, nil
 }
 

@@ -11,8 +11,8 @@ import (
 	"github.com/structural-compression/continuum/internal/tokens"
 )
 
-// describe fills in the features of the atoms, and returns the links between them.
-func describe(set *Set) []Link {
+// describe fills in the features of the atoms, and returns the index of their words.
+func describe(set *Set) *wordIndex {
 	var spoken []int // the assistant's messages
 	for i := range set.Passages {
 		if p := &set.Passages[i]; p.Speaker == state.Assistant {
@@ -28,7 +28,7 @@ func describe(set *Set) []Link {
 	})
 	words := indexWords(set, keys)
 	parallel.For(len(set.Atoms), func(i int) { words.describe(&set.Atoms[i].Features, i, set.Seq(i)) })
-	return findLinks(set, words)
+	return words
 }
 
 func logCount(n int) float32 { return float32(math.Log1p(float64(n))) }

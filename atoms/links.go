@@ -1,7 +1,6 @@
 package atoms
 
 import (
-	"cmp"
 	"math"
 	"slices"
 )
@@ -36,46 +35,60 @@ func findLinks(set *Set, index *wordIndex) []Link {
 		mostLinks   = 4  // that an atom starts
 		lookBack    = 16 // uses of one word; this keeps the time linear
 	)
-	links, own := make([]Link, 0, 2*len(set.Atoms)), []Link(nil)
+	links, own := make([]Link, 0, 3*len(set.Atoms)), []Link(nil)
 	usedBy := make([][]int32, len(index.words))
 	room := make([]int32, index.uses)
 	for id, w := range index.words {
 		usedBy[id], room = room[:0:w.atoms], room[w.atoms:]
 	}
 	norms, dots := make([]float32, len(set.Atoms)), make([]float32, len(set.Atoms))
-	var touched []int32
+	touched := make([]int32, len(set.Atoms)+1)
 	for i, ids := range index.of {
+		met := 0
 		for _, id := range ids {
 			weight := index.words[id].rarity * index.words[id].rarity
 			norms[i] += weight
 			for _, other := range usedBy[id][max(0, len(usedBy[id])-lookBack):] {
-				if dots[other] == 0 {
-					touched = append(touched, other)
-				}
+				touched[met] = other
+				met += isZero(dots[other])
 				dots[other] += weight
 			}
 			usedBy[id] = append(usedBy[id], int32(i))
 		}
 		own = own[:0]
-		for _, other := range touched {
+		for _, other := range touched[:met] {
 			if dot := dots[other]; dot*dot >= leastCosine*leastCosine*norms[i]*norms[other] && dot > 0 {
 				cosine := min(1, float64(dot)/math.Sqrt(float64(norms[i]*norms[other])))
-				if cosine >= nearCopy || !areSiblings(set, i, int(other)) {
-					own = append(own, Link{Similar, int(other), i, cosine * cosine})
+				isOutdone := len(own) == mostLinks && cosine*cosine <= own[mostLinks-1].Stiffness
+				if !isOutdone && (cosine >= nearCopy || !areSiblings(set, i, int(other))) {
+					own = inserted(own[:min(len(own), mostLinks-1)], Link{Similar, int(other), i, cosine * cosine})
 				}
 			}
 			dots[other] = 0
 		}
-		touched = touched[:0]
-		if len(own) > mostLinks {
-			slices.SortStableFunc(own, func(a, b Link) int { return cmp.Compare(b.Stiffness, a.Stiffness) })
-		}
-		for _, link := range own[:min(len(own), mostLinks)] {
+		for _, link := range own {
 			link.Stiffness *= min(set.Atoms[link.A].Bulk(), set.Atoms[link.B].Bulk())
 			links = append(links, link)
 		}
 	}
 	return links
+}
+
+// isZero returns 1 for 0, and else 0. A branch on it would be mispredicted half of the time.
+func isZero(x float32) int {
+	if math.Float32bits(x) == 0 {
+		return 1
+	}
+	return 0
+}
+
+// inserted adds a link to some that are in order of falling stiffness, after its equals.
+func inserted(links []Link, link Link) []Link {
+	at := len(links)
+	for at > 0 && links[at-1].Stiffness < link.Stiffness {
+		at--
+	}
+	return slices.Insert(links, at, link)
 }
 
 // areSiblings reports whether two atoms are items or rows of one text. They are worded

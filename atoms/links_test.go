@@ -10,7 +10,7 @@ import (
 func stiffnessBetween(o offer, a, b string) float64 {
 	o.t.Helper()
 	i, j := o.has(a).index, o.has(b).index
-	for _, link := range o.Links {
+	for _, link := range o.Links() {
 		if link.A == min(i, j) && link.B == max(i, j) {
 			return link.Stiffness
 		}
@@ -32,8 +32,8 @@ func TestSpringsJoinWhatSaysMuchTheSame(t *testing.T) {
 
 func TestACrowdOfCopiesHasFewLinks(t *testing.T) {
 	got := offerOf(t, fixture.New().User("Why is the import slow?").Work(8).Assistant(strings.Repeat("- The importer rebuilds the postcode index.\n", 200)))
-	if len(got.Links) < 200 || len(got.Links) > 8*len(got.Atoms) {
-		t.Errorf("%d links for %d atoms: their number must grow linearly", len(got.Links), len(got.Atoms))
+	if len(got.Links()) < 200 || len(got.Links()) > 8*len(got.Atoms) {
+		t.Errorf("%d links for %d atoms: their number must grow linearly", len(got.Links()), len(got.Atoms))
 	}
 }
 

@@ -17,7 +17,7 @@ func TestNamesAreTheProjectsOwnIdentifiersAndPaths(t *testing.T) {
 		Say(transcript.Injected, "The host mentions hostOnlyName.").
 		Assistant("Now loadCatalog is twice as fast."))
 	var names []string
-	for _, name := range got.Names {
+	for _, name := range got.Names() {
 		names = append(names, name.Text)
 		if !strings.Contains(got.Passages[name.Passage].Text, name.Text) {
 			t.Errorf("%s cites a passage that does not have it", name.Text)
@@ -32,8 +32,8 @@ func TestNamesAreTheProjectsOwnIdentifiersAndPaths(t *testing.T) {
 func TestANameThatTheAssistantUsesOutweighsOneItOnlySaw(t *testing.T) {
 	got := offerOf(t, fixture.New().User("Speed it up.").Run("./profile", "seenOnly and usedAgain are slow").Assistant("I will rewrite usedAgain."))
 	weights, load := atoms.DefaultWeights(), map[string]float64{}
-	for i, x := range weights.NameLoads(got.Names) {
-		load[got.Names[i].Text] = x
+	for i, x := range weights.NameLoads(got.Names()) {
+		load[got.Names()[i].Text] = x
 	}
 	if load["seenOnly"] <= 0 || load["usedAgain"] <= load["seenOnly"] || load["usedAgain"] > 1 {
 		t.Errorf("the loads are %v", load)

@@ -90,7 +90,7 @@ func (s *Span) Explain(ctx context.Context, cfg Config) (*Explanation, error) {
 			Cost: r.Items[d.item].Cost, Support: d.Reason == condense.Support, Decision: d.Decision,
 		}
 		if r == c.names {
-			name := &s.set.Names[r.offered[d.item]]
+			name := &s.set.Names()[r.offered[d.item]]
 			item.Seq, item.Speaker, item.Section, item.Text = s.set.Passages[name.Passage].Seq, r.name, checkpoint.Title(layout.Names), name.Text
 		} else {
 			s.describe(&item, r.offered[d.item], r == c.index)

@@ -35,8 +35,8 @@ func (j *job) listNames(ctx context.Context, c *choice) (*choice, error) {
 	}
 	var offered []int
 	var worth, costs []float64
-	for i, load := range j.weights.NameLoads(j.set.Names) {
-		if name := &j.set.Names[i]; load >= leastChance && !quoted[name.Text] && j.writer.Shows(name.Passage, name.Text) {
+	for i, load := range j.weights.NameLoads(j.set.Names()) {
+		if name := &j.set.Names()[i]; load >= leastChance && !quoted[name.Text] && j.writer.Shows(name.Passage, name.Text) {
 			offered, worth, costs = append(offered, i), append(worth, load), append(costs, j.count(" "+name.Text))
 		}
 	}
@@ -59,7 +59,7 @@ func (j *job) listNames(ctx context.Context, c *choice) (*choice, error) {
 func (j *job) nameList(kept []int) checkpoint.NameList {
 	list := checkpoint.NameList{From: j.frame.Last}
 	for _, i := range kept {
-		name := &j.set.Names[i]
+		name := &j.set.Names()[i]
 		seq := j.set.Passages[name.Passage].Seq
 		list.From, list.To, list.Names = min(list.From, seq), max(list.To, seq), append(list.Names, name.Text)
 	}

@@ -102,6 +102,10 @@ func (s *Span) collect(happened *state.State, extra atoms.Options) error {
 	}
 	s.set, s.nextStep = set, slices.IndexFunc(set.Atoms, func(a atoms.Atom) bool { return a.Pin == atoms.PinNextStep })
 	s.prices.Clear()
+	go func() { // the steps before these are needed leave a core idle
+		set.Links()
+		set.Names()
+	}()
 	if s.nextStep < 0 {
 		return &Refusal{NoNextStep, "the conversation has no request and no assistant message"}
 	}

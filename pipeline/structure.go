@@ -28,7 +28,7 @@ func OnFoundation(springs map[atoms.Family]float64) StructureFunc {
 		for node := range grounds {
 			grounds[node] = set.Atoms[node].Bulk()
 		}
-		s := foundation(set.Links, springs, grounds, loads)
+		s := foundation(set.Links(), springs, grounds, loads)
 		for _, node := range shown {
 			s.Support(node, loads[node]/grounds[node])
 		}
@@ -40,7 +40,7 @@ func OnFoundation(springs map[atoms.Family]float64) StructureFunc {
 // a whole atom. The ground springs are all 1, and what is shown is held at 0: it has nothing left to add.
 func onEvenFoundation(springs map[atoms.Family]float64) StructureFunc {
 	return func(set *atoms.Set, loads []float64, shown []int) (*fem.Structure, error) {
-		s := foundation(set.Links, springs, slices.Repeat([]float64{1}, len(loads)), loads)
+		s := foundation(set.Links(), springs, slices.Repeat([]float64{1}, len(loads)), loads)
 		for _, node := range shown {
 			s.Support(node, 0)
 		}

@@ -54,7 +54,7 @@ func TestWithoutSpringsRepetitionCrowdsOutWhatIsSaidOnce(t *testing.T) {
 
 func TestAnAtomSharesInTheWorthOfItsLikes(t *testing.T) {
 	t.Parallel()
-	set := &atoms.Set{Atoms: make([]atoms.Atom, 4), Links: []atoms.Link{{Family: atoms.Similar, A: 0, B: 1, Stiffness: 0.5}}}
+	set := &atoms.Set{Atoms: make([]atoms.Atom, 4), Links: func() []atoms.Link { return []atoms.Link{{Family: atoms.Similar, A: 0, B: 1, Stiffness: 0.5}} }}
 	loads := []float64{0.4, 0.01, 0.01, 0.4}
 	worthWith := func(shown ...int) []float64 {
 		structure, err := pipeline.OnFoundation(atoms.DefaultWeights().Springs)(set, loads, shown)

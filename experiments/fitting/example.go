@@ -36,7 +36,7 @@ func newExample(ctx context.Context, c retention.Case, cfg pipeline.Config) (*ex
 			e.holds[i] = e.probesOf(set, i)
 		}
 	}
-	for _, name := range set.Names {
+	for _, name := range set.Names() {
 		e.used = append(e.used, slices.ContainsFunc(c.Identifiers, func(wanted string) bool {
 			return wanted == name.Text || strings.HasSuffix(name.Text, "/"+wanted)
 		}))

@@ -142,7 +142,7 @@ func fitNames(examples []*example) (map[string]float64, error) {
 			if used {
 				count = weight
 			}
-			r.add(e.span.Candidates().Names[i].Terms(), count, weight)
+			r.add(e.span.Candidates().Names()[i].Terms(), count, weight)
 		}
 	}
 	names := atoms.NameFeatures()

@@ -15,8 +15,8 @@ func (s *study) springLoss(ctx context.Context, w *atoms.Weights) (float64, map[
 	set, slopes := s.span.Candidates(), map[atoms.Family]float64{}
 	addSlopes := func(response *condense.Response, byDisplacement []float64) error {
 		gradient, err := response.Gradient(ctx, byDisplacement)
-		for i := 0; i < len(set.Links) && err == nil; i++ {
-			link := &set.Links[i]
+		for i := 0; i < len(set.Links()) && err == nil; i++ {
+			link := &set.Links()[i]
 			slopes[link.Family] += gradient.Spring(link.A, link.B) * link.Stiffness
 		}
 		return err

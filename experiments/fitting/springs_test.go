@@ -20,7 +20,7 @@ func TestTheGradientByTheSpringsAgreesWithFiniteDifferences(t *testing.T) {
 	}
 	set, weights := e.span.Candidates(), atoms.DefaultWeights()
 	s := &study{example: e}
-	s.try([]int{set.Links[0].A, set.Links[len(set.Links)-1].B})
+	s.try([]int{set.Links()[0].A, set.Links()[len(set.Links())-1].B})
 	lossAt := func(stiffness float64) (loss, slope float64) {
 		weights.Springs[atoms.Similar] = stiffness
 		loss, slopes, err := s.springLoss(t.Context(), &weights)
