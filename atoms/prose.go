@@ -75,10 +75,10 @@ func opening(atoms []Atom, least, most int) int {
 	return complete
 }
 
-// inTier puts atoms in a tier.
-func inTier(atoms []Atom, tier Tier) {
+// inTierNow puts atoms in the tier of the work at hand.
+func inTierNow(atoms []Atom) {
 	for i := range atoms {
-		atoms[i].Tier = tier
+		atoms[i].Tier = TierNow
 	}
 }
 

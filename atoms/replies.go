@@ -44,7 +44,7 @@ func latestWords(s *state.State) []Atom {
 		}
 		pinEnds(blocks, pin, 250, 250)
 		keepListsWhole(blocks, listAtHand)
-		inTier(blocks, TierNow)
+		inTierNow(blocks)
 		atoms = append(atoms, blocks...)
 	}
 	if s.LatestRequest() == state.None {
@@ -95,7 +95,7 @@ func proposal(s *state.State) []Atom {
 	}
 	reply, request := s.Turns[s.Live-1].Said, s.Passages[s.Turns[s.Live].Request].Text
 	atoms := prose(s, reply, kindOf(s, reply), layout.History)
-	inTier(atoms, TierNow)
+	inTierNow(atoms)
 	keepListsWhole(atoms, listAtHand)
 	if len(request) > short {
 		return atoms
@@ -159,7 +159,7 @@ func replies(s *state.State) []Atom {
 		}
 		isRecent := s.Last-p.Seq <= 4*lately
 		if s.IsLive(p.Seq) && (givesTurnBack(s, passage) || isRecent) || isRecent && givesTurnBack(s, passage) && hasJustBegun(s) {
-			inTier(blocks, TierNow)
+			inTierNow(blocks)
 			keepListsWhole(blocks, listAtHand)
 		} else {
 			keepListsWhole(blocks, shortList)

@@ -77,7 +77,7 @@ func steps(s *state.State) []Atom {
 		seen[call{p.Tag, p.Text}] = true
 		own := stepAtoms(s, i, back < recent, editedSince && step.Action == state.Search)
 		if back < recent && s.IsLive(p.Seq) && step.Action != state.Run && (isUnderWay(s) || step.Action == state.Edit) {
-			inTier(own[:min(len(own), 6)], TierNow)
+			inTierNow(own[:min(len(own), 6)])
 		}
 		if len(own) > 1 && back < recent/2 && step.Action == state.Edit && isUnderWay(s) { // how far a run of like edits has got
 			own[1] = own[1].pinned(PinIfRoom)
@@ -110,10 +110,8 @@ func stepAtoms(s *state.State, index int, isRecent, isOutdated bool) []Atom {
 			}
 		}
 	case step.Action == state.Read:
-		call.Dependent = step.Stale || facts.IsFailure()
-		if !s.IsLive(seq) {
-			call.Dependent = true
-		} else if !isRecent && !isBriefing(s, step) {
+		call.Dependent = step.Stale || facts.IsFailure() || !s.IsLive(seq)
+		if !isRecent && !isBriefing(s, step) && s.IsLive(seq) {
 			call.Section = layout.Files
 		} else if isRecent && !call.Dependent {
 			details = readLines(s, index)
