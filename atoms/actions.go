@@ -24,7 +24,7 @@ func actions(s *state.State) []Atom {
 		}
 		a := callAtom(s, i, layout.Actions, usualCall/2).pinned(PinAction)
 		a.Needs = receiptOf(s, step)
-		if !s.IsLive(s.Passages[step.Call].Seq) && slices.ContainsFunc(forgeTools, func(tool string) bool { return step.Script.Runs(tool) }) {
+		if !s.IsLive(s.Passages[step.Call].Seq) && isHousekeeping(s, step) {
 			a.Pin = PinIfRoom
 		}
 		tool := s.Passages[step.Call].Tag
@@ -40,9 +40,12 @@ func actions(s *state.State) []Atom {
 	return slices.Concat(costly, usual, frequent)
 }
 
-// forgeTools push, tag and open pull requests. The repository shows what they did, so once their
-// turn is over a successor is unlikely to do it again.
-var forgeTools = []string{"git", "jj", "gh", "glab"}
+// isHousekeeping reports whether an action concerns only the repository, which shows what was done,
+// or the agent's own team. Once its turn is over, a successor is unlikely to do it again.
+func isHousekeeping(s *state.State, step *state.Step) bool {
+	isOfTeam := slices.Contains([]string{"SendMessage", "TeamCreate", "TeamDelete"}, s.Passages[step.Call].Tag)
+	return isOfTeam || slices.ContainsFunc([]string{"git", "jj", "gh", "glab"}, func(tool string) bool { return step.Script.Runs(tool) })
+}
 
 // receiptOf returns what a result says of an action: its start, and a link or an id that
 // lies further in.

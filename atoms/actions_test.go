@@ -57,3 +57,13 @@ func TestPaymentsComeFirstAndLongAnswersLast(t *testing.T) {
 		t.Errorf("the payment is offered as atom %d, the message as %d and the reading as %d", paid, posted, read)
 	}
 }
+
+func TestAMessageToTheOwnTeamGivesWayOnceItsTurnIsOver(t *testing.T) {
+	got := offerOf(t, movedOn(fixture.New().User("Wind the review up.").
+		Call("SendMessage", "to", "reviewer", "message", "Shut down.").Result(`{"success": true}`).
+		Call("send_message", "to", "customer", "text", "It has shipped.").Result(`{"success": true}`)))
+	if team := got.has("Shut down"); team.Pin != atoms.PinIfRoom {
+		t.Errorf("it has the pin %d", team.Pin)
+	}
+	got.has("It has shipped").pinned(atoms.PinAction)
+}

@@ -37,6 +37,9 @@ func appendBlocks(atoms []Atom, passage int, blocks []text.Block, kind Kind, sec
 		if b.Caveat != text.None {
 			a.Needs = append(a.Needs, state.Span{Passage: passage, Range: blocks[b.Caveat].Range})
 		}
+		if b.Introduces && b.Shape == text.Sentence && i+1 < len(blocks) && isSnippet(&blocks[i+1]) {
+			a.Needs = append(a.Needs, state.Span{Passage: passage, Range: blocks[i+1].Range})
+		}
 		a.Features.flag(isHeading, b.Shape == text.Heading)
 		a.Features.flag(isItem, b.Shape == text.Item)
 		a.Features.flag(isRow, b.Shape == text.Row)
@@ -44,6 +47,12 @@ func appendBlocks(atoms []Atom, passage int, blocks []text.Block, kind Kind, sec
 		atoms = append(atoms, a)
 	}
 	return atoms
+}
+
+// isSnippet reports whether a block is a line or two of code, without which its lead-in says nothing.
+func isSnippet(b *text.Block) bool {
+	const longest = 200 // bytes
+	return b.Shape == text.Code && b.Len() <= longest
 }
 
 // numbered gives each of the atoms of one text its place there.

@@ -23,3 +23,8 @@ func TestOnlyTheEndsOfAHugeTextAreCandidates(t *testing.T) {
 	got.has("Shelf 1499 ")
 	got.omits("Shelf 750 ")
 }
+
+func TestALeadInBringsTheCommandThatItAnnounces(t *testing.T) {
+	got := offerOf(t, movedOn(fixture.New().User("When the work is complete, hand it in with exactly this command:\n\n```\nsubmit --final\n```\n\nIt ends the session.")))
+	got.has("It ends the session").brings("hand it in", "submit --final")
+}

@@ -167,6 +167,9 @@ func replies(s *state.State) []Atom {
 		for i := 0; i < len(blocks) && s.IsLive(p.Seq) && stressed < mostStressed; i++ {
 			if isStressed(s, &blocks[i]) {
 				blocks[i], stressed = blocks[i].pinned(PinContext), stressed+1
+				if isRecent {
+					asDecision(blocks, i)
+				}
 			}
 		}
 		texts, found = append(texts, blocks), found+len(blocks)
@@ -187,6 +190,16 @@ func isStressed(s *state.State, a *Atom) bool {
 	_, bold, _ := strings.Cut(s.Text(a.Spans[0]), "**")
 	bold, _, isClosed := strings.Cut(bold, "**")
 	return isClosed && a.Kind == Prose && !a.Dependent && !a.Features.has(isItem) && !a.Features.has(isHeading) && len(strings.Fields(bold)) >= statement
+}
+
+// asDecision puts a text that comes to a decision in one of its blocks into the state, where it is
+// read before the plan that it may overrule. The deliberation before that block is left out.
+func asDecision(blocks []Atom, decisive int) {
+	blocks[decisive] = blocks[decisive].pinned(PinAction)
+	for i := range blocks {
+		blocks[i].Section = layout.Workspace
+		blocks[i].Dependent = blocks[i].Dependent || i < decisive && blocks[i].Pin == Unpinned
+	}
 }
 
 // givesTurnBack reports whether no call follows a passage of the assistant's.

@@ -81,3 +81,13 @@ func TestAListIsKeptWholeIfItIsShortOrInTheWorkAtHand(t *testing.T) {
 	offerOf(t, movedOn(movedOn(listing(20)))).has("command 2 ").without("command 1 ")
 	offerOf(t, movedOn(movedOn(listing(5)))).has("command 2 ").brings("command 1 ")
 }
+
+func TestARecentChangeOfCourseIsPartOfTheState(t *testing.T) {
+	c := fixture.New().User("Follow the plan for the importer.").Work(1).
+		Assistant("One way would be to poll the journal every second from a task of its own, and to compare the offsets each time.\n\n" +
+			"But there is a simpler way: **the importer does not need to subscribe at all.**").Work(6)
+	got := offerOf(t, c)
+	got.has("does not need to subscribe").in(layout.Workspace).pinned(atoms.PinAction)
+	got.omits("poll the journal")
+	offerOf(t, c.Work(20)).has("does not need to subscribe").in(layout.CurrentWork)
+}

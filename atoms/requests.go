@@ -138,6 +138,9 @@ func answers(s *state.State) []Atom {
 		if s.IsLive(seq) || step.Action != state.Ask {
 			pinEnds(blocks, PinOpenLoop, 600, 0)
 		}
+		for k := 0; k < len(blocks) && !s.IsLive(seq); k++ { // what the user chose is part of how a turn went
+			blocks[k].Tier = TierStory
+		}
 		atoms = append(atoms, blocks...)
 	}
 	return atoms

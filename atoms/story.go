@@ -35,7 +35,8 @@ func isSmallTalk(s *state.State, turn int) bool {
 func storyOf(s *state.State, turn int) []state.Span {
 	t := s.Turns[turn]
 	spans := slices.Concat(openingOf(s, t.Request, 120), closingQuestion(s, t.Request), askedBefore(s, turn))
-	if t.Said == state.None || isAcknowledgement(s, t.Said) {
+	goesOn := turn+1 < len(s.Turns) && s.Passages[s.Turns[turn+1].Request].Facts.MidTurn && t.Reply == state.None
+	if t.Said == state.None || goesOn || isAcknowledgement(s, t.Said) {
 		return spans
 	}
 	return append(spans, openingOf(s, t.Said, 70)...)

@@ -6,7 +6,8 @@ import "slices"
 type Unfinished struct {
 	// Request reports that the last turn has not ended, and Answered that it has.
 	Request, Answered bool
-	// Todos counts those that are open, and Failures the checks that nothing has run again.
+	// Todos counts those that are open in a list that is up to date, and Failures the checks
+	// of the work at hand that nothing has run again.
 	Todos, Failures int
 	// Untried counts the files that were edited after the last call that could have run them.
 	Untried int
@@ -16,10 +17,15 @@ type Unfinished struct {
 
 // Unfinished returns what is open at the end of the span.
 func (s *State) Unfinished() Unfinished {
-	u := Unfinished{Todos: s.Totals().OpenTodos, Untried: s.untriedFiles()}
+	u := Unfinished{Todos: s.Lost.OpenTodos, Untried: s.untriedFiles()}
 	if len(s.Turns) > 0 {
 		u.Request = s.Turns[len(s.Turns)-1].Reply == None
 		u.Answered = !u.Request
+	}
+	for _, todo := range s.Todos {
+		if facts := &s.Passages[todo.Title].Facts; facts.Progress != Done && !facts.Dated {
+			u.Todos++
+		}
 	}
 	for _, check := range s.Checks {
 		if check.Failing && check.Related == None && s.IsLive(s.Passages[s.Steps[check.Step].Call].Seq) {
