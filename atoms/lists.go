@@ -5,25 +5,25 @@ import "slices"
 // The sizes in bytes up to which a list is kept whole: anywhere, and among the latest prose.
 const shortList, listAtHand = 500, 1500
 
-// keepListsWhole makes each item of a list, or row of a table, need the others if together they
-// are no longer than some size. A list with gaps misleads about what there is, or is left.
+// keepListsWhole makes each block of a list, a table or a piece of code need the others, if together
+// they are no longer than some size. With gaps, it misleads about what there is, or is left.
 func keepListsWhole(blocks []Atom, longest int) {
-	for start := 0; start < len(blocks); start++ {
-		end := start
-		for end < len(blocks) && blocks[end].isListed() {
-			end++
-		}
-		if end == start {
+	start := 0
+	for i := range blocks {
+		if i+1 < len(blocks) && areOfOneRun(&blocks[i], &blocks[i+1]) {
 			continue
 		}
-		list := blocks[start].Spans[0]
-		list.End = blocks[end-1].Spans[0].End
-		for ; start < end; start++ {
-			if list.Len() <= longest {
-				blocks[start].Needs = append(slices.Clip(blocks[start].Needs), list)
-			}
+		run := blocks[start].Spans[0]
+		run.End = blocks[i].Spans[0].End
+		for k := start; k <= i && start < i && run.Len() <= longest; k++ {
+			blocks[k].Needs = append(slices.Clip(blocks[k].Needs), run)
 		}
+		start = i + 1
 	}
+}
+
+func areOfOneRun(a, b *Atom) bool {
+	return a.isListed() && b.isListed() || a.Features.has(isCode) && b.Features.has(isCode)
 }
 
 func (a *Atom) isListed() bool { return a.Features.has(isItem) || a.Features.has(isRow) }

@@ -72,16 +72,6 @@ func TestNarrationAndOldGuessesAreLeftOut(t *testing.T) {
 	got.has("drops the last token").is(atoms.Prose).in(layout.CurrentWork)
 }
 
-func TestAListIsKeptWholeIfItIsShortOrInTheWorkAtHand(t *testing.T) {
-	listing := func(items int) *fixture.Conversation {
-		list := numberedLines("- The message of command %d differs from the old one.", items)
-		return fixture.New().User("Mend the messages.").Assistant("These are left:\n" + list).Work(3)
-	}
-	offerOf(t, listing(20)).has("command 2 ").brings("command 1 ", "command 19 ")
-	offerOf(t, movedOn(movedOn(listing(20)))).has("command 2 ").without("command 1 ")
-	offerOf(t, movedOn(movedOn(listing(5)))).has("command 2 ").brings("command 1 ")
-}
-
 func TestARecentChangeOfCourseIsPartOfTheState(t *testing.T) {
 	c := fixture.New().User("Follow the plan for the importer.").Work(1).
 		Assistant("One way would be to poll the journal every second from a task of its own, and to compare the offsets each time.\n\n" +

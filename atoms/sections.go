@@ -61,7 +61,7 @@ func weighPlan(s *state.State, blocks []Atom) {
 			a.Tier = TierNow
 		}
 		if bearings[i] > finished && !isOver && a.Kind == Request {
-			a.Section = layout.OpenPlan
+			a.Section, a.Tier = layout.OpenPlan, TierPlan
 		}
 	}
 	if !isOver {
@@ -123,7 +123,8 @@ func titleDepth(s *state.State, a *Atom) int {
 
 // isNumbered reports whether a heading names a step, as "Phase 2: Port the tools" does.
 func isNumbered(heading string) bool {
-	return strings.ContainsAny(text.Head(heading, 16), "0123456789")
+	title, _, _ := strings.Cut(text.Head(heading, 16), "(")
+	return strings.ContainsAny(title, "0123456789")
 }
 
 // bearingsOf returns the bearing of the part that each block lies in. A part whose own

@@ -14,7 +14,9 @@ import (
 var tierShares = []struct {
 	tier  atoms.Tier
 	share float64
-}{{atoms.TierCommands, 0.04}, {atoms.TierFiles, 0.04}, {atoms.TierNow, 0.25}, {atoms.TierStory, 0.2}}
+}{
+	{atoms.TierCommands, 0.04}, {atoms.TierFiles, 0.04}, {atoms.TierNow, 0.25}, {atoms.TierStory, 0.2}, {atoms.TierPlan, 0.3},
+}
 
 // fillIndex selects among all the other atoms. They share heads and lead-ins, so their costs
 // depend on what is kept. A quick first selection settles the shares; the text is then measured,
