@@ -129,12 +129,12 @@ func TestTheVerbatimBlockHoldsRequestsAndIsNotRepeated(t *testing.T) {
 func TestSupportsBeyondTheirShareAreDemotedAndCounted(t *testing.T) {
 	c := fixture.New()
 	for name := range strings.FieldsSeq("alpha bravo charlie delta echo foxtrot golf hotel india juliet kilo lima mike november oscar papa") {
-		c.User("Never restart the " + name + " cluster during business hours, whatever the pager says.").Work(6)
+		c.User("Never restart the " + name + " cluster during business hours, whatever the pager says.").Work(2)
 	}
 	if audit := compact(t, &c.Transcript, withBudget(500)).Audit; audit.DemotedSupports == 0 || audit.Supports < 3 {
 		t.Errorf("%d supports, %d demoted", audit.Supports, audit.DemotedSupports)
 	}
-	if audit := compact(t, &c.Transcript, withBudget(4000)).Audit; audit.DemotedSupports != 0 {
+	if audit := compact(t, &c.Transcript, pipeline.DefaultConfig()).Audit; audit.DemotedSupports != 0 {
 		t.Errorf("%d demoted with room for all", audit.DemotedSupports)
 	}
 }
