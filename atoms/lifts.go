@@ -281,7 +281,7 @@ func stemsOf(content string) []text.Key {
 			continue
 		}
 		stem := text.Stem(strings.ToLower(word))
-		if strings.Trim(stem, "abcdefghijklmnopqrstuvwxyz") == "" {
+		if !strings.ContainsFunc(stem, func(r rune) bool { return r < 'a' || r > 'z' }) {
 			stem = text.Head(stem, longest)
 		}
 		stems = append(stems, text.KeyOf(stem))

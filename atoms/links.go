@@ -42,8 +42,10 @@ func findLinks(set *Set, index *wordIndex) []Link {
 		usedBy[id], room = room[:0:w.atoms], room[w.atoms:]
 	}
 	norms, dots := make([]float32, len(set.Atoms)), make([]float32, len(set.Atoms))
+	bulks := make([]float64, len(set.Atoms))
 	touched := make([]int32, len(set.Atoms)+1)
 	for i, ids := range index.of {
+		bulks[i] = set.Atoms[i].Bulk()
 		met := 0
 		for _, id := range ids {
 			weight := index.words[id].rarity * index.words[id].rarity
@@ -67,7 +69,7 @@ func findLinks(set *Set, index *wordIndex) []Link {
 			dots[other] = 0
 		}
 		for _, link := range own {
-			link.Stiffness *= min(set.Atoms[link.A].Bulk(), set.Atoms[link.B].Bulk())
+			link.Stiffness *= min(bulks[link.A], bulks[link.B])
 			links = append(links, link)
 		}
 	}

@@ -15,7 +15,7 @@ const longRequest = 1200
 
 // A statement is a block of the user's own words. It is a rule if it is pinned.
 type statement struct {
-	Atom
+	*Atom
 	// turn counts the user's messages, and isLong reports that this one may hold a paste.
 	turn   int
 	isLong bool
@@ -51,7 +51,7 @@ func rules(s *state.State) []Atom {
 		if hasRunOut { // it is part of the story now
 			st.Pin, st.Section = Unpinned, layout.CurrentWork
 		}
-		atoms = append(atoms, st.Atom)
+		atoms = append(atoms, *st.Atom)
 	}
 	// The oldest and the newest come first, so that those between give way.
 	slices.Reverse(atoms[len(atoms)/4:])
@@ -141,7 +141,7 @@ func statementsIn(s *state.State, passage, turn int) (all []statement) {
 	typed := s.Steps[s.Passages[passage].Step].Typed
 	for _, answer := range pairs(s, state.Span{Passage: passage, Range: typed}, layout.Rules) {
 		if agrees(s.Text(answer.Spans[0])) {
-			all = append(all, statement{Atom: answer, turn: turn})
+			all = append(all, statement{Atom: &answer, turn: turn})
 		}
 	}
 	return all
@@ -167,9 +167,9 @@ func appendStatements(all []statement, s *state.State, span state.Span, turn int
 	}
 	isLong, acknowledged := span.Len() > longRequest, wasAcknowledged(s, span.Passage)
 	atoms := append(proseOf(s, span, Request, section, proseReach, proseReach), rulesInMiddle(s, span, section)...)
-	found := map[Pin]int{}
+	var found [PinNextStep]int
 	for i := 0; i < len(atoms); i++ {
-		a := atoms[i]
+		a := &atoms[i]
 		var pin Pin
 		switch block := a.Spans[0]; {
 		case acknowledged || slices.ContainsFunc(p.Ruled, block.Overlaps):
@@ -192,9 +192,9 @@ func appendStatements(all []statement, s *state.State, span state.Span, turn int
 		for _, item := range items[:joined] {
 			a.Spans, a.Needs = append(slices.Clip(a.Spans), item.Spans[0]), append(slices.Clip(a.Needs), item.Needs...)
 		}
-		for _, rule := range append([]Atom{a}, items[joined:]...) {
+		for _, rule := range append([]Atom{*a}, items[joined:]...) {
 			rule.Features[isRule] = 1
-			all = append(all, statement{Atom: rule.pinned(pin), turn: turn, isLong: isLong})
+			all = append(all, statement{Atom: new(rule.pinned(pin)), turn: turn, isLong: isLong})
 		}
 		i += len(items)
 	}

@@ -248,7 +248,7 @@ func (g gitRun) status() {
 	const reach = 16 << 10 // bytes
 	if len(g.Operands()) == 0 && len(g.output) < reach && !strings.Contains(g.output, "usage: git status") {
 		for _, f := range g.filesAt(".") {
-			if f.Facts.Saved != Stashed && !listsFile(g.output, f.Text) {
+			if f.Facts.Saved != 0 && f.Facts.Saved != Stashed && !listsFile(g.output, f.Text) {
 				f.Facts.Saved = 0
 			}
 		}

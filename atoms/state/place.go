@@ -46,12 +46,12 @@ func changedPlace(before, now transcript.Place) transcript.Place {
 func (r *record) trackPlace(p place) place {
 	r.sample, p.worktrees = r.samplePath(p), map[string]Item{}
 	folders := []Item{p.root}
-	var arrivals []Item
+	arrivedIn := map[string]int{} // the latest message, by folder
 	sightings := r.sightings
 	see := func(seq int) {
 		for ; len(sightings) > 0 && sightings[0].seq <= seq; sightings = sightings[1:] {
 			p.see(sightings[0])
-			folders, arrivals = append(folders, p.dir), append(arrivals, p.dir)
+			folders, arrivedIn[p.dir.Text] = append(folders, p.dir), p.dir.Seq
 		}
 	}
 	for i := range r.Steps {
@@ -71,16 +71,14 @@ func (r *record) trackPlace(p place) place {
 		} else {
 			r.followTool(&p, i)
 		}
-		arrivals = append(arrivals, p.dir)
+		arrivedIn[p.dir.Text] = p.dir.Seq
 	}
 	see(r.Last)
 	paths := r.projectPaths()
 	implied := r.impliedFolder(paths)
 	p.root = r.widened(chooseRoot(append(folders, implied), paths), implied)
-	for _, arrival := range arrivals { // as it would be cited while it is also the directory
-		if arrival.Text == p.root.Text {
-			p.root.Seq = arrival.Seq
-		}
+	if seq, arrived := arrivedIn[p.root.Text]; arrived { // as it would be cited while it is also the directory
+		p.root.Seq = seq
 	}
 	r.Root = p.root.Text
 	r.relatePaths()

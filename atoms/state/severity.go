@@ -24,15 +24,17 @@ var (
 		"FAIL", "--- FAIL", "(fail)", "✗", "✘", "×", "not ok ", "E   ", "ERROR", "[ERROR]", "error:", "error[", "Error:",
 		"panic:", "fatal:", "npm ERR!", "npm error", "make: ***", "BUILD FAIL", "Diff in ", "Would reformat",
 	}
-	fatalPhrases = []string{
+	fatalPhrases = text.NewPhrases(
 		"error TS", ": error:", "Error: ", "Exception: ", "command not found", "...Failed", "panicked at", "style issues found",
-	}
-	troublePhrases = []string{
+	)
+	troublePhrases = text.NewPhrases(
 		"error", "fail", "expected", "received", "undefined", "cannot ", "unable to", "not found", "denied", "timed out",
 		"错误", "失败", "錯誤", "失敗",
-	}
+	)
 	passOpenings = []string{"(pass)", "✓", "✔", "--- PASS", "=== RUN", "XFAIL"}
-	tallyPhrases = []string{"all checks passed", "build success", "test result: ok", "no issues", "no errors", "all tests pass"}
+	tallyPhrases = text.NewPhrases("all checks passed", "build success", "test result: ok", "no issues", "no errors", "all tests pass")
+	// countWords are in every line that counts passes or failures.
+	countWords = text.NewPhrases("pass", "fail", " error", " exceptions", " successful")
 )
 
 // SeverityOf judges one line of a command's output.
@@ -44,19 +46,23 @@ func SeverityOf(line string) Severity {
 		return Neutral
 	}
 	lower := strings.ToLower(line)
-	switch failures := countFailures(lower); {
+	var failures, passes string
+	if countWords.In(lower) {
+		failures, passes = countFailures(lower), countPasses(lower)
+	}
+	switch {
 	case strings.HasPrefix(own, `{"`): // a record that the program under test logged
 	case strings.Trim(failures, "0") != "":
 		return Fatal
-	case failures+countPasses(lower) != "":
+	case failures+passes != "":
 		return Tally
-	case text.ContainsAny(lower, tallyPhrases...), text.HasAnyPrefix(own, "ok ", "ok\t", "PASS"), own == "OK":
+	case tallyPhrases.In(lower), text.HasAnyPrefix(own, "ok ", "ok\t", "PASS"), own == "OK":
 		return Tally
-	case text.HasAnyPrefix(line, fatalOpenings...), text.HasAnyPrefix(own, fatalOpenings...), text.ContainsAny(line, fatalPhrases...),
+	case text.HasAnyPrefix(line, fatalOpenings...), text.HasAnyPrefix(own, fatalOpenings...), fatalPhrases.In(line),
 		isGoDiagnostic(own):
 		return Fatal
 	}
-	if text.ContainsAny(lower, troublePhrases...) {
+	if troublePhrases.In(lower) {
 		return Trouble
 	}
 	return Neutral

@@ -1,23 +1,36 @@
 package state
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/structural-compression/continuum/internal/text"
 )
 
+// turnFacts are the [Facts] of a request that its turn starts from.
+type turnFacts struct {
+	RepliedIn, Edits int
+	Unlisted         bool
+}
+
 // trackTurns divides the conversation at each request, and notes how the work at hand
 // stands. The carried turns before message live were over when they were stored.
 func (r *record) trackTurns(edits [][]string, live int) {
-	var repliedIn []int // by turn
-	var edited []Facts
+	most := 0
+	for i := range r.Passages {
+		if speaker := r.Passages[i].Speaker; speaker == User || speaker == Command {
+			most++
+		}
+	}
+	r.Turns = slices.Grow(r.Turns, most)
+	repliedIn, edited := make([]int, 0, most), make([]turnFacts, 0, most) // by turn
 	for i := range r.Passages {
 		p := &r.Passages[i]
 		last := len(r.Turns) - 1
 		switch {
 		case (p.Speaker == User || p.Speaker == Command) && (last < 0 || r.Passages[r.Turns[last].Request].Seq != p.Seq):
 			r.Turns = append(r.Turns, Turn{Request: i, Reply: None, Said: None, Calls: p.Facts.Calls})
-			repliedIn, edited = append(repliedIn, p.Facts.RepliedIn), append(edited, p.Facts)
+			repliedIn, edited = append(repliedIn, p.Facts.RepliedIn), append(edited, turnFacts{p.Facts.RepliedIn, p.Facts.Edits, p.Facts.Unlisted})
 			p.Facts = Facts{Image: p.Facts.Image, MidTurn: p.Facts.MidTurn}
 		case last < 0:
 		case p.Speaker == Assistant:
@@ -63,7 +76,7 @@ func (r *record) trackTurns(edits [][]string, live int) {
 
 // noteProgress notes how far the last turn has got. Words typed in mid-turn only add to the
 // request before them, so the note stands there.
-func (r *record) noteProgress(repliedIn []int, edited []Facts) {
+func (r *record) noteProgress(repliedIn []int, edited []turnFacts) {
 	last := len(r.Turns) - 1
 	first, progress := last, Facts{UnderWay: true}
 	for ; ; first-- {

@@ -103,6 +103,17 @@ func TestATableKeepsItsValuesAsItGrows(t *testing.T) {
 	want(t, len(table.Keys()), 1000)
 }
 
+func TestPhrasesAreFoundAsByASearchForEach(t *testing.T) {
+	all := []string{"失败", "error", "err0"}
+	for i := range 100 {
+		all = append(all, strings.Repeat("x", i%5+2)+string(rune('A'+i%26))+string(rune('a'+i/26)))
+	}
+	phrases := NewPhrases(all...)
+	for _, s := range slices.Concat(all, []string{"", "er", "erro", "an error", "测试失败", "失", "xxAe", "xxxxxxV"}) {
+		want(t, phrases.In(s), ContainsAny(s, all...))
+	}
+}
+
 func TestNamesAndPaths(t *testing.T) {
 	var names []string
 	for _, name := range Names(`See cart/total.go, parseConfig and max_size.\nsha256 in src/a.c, not console.log or plain.`) {
