@@ -173,13 +173,18 @@ func (f *liftFinder) addRule(i int, stems []text.Key, byWordsOnly bool) {
 	}
 }
 
+var oneSpelling = strings.NewReplacer("do not ", "don't ", "dont ", "don't ", "’", "'")
+
 // runsOut reports whether a rule is over once a statement has lifted it. It was for the moment, or it went with
 // a task, as in "fix it, but don't commit", and the statement orders just what it held back.
 func runsOut(rule, lift string) bool {
 	if forTheMoment.In(rule) {
 		return true
 	}
-	_, ban, _ := strings.Cut(strings.NewReplacer("do not ", "don't ", "dont ", "don't ", "’", "'").Replace(rule), " don't ")
+	_, ban, hasBan := strings.Cut(oneSpelling.Replace(rule), " don't ")
+	if !hasBan {
+		return false
+	}
 	banned, ordered := stemsOf(ban), stemsOf(lift)
 	isOrdered := len(banned) > 0 && !slices.ContainsFunc(banned, func(stem text.Key) bool { return !slices.Contains(ordered, stem) })
 	return isOrdered && opensAsTask(rule) && !everyCase.In(rule) && opensAsTask(lift) && !text.Negations.In(lift) && !onlyAsks(lift)

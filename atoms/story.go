@@ -54,7 +54,7 @@ func outlineOf(s *state.State, turn int) []state.Span {
 
 // openingOf returns the first blocks of a passage, of at least some bytes.
 func openingOf(s *state.State, passage, least int) []state.Span {
-	const reach, most = 2 << 10, 320 // bytes
+	const reach, most = 1 << 10, 320 // bytes
 	atoms := proseOf(s, s.Whole(passage), Prose, layout.History, reach, 0)
 	if len(atoms) == 0 {
 		return []state.Span{{Passage: passage}}
