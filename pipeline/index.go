@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/structural-compression/continuum/atoms"
@@ -52,9 +53,10 @@ func (j *job) fillIndex(ctx context.Context, response *condense.Response, reserv
 	for _, atom := range quick.index.chosen() {
 		priced += costs[atom]
 	}
-	budget := room * (priced + 1) / (quick.size - reserved.size + 1)
+	const repriced = 0.92 // the selector keeps other atoms than the quick one, which share less than these costs assume
+	budget := repriced * room * (priced + 1) / (quick.size - reserved.size + 1)
 	var best *choice
-	under, over := trial{0, reserved.size}, trial{}
+	var under, over trial
 	for attempt := 1; best == nil || attempt <= attempts/2; attempt++ {
 		if attempt == attempts {
 			budget = 0
@@ -70,30 +72,33 @@ func (j *job) fillIndex(ctx context.Context, response *condense.Response, reserv
 		if best != nil && (target-best.size <= closeEnough*room || !isFull) {
 			break
 		}
-		from := trial{0, reserved.size}
-		if c.size > target {
-			over = trial{c.index.Cost, c.size}
+		if added := c.size - reserved.size; c.size > target {
+			over = trial{c.index.Cost, added}
 		} else {
-			under = trial{budget, c.size}
-		}
-		if over.size > 0 {
-			from = over
+			under = trial{budget, added}
 		}
 		// Aim a little lower each time, so that the search ends below the target.
-		budget = under.budgetFor(target-float64(attempt)*closeEnough*room/2, from)
+		budget = budgetFor(room*(1-float64(attempt)*closeEnough/2), under, over)
 	}
 	return best, nil
 }
 
-// A trial is a selector's budget, and the size of the text that came of it.
+// A trial is a selector's budget, and the size that came of it beyond what was reserved.
 type trial struct{ budget, size float64 }
 
-// budgetFor interpolates between two trials.
-func (t trial) budgetFor(size float64, other trial) float64 {
-	if other.size == t.size {
-		return 2 * t.budget
+// budgetFor returns the budget for a size, from the latest trials that fell under it and over it.
+// One of them may be zero.
+func budgetFor(size float64, under, over trial) float64 {
+	const growth = 0.8 // the size goes with this power of the budget, since further atoms share more
+	switch {
+	case under.budget > 0 && over.size > 0:
+		return under.budget + (over.budget-under.budget)*(size-under.size)/(over.size-under.size)
+	case over.size > 0:
+		return over.budget * math.Pow(size/over.size, 1/growth)
+	case under.size > 0:
+		return under.budget * math.Pow(size/under.size, 1/growth)
 	}
-	return t.budget + (other.budget-t.budget)*(size-t.size)/(other.size-t.size)
+	return 2 * under.budget
 }
 
 func (j *job) selector(worth []float64) (condense.Selector, error) {
