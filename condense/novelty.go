@@ -86,7 +86,8 @@ type fieldNode struct {
 	force   float64 // (K v − g)ₐ, which pulls v down
 	limit   float64 // the force that may be left; +Inf once the node is pinned
 	loose   float64 // the weight of its springs to nodes that are not pinned
-	queued  bool
+	stride  float64 // for that looseness, or 0 until it is needed
+	queued  uint8   // 1 or 0
 	isMoved bool
 }
 
@@ -124,6 +125,7 @@ func (f *novelty) pin(a int32) {
 	columns, entries := f.net.row(int(a))
 	for p, b := range columns {
 		f.nodes[b].loose += entries[p]
+		f.nodes[b].stride = 0
 	}
 	f.move(a, 0)
 }
@@ -143,19 +145,24 @@ func (f *novelty) settle(cancelled <-chan struct{}) {
 		round := len(f.queue)
 		for _, a := range f.queue[:round] {
 			node := &f.nodes[a]
-			node.queued = false
+			node.queued = 0
 			if math.Abs(node.force) > node.limit {
-				// The factor is the best if all the nodes around are as loose as this one,
-				// and stays below 2, where relaxation would never end.
-				stiffness := f.net.diagonal[a]
-				looseness := node.loose / stiffness
-				step := 2 / (1 + math.Sqrt(1-0.97*looseness*looseness)) * node.force / stiffness
-				f.move(a, min(max(node.v-step, 0), node.settled))
+				if node.stride == 0 {
+					node.stride = stride(node.loose, f.net.diagonal[a])
+				}
+				f.move(a, min(max(node.v-node.stride*node.force, 0), node.settled))
 			}
 		}
 		f.queue = slices.Delete(f.queue, 0, round)
 	}
 	f.record()
+}
+
+// stride returns how far a node moves for a unit of force. The factor of over-relaxation is the best
+// if all the nodes around are as loose as this one, and stays below 2, where relaxation would never end.
+func stride(loose, stiffness float64) float64 {
+	looseness := loose / stiffness
+	return 2 / (1 + math.Sqrt(1-0.97*looseness*looseness)) / stiffness
 }
 
 // move gives node a the value v, which changes the force on it and its neighbours.
@@ -170,15 +177,22 @@ func (f *novelty) move(a int32, v float64) {
 		node.isMoved = true
 		f.moved = append(f.moved, a)
 	}
+	// Each neighbour is written down and only some are counted, since a branch would be mispredicted.
 	columns, entries := f.net.row(int(a))
+	queued := len(f.queue)
+	queue, nodes := slices.Grow(f.queue, len(columns))[:queued+len(columns)], f.nodes
 	for p, b := range columns {
-		other := &f.nodes[b]
+		other := &nodes[b]
 		other.force += entries[p] * step
-		if !other.queued && math.Abs(other.force) > other.limit {
-			other.queued = true
-			f.queue = append(f.queue, int32(b))
+		var isOver uint8
+		if math.Abs(other.force) > other.limit {
+			isOver = 1
 		}
+		queue[queued] = int32(b)
+		queued += int(isOver &^ other.queued)
+		other.queued |= isOver
 	}
+	f.queue = queue[:queued]
 }
 
 // record passes what has moved on to the scores, and to the certificate under the last pick.

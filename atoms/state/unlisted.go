@@ -76,9 +76,9 @@ func changesDependencies(c shell.Command) bool {
 // doubtNamed withdraws what is said of the latest state of each known file that a text names.
 func (t *workTree) doubtNamed(s, root string) {
 	const reach = 32 << 10 // bytes
-	named := map[string]bool{}
-	for word := range strings.FieldsFuncSeq(text.Head(s, reach), func(r rune) bool { return strings.ContainsRune(" \t\n\"'`()*,:;=", r) }) {
-		named[strings.TrimPrefix(strings.TrimPrefix(word, "./"), root+"/")] = true
+	named, inRoot := map[string]bool{}, root+"/"
+	for word := range strings.FieldsFuncSeq(text.Head(s, reach), partsPaths) {
+		named[strings.TrimPrefix(strings.TrimPrefix(word, "./"), inRoot)] = true
 	}
 	for _, f := range t.files[max(0, len(t.files)-mostFollowed):] {
 		saved := f.Facts.Saved
@@ -91,6 +91,15 @@ func (t *workTree) doubtNamed(s, root string) {
 			t.follow(f)
 		}
 	}
+}
+
+// partsPaths reports whether a character stands between paths in a script.
+func partsPaths(r rune) bool {
+	switch r {
+	case ' ', '\t', '\n', '"', '\'', '`', '(', ')', '*', ',', ':', ';', '=':
+		return true
+	}
+	return false
 }
 
 // wasLetGo reports whether the agent came back to a file after its edit failed, to compare it, or to leave
