@@ -6,6 +6,7 @@ import (
 
 	"github.com/structural-compression/continuum/atoms/layout"
 	"github.com/structural-compression/continuum/atoms/state"
+	"github.com/structural-compression/continuum/internal/text"
 )
 
 // story offers each earlier request together with how it ended. A request that stands
@@ -81,11 +82,14 @@ func closingQuestion(s *state.State, request int) []state.Span {
 	return []state.Span{span}
 }
 
+var agreements = text.NewVocabulary("yes yep yeah no nope sure agreed 是的 可以 同意 はい")
+
 // askedBefore returns what a request such as "yes" or "B" responds to: the option that it
 // names, or else the last question of the reply before.
 func askedBefore(s *state.State, turn int) []state.Span {
+	const short = 160 // bytes
 	request := s.Passages[s.Turns[turn].Request].Text
-	if turn == 0 || s.Turns[turn-1].Said == state.None || !isGoAhead(request) {
+	if turn == 0 || s.Turns[turn-1].Said == state.None || !isGoAhead(request) && (len(request) > short || !agreements.Opens(request)) {
 		return nil
 	}
 	var asked []state.Span

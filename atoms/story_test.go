@@ -32,7 +32,7 @@ func TestEachEarlierRequestIsOfferedWithItsOutcome(t *testing.T) {
 }
 
 func TestAnEarlierGoAheadIsToldWithWhatItChose(t *testing.T) {
-	for response, want := range map[string]string{"B": "Write it to disk", "yes": "Which one do you want?"} {
+	for response, want := range map[string]string{"B": "Write it to disk", "yes": "Which one do you want?", "no, neither of them would survive a restart of the whole cluster": "Which one do you want?"} {
 		c := fixture.New().User("How should we cache the feed?").Assistant(cacheOptions).User(response).Work(1)
 		offerOf(t, movedOn(c)).has("validates its input").brings(want)
 	}

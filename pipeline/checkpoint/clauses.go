@@ -84,12 +84,20 @@ func number[T any](prefix string, field func(*T) *int) clause[T] {
 
 // count words a positive number of things, as "1 edit since" or "3 edits since".
 func count[T any](noun, suffix string, field func(*T) *int) clause[T] {
-	return positive(func(n int) string {
-		if n == 1 {
-			return "1 " + noun + suffix
-		}
-		return strconv.Itoa(n) + " " + noun + "s" + suffix
-	}, "", field)
+	return positive(func(n int) string { return counted(n, noun) + suffix }, "", field)
+}
+
+// atLeast is count for things of which there may be more than the log shows.
+func atLeast[T any](noun, suffix string, field func(*T) *int) clause[T] {
+	const prefix = "at least "
+	return positive(func(n int) string { return prefix + counted(n, noun) + suffix }, prefix, field)
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return strconv.Itoa(n) + " " + noun + "s"
 }
 
 // positive is the clause of a phrase whose number follows a prefix.

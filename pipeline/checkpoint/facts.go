@@ -43,7 +43,7 @@ var callClauses = []clause[facts]{
 	choice("", outcomeWords, func(f *facts) *state.Outcome { return &f.Outcome }),
 	exitStatus,
 	word("job ", func(f *facts) *string { return &f.Job }),
-	positive(func(n int) string { return "at least " + strconv.Itoa(n) + " runs" }, "at least ", func(f *facts) *int { return &f.Times }),
+	atLeast("run", "", func(f *facts) *int { return &f.Times }),
 	count("edit", " since", func(f *facts) *int { return &f.Edits }),
 	unlistedEdits,
 	flag("before a change of branch", func(f *facts) *bool { return &f.Switched }),

@@ -8,12 +8,12 @@ type unfinished = state.Unfinished
 
 var unfinishedClauses = []clause[unfinished]{
 	flag("the latest request is unfinished", func(u *unfinished) *bool { return &u.Request }),
-	flag("the assistant has replied and waits for the user", func(u *unfinished) *bool { return &u.Answered }),
+	flag("the assistant has ended its turn", func(u *unfinished) *bool { return &u.Answered }),
 	count("to-do", " open", func(u *unfinished) *int { return &u.Todos }),
 	count("check", " failing", func(u *unfinished) *int { return &u.Failures }),
 	count("file", " edited with no test or build after", func(u *unfinished) *int { return &u.Untried }),
-	count("changed file", " not committed", func(u *unfinished) *int { return &u.Uncommitted }),
-	count("new commit", " not pushed", func(u *unfinished) *int { return &u.Unpushed }),
+	atLeast("file", " not committed", func(u *unfinished) *int { return &u.Uncommitted }),
+	atLeast("commit", " not pushed", func(u *unfinished) *int { return &u.Unpushed }),
 }
 
 // unfinishedLine words what is open, or returns "" if that is only the request, whose own entry says so.
