@@ -20,14 +20,14 @@ func story(s *state.State) []Atom {
 		}
 	}
 	if len(atoms) > 0 { // what it all began with
-		atoms[len(atoms)-1].Pin = PinIfRoom
+		atoms[len(atoms)-1].Pin = PinContext
 	}
 	return atoms
 }
 
 // isSmallTalk reports whether a turn is a word or two, with no work and next to no answer.
 func isSmallTalk(s *state.State, turn int) bool {
-	const request, reply = 12, 160 // bytes
+	const request, reply = 12, 400 // bytes
 	t := s.Turns[turn]
 	return t.Calls == 0 && len(s.Passages[t.Request].Text) <= request && (t.Said == state.None || len(s.Passages[t.Said].Text) <= reply)
 }
