@@ -6,7 +6,6 @@ package report
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -15,7 +14,6 @@ import (
 	"github.com/natefinch/atomic"
 
 	"github.com/structural-compression/continuum/experiments"
-	"github.com/structural-compression/continuum/internal/parallel"
 	"github.com/structural-compression/continuum/plots"
 )
 
@@ -71,7 +69,10 @@ func (r *Report) Write(dir string) error {
 			return err
 		}
 	}
-	errs := make([]error, len(r.Figures))
-	parallel.Each(len(r.Figures), func(i int) { errs[i] = plots.Save(filepath.Join(dir, r.Figures[i].Name), r.Figures[i].Plot) })
-	return cmp.Or(errs...)
+	for _, figure := range r.Figures {
+		if err := plots.Save(filepath.Join(dir, figure.Name), figure.Plot); err != nil {
+			return err
+		}
+	}
+	return nil
 }
