@@ -199,7 +199,10 @@ var putsOff = []string{
 // heldBackWork reports whether a rule only put off the work, and a later request has led to edits.
 func heldBackWork(s *state.State, rule state.Span) bool {
 	next := s.TurnAt(s.Passages[rule.Passage].Seq) + 1
-	if next == len(s.Turns) || len(s.Files) == 0 || s.Passages[s.Files[len(s.Files)-1]].Seq < s.Passages[s.Turns[next].Request].Seq {
+	if next == len(s.Turns) || len(s.Files) == 0 {
+		return false
+	}
+	if last := &s.Passages[s.Files[len(s.Files)-1]]; last.Facts.Reported || last.Seq < s.Passages[s.Turns[next].Request].Seq {
 		return false
 	}
 	content, isPutOff := strings.ToLower(s.Text(rule)), false

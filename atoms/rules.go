@@ -174,7 +174,7 @@ func appendStatements(all []statement, s *state.State, span state.Span, turn int
 		switch block := a.Spans[0]; {
 		case acknowledged || slices.ContainsFunc(p.Ruled, block.Overlaps):
 			pin = PinRule
-		case a.Features.has(isCode) || isLong && text.LooksPasted(s.Text(block)):
+		case a.Features.has(isCode) || isLong && text.LooksPasted(s.Text(block)) || labelsElement(p.Text, block.Range):
 			continue
 		default:
 			pin = pinByWording(s, block, doubtAbout(block, span))
@@ -199,6 +199,19 @@ func appendStatements(all []statement, s *state.State, span state.Span, turn int
 		i += len(items)
 	}
 	return all
+}
+
+// labelsElement reports whether a block starts on a line in square brackets that stands above a tag. So a program
+// says how to read what it has put there.
+func labelsElement(source string, block text.Range) bool {
+	const reach = 400 // bytes
+	from := max(0, block.Start-reach)
+	start := from + strings.LastIndexByte(source[from:block.Start], '\n') + 1
+	if !strings.HasPrefix(source[start:], "[") {
+		return false
+	}
+	line, rest, _ := strings.Cut(text.Head(source[start:], 2*reach), "\n")
+	return strings.HasSuffix(line, "]") && strings.HasPrefix(rest, "<")
 }
 
 // pinByWording returns the pin that a block of the user's has earned by its words.

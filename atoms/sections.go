@@ -184,7 +184,7 @@ func wasWritten(s *state.State, content string) bool {
 		named++
 		if !slices.ContainsFunc(s.Files[:max(0, len(s.Files)-1)], func(file int) bool {
 			p := &s.Passages[file]
-			return s.IsLive(p.Seq) && p.Facts.Attempt == state.Returned && strings.HasSuffix("/"+p.Text, "/"+path.Clean(name))
+			return s.IsLive(p.Seq) && p.Facts.Attempt == state.Returned && !p.Facts.Reported && strings.HasSuffix("/"+p.Text, "/"+path.Clean(name))
 		}) {
 			return false
 		}

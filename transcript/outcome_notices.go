@@ -44,7 +44,7 @@ func ReadNotice(m *Message, text string) Notice {
 		n.Kind = AgentSaid
 		n.Start = max(0, indexAfter(text, ">", strings.Index))
 		n.Stop = max(n.Start, len(strings.TrimSuffix(strings.TrimRight(text, whiteSpace), "</"+tag+">")))
-	case tag == "" && m.Kind == Injected && !isContextLine(opening):
+	case tag == "hook_prompt", tag == "" && m.Kind == Injected && !isContextLine(opening):
 		n.Kind = Instructions
 	}
 	if m.Outcome != nil && m.Outcome.End != Unreported {

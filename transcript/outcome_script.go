@@ -42,6 +42,9 @@ func (c Call) Unwrap() (Call, Driver) {
 		}
 	case len(commands) == 0 && strings.Contains(script, "tools.write_stdin("):
 		inner.Name, inner.Args = "write_stdin", []Arg{{"session_id", numberAfter(script, "session_id")}}
+		if typed := stringsAfter(script, "chars"); len(typed) == 1 && typed[0] != "" {
+			inner.Args = append(inner.Args, Arg{"chars", typed[0]})
+		}
 	}
 	if inner.Args == nil {
 		return c, ""

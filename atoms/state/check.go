@@ -65,10 +65,14 @@ func (c check) takesIn(own, target string) bool {
 
 // isRelated reports whether c runs the tool or the task of other where they may meet, or may cover it.
 func (c check) isRelated(other check) bool {
-	isComparable := isBelowRoot(c.dir) && isBelowRoot(other.dir) || IsScratch(c.dir) && IsScratch(other.dir)
-	isApart := isComparable && !text.Holds(c.dir, other.dir) && !text.Holds(other.dir, c.dir)
 	isSameTask := c.kind == other.kind || c.task() == other.task() && c.dir == other.dir && c.task() != "test"
-	return isSameTask && !isApart || c.mayCover(other)
+	return isSameTask && !areApart(c.dir, other.dir) || c.mayCover(other)
+}
+
+// areApart reports whether two folders are known, and neither holds the other.
+func areApart(a, b string) bool {
+	isComparable := isBelowRoot(a) && isBelowRoot(b) || IsScratch(a) && IsScratch(b)
+	return isComparable && !text.Holds(a, b) && !text.Holds(b, a)
 }
 
 func isBelowRoot(dir string) bool {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/structural-compression/continuum/internal/shell"
 	"github.com/structural-compression/continuum/internal/text"
 )
 
@@ -15,12 +16,15 @@ type laterRun struct {
 	ended, failing bool
 	// tasks is the start of what it printed, if it may have run other tools.
 	tasks string
+	// passedHooks reports a commit that went through after hooks had run, in the folder hookDir.
+	passedHooks bool
+	hookDir     string
 }
 
 func (l laterRun) settles(earlier check) bool { return l.ended && l.covers(earlier) }
 
 func (l laterRun) bearsOn(earlier check) bool {
-	return l.kind != "" && l.isRelated(earlier) || l.shows(earlier)
+	return l.kind != "" && l.isRelated(earlier) || l.shows(earlier) || l.passedHooks && !areApart(l.hookDir, earlier.dir)
 }
 
 // repeats reports whether l may be a check again, if with other flags or from a folder that is not known.
@@ -84,4 +88,36 @@ func (r *record) appendRuns(later []laterRun, index int, checks []check) []later
 		later = append(later, run)
 	}
 	return later
+}
+
+// appendCommit returns later with the hooks of a step that commits.
+func (r *record) appendCommit(later []laterRun, index int) []laterRun {
+	later = r.appendRuns(later, index, []check{{}})
+	commands, run := r.Steps[index].Script.Commands, &later[len(later)-1]
+	at := slices.IndexFunc(commands, func(c shell.Command) bool { return c.Is("git", "commit") })
+	run.passedHooks = passedHooks(commands[:at], r.calls[index].printed)
+	run.hookDir = r.inRoot("", r.folderOf(index, commands[at]))
+	return later
+}
+
+// hookMarks are printed by the usual runners of hooks.
+var hookMarks = []string{"[pre-commit]", "...Passed", "husky", "lint-staged", "[STARTED] ", "lefthook"}
+
+// passedHooks reports whether git's line for a commit follows output that is not of the commands before it.
+func passedHooks(before []shell.Command, output string) bool {
+	mayPrint := slices.ContainsFunc(before, func(c shell.Command) bool { return !c.IsSilent() && !c.Is("git", "add") })
+	hasHooks := false
+	for line := range strings.Lines(output) {
+		if _, isCommit := readCommitLine(line); isCommit {
+			return hasHooks
+		}
+		switch {
+		case hasHooks:
+		case mayPrint:
+			hasHooks = text.ContainsAny(line, hookMarks...)
+		default:
+			hasHooks = strings.TrimSpace(line) != "" && !text.HasAnyPrefix(line, "warning: ", "hint: ", "The file will have", "Auto packing")
+		}
+	}
+	return false
 }

@@ -39,7 +39,7 @@ func (r *record) trackChecks(edits [][]string) {
 			later = r.appendRuns(later, i, checks)
 		}
 		if hasRoom && r.Steps[i].Script.Runs("git", "commit") && r.ran(i) {
-			later = r.appendRuns(later, i, []check{{}})
+			later = r.appendCommit(later, i)
 		}
 		if hasRoom && len(removedSince) < mostRuns {
 			removedSince = append(removedSince, r.trialsRemoved(i)...)

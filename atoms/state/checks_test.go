@@ -89,6 +89,12 @@ func TestWhatHappenedSinceACheck(t *testing.T) {
 		{"go vet ./... && go test ./...", "go test ./...", "related 4"},
 		{"DB=pg pytest", "pytest", "related 4"},
 		{"pytest", "pytest t/a.py", "latest"},
+		{"npm test => Exit code 1", "git add . && git commit -m One => > pump@1.0.0 test\n" + first, "related 4"},
+		{"npm test => Exit code 1", "ls && git commit -m One => a.go\nhusky - running\n" + first, "related 4"},
+		{"npm test => Exit code 1", "ls && git commit -m One => a.go\n" + first, "latest"},
+		{"npm test => Exit code 1", "git commit -am One => warning: LF will be replaced\n" + first, "latest"},
+		{"npm test => Exit code 1", "git commit -m One => Exit code 1\nhusky - a secret was found", "latest"},
+		{"(cd api && npm test) => Exit code 1", "cd web && git commit -m One => linting\n" + first, "latest"},
 		{"npm test", "cd web && npm test", "latest"},
 	}, func(s *state.State) string {
 		f := s.Facts(0)

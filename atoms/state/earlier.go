@@ -205,7 +205,13 @@ func (r *record) restore(tree *workTree, s seed) {
 	}
 	tree.usesGit = tree.usesGit || slices.ContainsFunc(s.files, func(item Item) bool { return item.Facts.Saved != 0 })
 	var stashed []*file
+	var reported []Item
 	for _, item := range s.files {
+		if item.Facts.Reported {
+			item.Text = r.inRoot("", item.Text)
+			reported = append(reported, item)
+			continue
+		}
 		f := tree.touch(r.inRoot("", item.Text), item.Seq)
 		f.Facts, f.named, f.mayBeNew = item.Facts, item.Facts.Saved == Staged, item.Facts.Fate == Created || item.Facts.From != ""
 		f.Facts.From = r.inRoot("", f.Facts.From)
@@ -225,6 +231,7 @@ func (r *record) restore(tree *workTree, s seed) {
 			tree.pushes[branches[0]] = &r.Steps[i]
 		}
 	}
+	tree.reported = reported
 	if len(stashed) > 0 {
 		tree.stashes = [][]*file{stashed}
 	}

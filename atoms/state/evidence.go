@@ -12,7 +12,7 @@ import (
 // did its work: the script reached it, and neither its status nor its output objects.
 func (r *record) succeeded(index int, c shell.Command) bool {
 	call, facts := &r.calls[index], r.Facts(index)
-	if facts.Outcome != Returned && facts.Outcome != Exited || c.Reach == shell.Maybe || c.Detached {
+	if facts.Outcome != Returned && facts.Outcome != Exited || c.Reach == shell.Maybe && !call.tookBranchOf(c) || c.Detached {
 		return false
 	}
 	const longestRead = 1 << 10 // bytes of output, for each command of a long script
@@ -37,6 +37,12 @@ func (r *record) succeeded(index int, c shell.Command) bool {
 		return call.printed == "" || confirms(call.printed)
 	}
 	return !reportsError(call.printed)
+}
+
+// tookBranchOf reports whether an output is whole, and lacks what the script prints where it passes over c.
+func (call *callRecord) tookBranchOf(c shell.Command) bool {
+	const longestWhole = 1 << 10 // bytes
+	return c.Unless != "" && call.driver == "" && len(call.printed) < longestWhole && !strings.Contains(call.printed, c.Unless)
 }
 
 // failedLater reports whether the failure of a script in which c does not complain lies with

@@ -18,14 +18,14 @@ func (r *record) trackFiles(s seed) [][]string {
 		return seen.Branch != "" && seen.Branch != "HEAD"
 	})
 	r.restore(tree, s)
-	edits, movedOnIn := make([][]string, len(r.Steps)), 0
+	edits := make([][]string, len(r.Steps))
 	for i := range r.Passages {
 		if slices.Contains(r.unexplained, i) {
 			tree.doubt("")
 		}
 		p := &r.Passages[i]
 		if p.Speaker == User {
-			movedOnIn = p.Seq
+			tree.requestedIn = p.Seq
 		}
 		switch {
 		case p.Carried:
@@ -38,10 +38,7 @@ func (r *record) trackFiles(s seed) [][]string {
 	if slices.Contains(r.unexplained, len(r.Passages)) {
 		tree.doubt("")
 	}
-	if n := len(tree.commits); n > 0 {
-		movedOnIn = max(movedOnIn, tree.commits[n-1].Seq)
-	}
-	r.addWorkTree(tree, movedOnIn)
+	r.addWorkTree(tree)
 	return edits
 }
 
@@ -157,6 +154,7 @@ type fileCommand struct {
 // applyEffect records one effect of a command, and returns the paths that it changed.
 func (r *record) applyEffect(tree *workTree, c *fileCommand, effect shell.Effect) []string {
 	from, to, seq := r.pathOf(c.dir, effect.Path), r.pathOf(c.dir, effect.To), c.seq
+	tree.dropReported(from)
 	isUnseen := len(tree.entries[from]) == 0 && !tree.knows(from)
 	// A folder that holds no changed file is most likely build output.
 	isOutput := isUnseen && effect.Op == shell.Remove && c.isRecursive && !text.IsFile(from) && !c.Is("git")
@@ -185,7 +183,19 @@ func (r *record) applyEffect(tree *workTree, c *fileCommand, effect shell.Effect
 	if moved := tree.byPath[to]; moved != nil && c.Is("git") {
 		moved.Facts.Saved, moved.named = Staged, true
 	}
+	if effect.Op == shell.Remove && c.Is("git") {
+		tree.stageRemoval(from, seq)
+	}
 	return []string{from}
+}
+
+// stageRemoval records that git itself deleted what lay at a path, in message seq.
+func (t *workTree) stageRemoval(path string, seq int) {
+	for _, f := range t.unsaved() {
+		if f.Seq == seq && f.Facts.Fate == Deleted && text.Holds(path, f.Text) {
+			f.Facts.Saved, f.named = Staged, true
+		}
+	}
 }
 
 // removeMatches deletes the known files whose last name matches a pattern's, and returns their paths.
@@ -203,11 +213,12 @@ func (t *workTree) removeMatches(pattern string, withFolders bool, seq int) (rem
 	return removed
 }
 
-// addWorkTree adds the passages of the files and the commits. The latest request or commit is in message movedOnIn.
-func (r *record) addWorkTree(tree *workTree, movedOnIn int) {
+// addWorkTree adds the passages of the files and the commits.
+func (r *record) addWorkTree(tree *workTree) {
+	r.addReported(tree)
 	slices.SortStableFunc(tree.files, func(a, b *file) int { return a.Seq - b.Seq })
 	for _, f := range tree.files {
-		if r.wasLetGo(f, movedOnIn) {
+		if r.wasLetGo(f, tree.movedOnIn()) {
 			f.Facts.Attempt = Returned
 		}
 		if tree.byPath[f.Text] != f || f.Facts == (Facts{}) {

@@ -20,7 +20,7 @@ func TestShellCommandsThatChangeFiles(t *testing.T) {
 		{"[ -f old.go ] && rm old.go => Exit code 0", "old.go deleted"},
 		{"rm old.go && make => Exit code 2\nmake: *** No rule", "old.go deleted"},
 		{"rm old.go; grep x y => Exit code 1", "old.go deleted"},
-		{"git rm old.go => rm 'old.go'", "old.go deleted"},
+		{"git rm old.go => rm 'old.go'", "old.go deleted staged"},
 		{"echo x>>a.go; { echo y; } > b.go; ls | tee c.txt", "a.go ×1 uncommitted; b.go ×1 uncommitted; c.txt ×1 uncommitted"},
 		{"sed -i 's/a/b/' a.go", "a.go ×1 uncommitted"},
 		{"edit a.go", "mv a.go b.go", "b.go from a.go ×1 uncommitted"},
@@ -106,4 +106,16 @@ func TestAMisusedCommandDoesNotUndoTheStagingBeforeIt(t *testing.T) {
 func TestAWorkingTreeShowsThatThereIsARepository(t *testing.T) {
 	c := play(fixture.New().User("Plan it."), "create plan.md").Call("EnterWorktree", "name", "seals")
 	expect(t, "worktree", files(build(c.Result("Created worktree at /srv/pump/.claude/worktrees/seals on branch seals."))), "plan.md created uncommitted")
+}
+
+func TestAWriteInABranchCountsIfTheOutputShowsThatItWasTaken(t *testing.T) {
+	const add = "grep -q out .gitignore && echo present || "
+	tell(t, []story{
+		{add + "echo out >> .gitignore && echo added => added", ".gitignore ×1 uncommitted"},
+		{add + "(echo out >> .gitignore && echo added) => added", ".gitignore ×1 uncommitted"},
+		{add + "echo out >> .gitignore && echo added => present\nadded", ""},
+		{add + "(test -w . && echo out >> .gitignore)", ""},
+		{"(" + add + "echo out >> .gitignore) | tail -0", ""},
+		{"edit .gitignore", "grep -q out .gitignore || echo out >> .gitignore", ".gitignore ×1 unlisted last unconfirmed uncommitted"},
+	}, files)
 }

@@ -41,6 +41,9 @@ func (r *record) applyGit(tree *workTree, index int, c shell.Command) {
 	if g.Has("--dry-run", "--help") || g.Has("-n") && !g.Is("commit") {
 		return
 	}
+	if len(tree.reported) > 0 && !c.OnlyLooks() && !slices.Contains(leavesFiles, g.Program()) {
+		tree.reported = nil
+	}
 	switch g.Program() {
 	case "add", "stage":
 		g.add()
@@ -52,6 +55,7 @@ func (r *record) applyGit(tree *workTree, index int, c shell.Command) {
 		g.push()
 	case "status":
 		g.status()
+		g.noteReported()
 	case "checkout", "restore", "switch":
 		g.restore()
 	case "reset":
@@ -75,6 +79,9 @@ func (r *record) applyGit(tree *workTree, index int, c shell.Command) {
 
 // savesNothing lists the other subcommands that are known not to commit edits or to push.
 var savesNothing = strings.Fields("rm mv branch tag remote config pull apply submodule bisect gc archive format-patch")
+
+// leavesFiles lists the subcommands that do more than look, but change no file of the working tree.
+var leavesFiles = strings.Fields("add stage push branch tag remote config")
 
 func (g gitRun) seq() int { return g.r.Passages[g.r.Steps[g.step].Call].Seq }
 

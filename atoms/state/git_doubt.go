@@ -30,6 +30,7 @@ func (t *workTree) doubtCommits(folder string) {
 }
 
 func (t *workTree) doubtFiles(folder string) {
+	t.reported = nil
 	for _, f := range t.unsaved() {
 		if f.Facts.Saved != Stashed && (folder == "" || text.Holds(folder, f.Text)) {
 			f.Facts.Saved = 0

@@ -228,7 +228,8 @@ func (g gitRun) markPushed(branch string) (marked bool) {
 	for _, c := range commits {
 		isSame := c.dir == dir || tip != None && c.dir == commits[tip].dir
 		isLikely := (isNew || strings.Contains(c.dir+dir, "worktree")) && maySharePlace(c.dir, dir)
-		if c.branch == branch && c.Facts.Saved != Pushed && (isSame || isLikely) {
+		isShown := c.branch == "" && strings.Contains(g.output, ".."+c.hash+" ") // a quiet commit names no branch
+		if c.Facts.Saved != Pushed && (isShown || c.branch == branch && (isSame || isLikely)) {
 			c.Facts.Saved, marked = Pushed, true
 		}
 	}

@@ -91,7 +91,7 @@ func TestWhatIsSaidOfAFileAgreesWithGit(t *testing.T) {
 		{"edit a.go", "edit ignored.env", "git status -s =>  M a.go", "a.go ×1 uncommitted; ignored.env ×1"},
 		{"create new/a.go", "git status -s => ?? new/", "new/a.go created uncommitted"},
 		{"edit a.go", "git status -s b.go", "a.go ×1 uncommitted"},
-		{"git rm -rq old", "git -C lib rm a.go => rm 'lib/a.go'", "old deleted; lib/a.go deleted"},
+		{"git rm -rq old", "git -C lib rm a.go => rm 'lib/a.go'", "old deleted staged; lib/a.go deleted staged"},
 		{"edit wt/a.go", "git worktree remove --force wt", "wt/a.go ×1"},
 	}, files)
 }
@@ -167,5 +167,13 @@ func TestStashes(t *testing.T) {
 		{"edit a.go", "git stash", "git stash apply", "git stash drop", "a.go ×1 uncommitted"},
 		{"edit a.go", "git stash", "git stash pop stash@{2}", "a.go ×1"},
 		{"edit a.go", "git stash", "git stash pop => error: would be overwritten", "a.go ×1"},
+	}, work)
+}
+
+func TestAPushThatShowsTheHashOfAQuietCommit(t *testing.T) {
+	const quiet = "git commit -qm 'Mend the seal' && git log --oneline -1 => 1111111 Mend the seal"
+	tell(t, []story{
+		{quiet, pushMain, "| 1111111 Mend the seal pushed"},
+		{quiet, "git push origin x => To git.example:pump\n   0000000..3333333  x -> x", "| 1111111 Mend the seal"},
 	}, work)
 }

@@ -88,7 +88,8 @@ func describe(s *state.State, passages []int) string {
 	for _, i := range passages {
 		p, f := s.Passages[i], s.Passages[i].Facts
 		lines = append(lines, join(kinds[p.Speaker], p.Tag, p.Text, fateNames[f.Fate], labelled("from ", f.From), labelled("×", f.Edits),
-			flag("unlisted", f.Unlisted), flag("dated", f.Dated), labelled("last ", outcomeNames[f.Attempt]), savedNames[f.Saved],
+			flag("reported", f.Reported), flag("unlisted", f.Unlisted),
+			flag("dated", f.Dated), labelled("last ", outcomeNames[f.Attempt]), savedNames[f.Saved],
 			progresses[f.Progress], labelled("in ", f.Dir)))
 	}
 	return strings.Join(lines, "; ")

@@ -79,6 +79,8 @@ type Facts struct {
 	// Fate is what became of a file or the root as a whole; From is a file's path before a move.
 	Fate Fate
 	From string
+	// Reported says that a file is known only from git status.
+	Reported bool
 	// Attempt is the outcome of a file's last edit, if that was not applied.
 	Attempt Outcome
 	// Saved is how far a file or a commit has got in version control.

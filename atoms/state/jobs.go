@@ -48,13 +48,14 @@ func (r *record) addPoll(index int, item Item, report transcript.Report) bool {
 	}
 	r.readDriver(cmp.Or(poll.driver, r.cells[job]), &report, item.Text)
 	stops := text.ContainsAny(foldName(poll.Name), "kill", "stop")
+	sendsInterrupt := value(poll.Args, []string{"chars"}) == "\x03" // Ctrl-C
 	if report.Stop > report.Start && strings.TrimSpace(item.Text[report.Start:report.Stop]) != "" {
 		call := &r.calls[polled]
 		call.earlier = append(call.earlier, cmp.Or(call.printed, r.output(&r.Steps[polled])))
 		r.setOutput(polled, item, report)
 	}
 	switch facts := &r.Passages[r.Steps[polled].Call].Facts; {
-	case stops && report.End != transcript.Exited:
+	case stops && report.End != transcript.Exited, sendsInterrupt && report.End == transcript.Unreported:
 		r.endStep(polled, transcript.Outcome{End: transcript.Interrupted})
 	case report.End == transcript.Running:
 		r.startJob(report.Job, polled)

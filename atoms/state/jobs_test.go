@@ -74,6 +74,9 @@ func TestACommandThatADriverRuns(t *testing.T) {
 	expect(t, "a cell", outcome(build(c), 0), "background 5")
 	c.Call("wait", "cell_id", "5").Result(done + "cc a.c\nSESSION=77")
 	expect(t, "a session", outcome(build(c), 0), "background 77")
+	stopped := begin().Call("exec", "input", run+prints).Result(done+"SESSION=77").
+		Call("exec", "input", `const r = await tools.write_stdin({session_id: 77, chars: "\u0003"}); text(r.output)`).Result(done + "^C")
+	expect(t, "Ctrl-C", outcome(build(stopped), 0), "interrupted")
 	c.Call("exec", "input", poll).Result(cell).Call("wait", "cell_id", "5").Result(done + "no rule\nEXIT=2")
 	s := build(c)
 	expect(t, "its end", join(outcome(s, 0), output(s, 0)), "exit 2 no rule")

@@ -76,7 +76,7 @@ func (r *record) trackPlace(p place) place {
 	see(r.Last)
 	paths := r.projectPaths()
 	implied := r.impliedFolder(paths)
-	p.root = r.widened(chooseRoot(append(folders, implied), paths), implied)
+	p.root = r.widened(chooseRoot(append(folders, implied), paths), implied, paths)
 	if seq, arrived := arrivedIn[p.root.Text]; arrived { // as it would be cited while it is also the directory
 		p.root.Seq = seq
 	}

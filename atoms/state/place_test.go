@@ -92,7 +92,12 @@ func TestTheRootOfALogThatDoesNotNameIt(t *testing.T) {
 		"root /opt/mill":                      {"edit /opt/mill/py/mill/a.py", "edit /opt/mill/py/mill/b.py", "edit /opt/mill/py/mill/c.py"},
 		"root /opt/dam":                       {"edit /opt/dam/.notes/a.md", "edit /opt/dam/.notes/b.md", "edit /opt/dam/.notes/c.md"},
 		"dir /opt/weir":                       {"cd /opt/weir/web", "edit /opt/weir/web/a.js", "cd /opt/weir && git diff"},
-		"root /opt/pump":                      {"read /opt/pump/a/x.go", "read /opt/pump/b/x.go", "edit /opt/pump/n/n.md"},
+		"root /opt/lock; dir /opt/lock/gate": {
+			"cd /opt/lock/gate", "edit /opt/lock/gate/a.go", "edit /opt/lock/NEWS.md",
+			"edit /opt/lock/doc/a.md", "edit /opt/lock/doc/b.md",
+		},
+		"dir /opt/lock/gate": {"cd /opt/lock/gate", "edit /opt/lock/gate/a.go", "edit /opt/lock/gate/b.go", "edit /opt/lock/NEWS.md"},
+		"root /opt/pump":     {"read /opt/pump/a/x.go", "read /opt/pump/b/x.go", "edit /opt/pump/n/n.md"},
 	} {
 		expect(t, steps, place(build(play(fixture.New().User("Go on."), steps...))), want)
 	}

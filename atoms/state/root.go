@@ -57,14 +57,6 @@ func IsDocument(file string) bool {
 // chooseRoot returns the first of the folders, unless a later one holds clearly more of
 // the paths. If none holds any, it is the paths' own common folder.
 func chooseRoot(folders, paths []Item) Item {
-	held := func(folder string) (n int) {
-		for _, p := range paths {
-			if text.Holds(folder, p.Text) {
-				n++
-			}
-		}
-		return n
-	}
 	var root Item
 	most, seen := 0, map[string]bool{}
 	for _, folder := range folders {
@@ -73,16 +65,16 @@ func chooseRoot(folders, paths []Item) Item {
 			continue
 		}
 		seen[folder.Text] = true
-		n := held(folder.Text)
+		n := countHeld(folder.Text, paths)
 		isNearer := n == most && n >= fewestPaths && isHome(root.Text) && text.Holds(root.Text, folder.Text)
 		leavesScratch := n > most && IsScratch(root.Text+"/") && !isHome(folder.Text)
-		if root.Text == "" || n >= most+max(fewestPaths, most/2) || isNearer || leavesScratch {
+		if root.Text == "" || isClearlyMore(n, most) || isNearer || leavesScratch {
 			root, most = folder, n
 		}
 	}
 	if most == 0 && len(paths) >= fewestPaths {
 		for _, p := range paths {
-			folder := projectFolder(p.Text, func(folder string) bool { return 3*held(folder) >= 2*len(paths) })
+			folder := projectFolder(p.Text, func(folder string) bool { return 3*countHeld(folder, paths) >= 2*len(paths) })
 			if !isHome(folder) && !strings.Contains(folder, "\n") {
 				return Item{Seq: p.Seq, Text: folder}
 			}
@@ -91,9 +83,20 @@ func chooseRoot(folders, paths []Item) Item {
 	return root
 }
 
-// widened returns the outermost folder around a guessed root in which git ran, or from which commands
-// give their paths. An agent may have stayed in one part of a project at first.
-func (r *record) widened(root, implied Item) Item {
+func countHeld(folder string, paths []Item) (n int) {
+	for _, p := range paths {
+		if text.Holds(folder, p.Text) {
+			n++
+		}
+	}
+	return n
+}
+
+func isClearlyMore(paths, than int) bool { return paths >= than+max(fewestPaths, than/2) }
+
+// widened returns the outermost folder around a guessed root in which git ran, from which commands give their paths,
+// or which has one of the paths as its own file and holds clearly more of them. An agent may have stayed in one part of a project at first.
+func (r *record) widened(root, implied Item, paths []Item) Item {
 	if len(r.sightings) > 0 || slices.ContainsFunc(r.calls, func(call callRecord) bool { return call.folder == root.Text && root.Text != "" }) {
 		return root // the host named it
 	}
@@ -102,6 +105,11 @@ func (r *record) widened(root, implied Item) Item {
 	}
 	if isWider(implied.Text) {
 		root = implied
+	}
+	for _, p := range paths {
+		if folder := path.Dir(p.Text); isWider(folder) && isClearlyMore(countHeld(folder, paths), countHeld(root.Text, paths)) {
+			root = Item{Seq: p.Seq, Text: folder}
+		}
 	}
 	for i := range r.Steps {
 		for _, c := range r.Steps[i].Script.Commands {

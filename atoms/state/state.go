@@ -30,8 +30,8 @@ type State struct {
 	// Checks holds the latest run of each test, build or lint command, newest first.
 	Checks []Check
 	Todos  []TodoItem
-	// Files and Commits are passages, oldest first. Place has those of the root, the
-	// directory and the branch, as far as they are known.
+	// Files and Commits are passages, oldest first; the files that only git reported come before
+	// the others. Place has those of the root, the directory and the branch, as far as they are known.
 	Files, Commits, Place []int
 	// Root is the folder that relative paths start from, or "".
 	Root string

@@ -19,8 +19,10 @@ type workTree struct {
 
 	// pending has the files that no known commit holds; see [workTree.unsaved].
 	pending []*file
-	stashes [][]*file
-	commits []*commit
+	// reported has the files that the latest git status showed as changed, and of which nothing else is known.
+	reported []Item
+	stashes  [][]*file
+	commits  []*commit
 	// hashes marks the commits that were seen.
 	hashes map[string]bool
 	// pushes has the step that stands as the latest push of each branch.
@@ -29,6 +31,16 @@ type workTree struct {
 	usesGit bool
 	// hasTrial reports that another was set up in a folder that is not spelled out.
 	hasTrial bool
+	// requestedIn is the message of the latest request.
+	requestedIn int
+}
+
+// movedOnIn returns the message of the latest request or commit.
+func (t *workTree) movedOnIn() int {
+	if n := len(t.commits); n > 0 {
+		return max(t.requestedIn, t.commits[n-1].Seq)
+	}
+	return t.requestedIn
 }
 
 // mostFollowed bounds the uncommitted files, and the commits, that a git command is applied to.
@@ -81,6 +93,7 @@ func (t *workTree) touch(path string, seq int) *file {
 		t.files, t.byPath[path] = append(t.files, f), f
 	}
 	f.Seq = seq
+	t.dropReported(path)
 	t.list(path)
 	return f
 }

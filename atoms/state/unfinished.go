@@ -4,7 +4,7 @@ import "slices"
 
 // Unfinished sums up what the log leaves open.
 type Unfinished struct {
-	// Request reports that the last turn has not ended, and Answered that it has.
+	// Request reports that the last turn has not ended, and Answered that it has, and that only the user can start another.
 	Request, Answered bool
 	// Todos counts those that are open in a list that is up to date, and Failures the checks
 	// of the work at hand that nothing has run again.
@@ -20,7 +20,7 @@ func (s *State) Unfinished() Unfinished {
 	u := Unfinished{Todos: s.Lost.OpenTodos, Untried: s.untriedFiles()}
 	if len(s.Turns) > 0 {
 		u.Request = s.Turns[len(s.Turns)-1].Reply == None
-		u.Answered = !u.Request
+		u.Answered = !u.Request && !s.mayGoOn(s.Turns[len(s.Turns)-1].Reply)
 	}
 	for _, todo := range s.Todos {
 		if facts := &s.Passages[todo.Title].Facts; facts.Progress != Done && !facts.Dated {
@@ -43,6 +43,19 @@ func (s *State) Unfinished() Unfinished {
 		}
 	}
 	return u
+}
+
+// mayGoOn reports whether the host has spoken after a reply, or may do so when a job of the work at hand ends.
+func (s *State) mayGoOn(reply int) bool {
+	if n := len(s.Notices); n > 0 && s.Notices[n-1].Passage > reply {
+		return true
+	}
+	for i := len(s.Steps) - 1; i >= 0 && s.IsLive(s.Passages[s.Steps[i].Call].Seq); i-- {
+		if s.Passages[s.Steps[i].Call].Facts.Outcome == Background {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *State) untriedFiles() int {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/structural-compression/continuum/atoms/state"
 	"github.com/structural-compression/continuum/internal/fixture"
+	"github.com/structural-compression/continuum/transcript"
 )
 
 func TestWhatIsUnfinishedIsCounted(t *testing.T) {
@@ -28,4 +29,22 @@ func TestWhatIsUnfinishedIsCounted(t *testing.T) {
 
 	c.Run("go test ./money", "ok  \tmoney\t0.01s").Assistant("It rounds to even now.")
 	want("after the reply", state.Unfinished{Answered: true, Uncommitted: 2, Unpushed: 1})
+}
+
+func TestNobodyWaitsForTheUserWhileTheHostMayGoOn(t *testing.T) {
+	const job = "make watch => Command running in background with ID: b7"
+	for name, tc := range map[string]struct {
+		c     *talk
+		waits bool
+	}{
+		"a hook":                {begin().Assistant("Mended.").Say(transcript.Injected, "Stop hook feedback:\nRun the tests."), false},
+		"a hook in a tag":       {begin().Assistant("Mended.").Say(transcript.Injected, "<hook_prompt>Go on.</hook_prompt>"), false},
+		"a job":                 {play(begin(), job).Assistant("Mended."), false},
+		"an earlier turn's job": {play(begin(), job).Assistant("It runs.").User("Thanks.").Assistant("Glad to help."), true},
+		"a reminder":            {begin().Assistant("Mended.").Say(transcript.Injected, "<system-reminder>It is May.</system-reminder>"), true},
+	} {
+		if u := build(tc.c).Unfinished(); u.Answered != tc.waits || u.Request {
+			t.Errorf("%s: %+v", name, u)
+		}
+	}
 }

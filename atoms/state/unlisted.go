@@ -39,7 +39,18 @@ func (r *record) editsUnseen(index int) bool {
 	if (isRun || !isSpelledOut) && text.ContainsAny(call, writings...) {
 		return true
 	}
+	if slices.ContainsFunc(commands, func(c shell.Command) bool { return r.mayHaveWritten(index, c) }) {
+		return true
+	}
 	return !isSpelledOut && text.ContainsAny(call, "sed -i", "perl -pi") || slices.ContainsFunc(commands, choosesFiles)
+}
+
+// mayHaveWritten reports whether a command writes to the project in a branch, and nothing shows whether that was taken.
+func (r *record) mayHaveWritten(index int, c shell.Command) bool {
+	return c.Reach == shell.Maybe && c.Unless == "" && slices.ContainsFunc(c.Effects(), func(effect shell.Effect) bool {
+		file := r.pathOf(r.folderOf(index, c), effect.Path)
+		return effect.Op == shell.Write && file != "" && !r.isOutside(file)
+	})
 }
 
 // onlyReads reports whether a task went to one of Claude Code's agents that may change nothing.

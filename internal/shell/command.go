@@ -19,6 +19,8 @@ type Command struct {
 	// empty for that folder itself, or [Unknown].
 	Dir   string
 	Reach Reach
+	// Unless is what the script prints in place of running it, as in "test && echo Unless || command", or "".
+	Unless string
 	// Decisive reports that the script fails if the command does.
 	Decisive bool
 	// Piped reports that it reads another command's output.

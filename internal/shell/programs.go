@@ -52,8 +52,8 @@ func (c Command) HandlesText() bool {
 	return c.Words[0] == "test"
 }
 
-// isSilent reports whether c prints nothing when it succeeds.
-func (c Command) isSilent() bool {
+// IsSilent reports whether c prints nothing when it succeeds.
+func (c Command) IsSilent() bool {
 	switch c.Program() {
 	case "cd", "set", "true", "sleep", "[":
 		return true

@@ -45,7 +45,7 @@ func (s Script) OnlyLooks() bool {
 
 // IsSilent reports whether s was understood, and prints nothing when all goes well.
 func (s Script) IsSilent() bool {
-	return len(s.Commands) > 0 && !slices.ContainsFunc(s.Commands, func(c Command) bool { return !c.isSilent() })
+	return len(s.Commands) > 0 && !slices.ContainsFunc(s.Commands, func(c Command) bool { return !c.IsSilent() })
 }
 
 // Runs reports whether some command of s [Command.Is] program with the operands.

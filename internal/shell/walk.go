@@ -186,7 +186,12 @@ func (w *walker) binary(node *syntax.BinaryCmd, s scope) string {
 		return w.statement(node.Y, s.reachedIf(w.reachAfter(first, s)))
 	case syntax.OrStmt:
 		s.dir = w.statement(node.X, s.masked())
-		return w.statement(node.Y, s.reachedIf(Maybe).masked())
+		second := len(w.commands)
+		dir := w.statement(node.Y, s.reachedIf(Maybe).masked())
+		if s.reach == Always && s.decisive && second > first && isPlainChain(node.X) && isPlainChain(node.Y) {
+			markAlternative(w.commands[second-1], w.commands[second:])
+		}
+		return dir
 	default:
 		left := s
 		left.decisive = s.decisive && w.pipefail
@@ -194,6 +199,35 @@ func (w *walker) binary(node *syntax.BinaryCmd, s scope) string {
 		w.inSubshell(func() { w.statement(node.X, left) })
 		w.inSubshell(func() { w.statement(node.Y, s) })
 		return s.dir
+	}
+}
+
+// isPlainChain reports whether a statement is only simple commands joined by "&&", in parentheses or not.
+func isPlainChain(statement *syntax.Stmt) bool {
+	if statement.Negated || statement.Background {
+		return false
+	}
+	switch node := statement.Cmd.(type) {
+	case *syntax.CallExpr:
+		return true
+	case *syntax.BinaryCmd:
+		return node.Op == syntax.AndStmt && isPlainChain(node.X) && isPlainChain(node.Y)
+	case *syntax.Subshell:
+		return len(node.Stmts) == 1 && isPlainChain(node.Stmts[0])
+	}
+	return false
+}
+
+// markAlternative notes the words of an echo in the commands that run if it does not, as far as they cannot fail in silence.
+func markAlternative(echo Command, instead []Command) {
+	if !echo.Is("echo") || len(echo.Words) != 2 || len(echo.Outputs) > 0 || !IsLiteral(echo.Words[1]) || strings.Contains(echo.Words[1], `\`) {
+		return
+	}
+	for i := range instead {
+		instead[i].Unless = echo.Words[1]
+		if !instead[i].Is("echo") && !instead[i].Is("printf") {
+			return
+		}
 	}
 }
 

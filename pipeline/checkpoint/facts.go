@@ -74,6 +74,7 @@ var clausesOf = [...][]clause[facts]{
 	},
 	state.File: {
 		fateClause,
+		flag("changed according to git status", func(f *facts) *bool { return &f.Reported }),
 		word("moved from ", func(f *facts) *string { return &f.From }),
 		count("edit", "", func(f *facts) *int { return &f.Edits }),
 		unlistedEdits,

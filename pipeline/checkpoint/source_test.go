@@ -74,6 +74,8 @@ func step(c *fixture.Conversation, r *rand.Rand, todos *int) {
 		func() { c.Call("Task", "description", "Fix the totals").Result("Done.") },
 		func() { c.Run("git commit -qam quiet", "") },
 		func() { c.Run("git status --short", " M cart/part1.go") },
+		func() { c.Run("cd /srv/shop && git status --short", " M go.sum\n M cart/part2.go\n?? cart/part3.go") },
+		func() { c.Run("git rm "+file, "Exit code 0") },
 		func() { c.Run("git push", "To example.com:shop.git\n   1111111..2222222  main -> main") },
 		func() { c.Run("git commit -am all", fmt.Sprintf("[main %07x] all\n 9 files changed", 0xa00000+n)) },
 		func() { commit() },
