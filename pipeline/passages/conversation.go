@@ -3,6 +3,9 @@ package passages
 import (
 	"fmt"
 	"math"
+	"slices"
+
+	"github.com/structural-compression/continuum/internal/parallel"
 )
 
 // A Speaker is the source of a block.
@@ -42,9 +45,12 @@ type Conversation struct {
 
 // traits are what is known of a block. The numbers are logarithms.
 type traits struct {
-	speaker                         Speaker
-	age, length, size, edge, copies float64
+	speaker                          Speaker
+	age, turns, length, edge, copies float64
 }
+
+// typicalTokens is the length of a block that its traits count from.
+const typicalTokens = 20
 
 // NewConversation indexes blocks, which are in their original order.
 func NewConversation(blocks []Block) (*Conversation, error) {
@@ -58,21 +64,38 @@ func NewConversation(blocks []Block) (*Conversation, error) {
 	c := &Conversation{index: NewIndex(texts), traits: make([]traits, len(blocks))}
 	copies := c.index.copies()
 	starts := textStarts(blocks)
-	for t, start := range starts[:len(starts)-1] {
+	requests := 0 // after the text in hand
+	for t, start := range slices.Backward(starts[:len(starts)-1]) {
 		end := starts[t+1]
 		for i := start; i < end; i++ {
 			c.traits[i] = traits{
 				speaker: blocks[i].Speaker,
 				age:     math.Log1p(float64(newest) - float64(blocks[i].Message)),
-				length:  math.Log(c.index.costs[i]),
-				size:    math.Log(float64(end - start)),
+				turns:   math.Log1p(float64(requests)),
+				length:  math.Log(c.index.costs[i] / typicalTokens),
 				edge:    math.Log1p(float64(min(i-start, end-1-i))),
 				copies:  math.Log(copies[i]),
 			}
 		}
+		if blocks[start].Speaker == User {
+			requests++
+		}
 	}
-	c.springs = c.index.appendSimilar(structuralSprings(blocks, starts), func(i int) bool { return blocks[i].Speaker.inDialogue() })
+	c.springs = slices.Concat(structuralSprings(blocks, starts), similarSprings(blocks, c.index.rootSets()))
 	return c, nil
+}
+
+// similarSprings joins dialogue to what is most like it, in dialogue and in the tools' text.
+func similarSprings(blocks []Block, roots rootSets) []spring {
+	said := func(i int) bool { return blocks[i].Speaker.inDialogue() }
+	ofTool := func(i int) bool { return blocks[i].Speaker == Call || blocks[i].Speaker == Output }
+	families := []likeness{
+		{family: springSimilar, from: said, to: said, neighbours: 3},
+		{family: springMention, from: said, to: ofTool, neighbours: 1},
+	}
+	springs := make([][]spring, len(families))
+	parallel.Each(len(families), func(k int) { springs[k] = families[k].springs(roots) })
+	return slices.Concat(springs...)
 }
 
 // textStarts returns the first block of each text, and then the number of blocks.

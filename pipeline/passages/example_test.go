@@ -35,7 +35,7 @@ func Example() {
 	// Leave the plug out until spring.
 }
 
-// The reply shares no word with the question, and is found through the request.
+// The request matches the question. Its reply, which shares no word with it, comes next.
 func ExampleRank() {
 	blocks := []passages.Block{
 		{Text: "Which glaze suits the teapots?", Message: 1, Speaker: passages.User},
@@ -47,6 +47,12 @@ func ExampleRank() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(chances[1] > 100*chances[3])
-	// Output: true
+	for i, chance := range chances {
+		if chance > 0.001 {
+			fmt.Println(blocks[i].Text)
+		}
+	}
+	// Output:
+	// Which glaze suits the teapots?
+	// Celadon, since it never crazes.
 }

@@ -40,7 +40,11 @@ func NewIndex(texts []string) *Index {
 	b := indexer{ix: ix, places: map[string]int32{}, spellings: map[string][]int32{}, firsts: make(map[uint64]int, n)}
 	for i, text := range texts {
 		for spelling := range spellings(text) {
-			ix.words = append(ix.words, b.wordsOf(spelling)...)
+			if isPlain(spelling) {
+				ix.words = append(ix.words, b.placeOf(spelling))
+			} else {
+				ix.words = append(ix.words, b.wordsOf(spelling)...)
+			}
 		}
 		b.endPassage(i)
 		ix.costs[i] = max(1, math.Ceil(tokens.Floor(text)))
@@ -62,20 +66,25 @@ func (b *indexer) wordsOf(spelling string) []int32 {
 		return known
 	}
 	for word := range words(spelling) {
-		place, met := b.places[word]
-		if !met {
-			place = int32(len(b.ix.vocabulary))
-			b.places[word] = place
-			b.ix.vocabulary = append(b.ix.vocabulary, word)
-			b.ix.stop = append(b.ix.stop, english.IsStopWord(word))
-		}
-		known = append(known, place)
+		known = append(known, b.placeOf(word))
 	}
 	const longestWord = 32 // a longer spelling is a hash or an unspaced sentence, and will not recur
 	if len(spelling) <= longestWord {
 		b.spellings[spelling] = known
 	}
 	return known
+}
+
+// placeOf returns the place of a word in the vocabulary, to which it adds a new one.
+func (b *indexer) placeOf(word string) int32 {
+	place, met := b.places[word]
+	if !met {
+		place = int32(len(b.ix.vocabulary))
+		b.places[word] = place
+		b.ix.vocabulary = append(b.ix.vocabulary, word)
+		b.ix.stop = append(b.ix.stop, english.IsStopWord(word))
+	}
+	return place
 }
 
 func (b *indexer) endPassage(i int) {

@@ -15,6 +15,14 @@ type match struct {
 	// share is the part of the query that a passage holds, weighted by rarity. What
 	// no passage holds is left out.
 	share []float64
+	// terms holds the query's terms that some passage holds.
+	terms []term
+}
+
+// A term of a query has a rarity, its inverse document frequency.
+type term struct {
+	rarity  float64
+	holders []posting
 }
 
 // BM25 returns the Okapi BM25 score of each passage for the query, with k₁ = 1.2
@@ -56,7 +64,7 @@ type posting struct{ passage, count int }
 // the vocabulary stands for, or −1, and lengthOf the length of a passage.
 func (ix *Index) matchKeys(keys int, keyOf, lengthOf func(int) int) match {
 	const k1, b = 1.2, 0.75
-	m := match{make([]float64, len(ix.costs)), make([]float64, len(ix.costs))}
+	m := match{bm25: make([]float64, len(ix.costs)), share: make([]float64, len(ix.costs))}
 	n, total, whole := float64(len(ix.costs)), 0.0, 0.0
 	for i := range ix.costs {
 		total += float64(lengthOf(i))
@@ -67,6 +75,7 @@ func (ix *Index) matchKeys(keys int, keyOf, lengthOf func(int) int) match {
 		}
 		rarity := math.Log(1 + (n-float64(len(holders))+0.5)/(float64(len(holders))+0.5))
 		whole += rarity
+		m.terms = append(m.terms, term{rarity, holders})
 		for _, p := range holders {
 			count, length := float64(p.count), float64(lengthOf(p.passage))*n/total
 			m.bm25[p.passage] += rarity * count * (k1 + 1) / (count + k1*(1-b+b*length))

@@ -25,6 +25,7 @@ func Rank(ctx context.Context, blocks []Block, question string) ([]float64, erro
 // A Question has been matched against one [Conversation].
 type Question struct {
 	match
+	best float64 // BM25 score
 	// What it asks about, whether or not the answer uses those words.
 	user, command, why, latest bool
 }
@@ -32,6 +33,7 @@ type Question struct {
 // Ask matches a question against c.
 func (c *Conversation) Ask(text string) *Question {
 	q := &Question{match: c.index.match(text)}
+	q.best = q.peak()
 	for word := range words(text) {
 		switch word {
 		case "user", "用户":
@@ -49,10 +51,10 @@ func (c *Conversation) Ask(text string) *Question {
 
 // Rank is like the function [Rank], with other weights.
 func (c *Conversation) Rank(ctx context.Context, q *Question, w Weights) ([]float64, error) {
-	if len(c.traits) == 0 || q.peak() == 0 && !q.user {
+	if len(c.traits) == 0 || q.best == 0 && !q.user {
 		return nil, ErrNoMatch
 	}
-	system, err := c.factor(ctx, &w, kkt.Auto{})
+	system, err := c.factor(ctx, &w, kkt.Auto{Solves: q.cases()})
 	if err != nil {
 		return nil, err
 	}
@@ -60,12 +62,12 @@ func (c *Conversation) Rank(ctx context.Context, q *Question, w Weights) ([]floa
 	return r.chances, err
 }
 
-// factor prepares to solve the blocks' springs, on a foundation of stiffness 1.
+// factor prepares to solve the blocks' springs, on their foundation.
 func (c *Conversation) factor(ctx context.Context, w *Weights, solver kkt.Solver) (*kkt.System, error) {
 	structure := fem.New(len(c.traits))
 	structure.Reserve(0, len(c.springs))
 	for i := range c.traits {
-		structure.Ground(i, 1)
+		structure.Ground(i, c.ground(i, w))
 	}
 	stiffness := w.stiffnesses()
 	for _, s := range c.springs {
@@ -78,6 +80,12 @@ func (c *Conversation) factor(ctx context.Context, w *Weights, solver kkt.Solver
 	return kkt.Factor(ctx, assembled.K, nil, solver)
 }
 
+// ground returns the stiffness of the foundation under block i. A longer block takes more
+// load to move.
+func (c *Conversation) ground(i int, w *Weights) float64 {
+	return math.Exp(w[groundLength] * c.traits[i].length)
+}
+
 func (w *Weights) stiffnesses() (k Weights) {
 	for family := springWithin; family < firstFeature; family++ {
 		k[family] = math.Exp(w[family])
@@ -85,37 +93,58 @@ func (w *Weights) stiffnesses() (k Weights) {
 	return k
 }
 
-// A response holds the steps from a question to its chances, by block.
+// Each term of a question is a load case of its own. Past mostCases they share, so that
+// a long question costs no more.
+const mostCases = 12
+
+func (q *Question) cases() int { return min(len(q.terms), mostCases) }
+
+// load returns the force of a term on a block that holds it.
+func (c *Conversation) load(t term, block int, w *Weights) float64 {
+	return math.Exp(w[loadScale] + w[loadRarity]*t.logRarity() + w[loadLength]*c.traits[block].length)
+}
+
+// logRarity is 0 for a term that about one block in fifty holds.
+func (t term) logRarity() float64 { return math.Log(t.rarity / 4) }
+
+// saturated returns how far a displacement covers its term, from 0 to 1. With that limit, a
+// place near all the terms of a question beats one that repeats a single term.
+func saturated(u float64) float64 { return u / (1 + u) }
+
+// A response holds the solution of each load case, and the chance of each block.
 type response struct {
-	loads, u []float64
-	levels   []float64 // u over its peak, plus the floor
-	chances  []float64
+	cases   []*kkt.Solution
+	chances []float64
 }
 
 // respond loads the structure with a question, solves it, and scores the blocks.
 func (c *Conversation) respond(ctx context.Context, system *kkt.System, q *Question, w *Weights) (response, error) {
-	n := len(c.traits)
-	r := response{loads: make([]float64, n), levels: make([]float64, n), chances: make([]float64, n)}
-	best := q.peak()
-	for i, score := range q.bm25 {
-		if score > 0 {
-			r.loads[i] = math.Pow(score/best, w[loadPower])
+	loads := make([][]float64, q.cases())
+	for k := range loads {
+		loads[k] = make([]float64, len(c.traits))
+	}
+	for k, t := range q.terms {
+		for _, p := range t.holders {
+			loads[k%mostCases][p.passage] += c.load(t, p.passage, w)
 		}
 	}
-	solution, err := system.Solve(ctx, r.loads, nil)
+	cases, err := system.SolveMany(ctx, loads, nil)
 	if err != nil {
 		return response{}, err
 	}
-	r.u = solution.U
-	peak, floor := max(floats.Max(r.u), math.SmallestNonzeroFloat64), math.Exp(w[responseFloor])
+	scores := make([]float64, len(c.traits))
 	var features Weights
-	for i, u := range r.u {
-		r.levels[i] = max(u, 0)/peak + floor
+	for i := range scores {
 		c.describe(&features, i, q)
-		r.chances[i] = w[responseGain]*math.Log(r.levels[i]) + floats.Dot(w[firstFeature:], features[firstFeature:])
+		scores[i] = floats.Dot(w[firstFeature:], features[firstFeature:])
 	}
-	softmax(r.chances)
-	return r, nil
+	for _, solution := range cases {
+		for i, u := range solution.U {
+			scores[i] += w[coverageGain] * saturated(u)
+		}
+	}
+	softmax(scores)
+	return response{cases, scores}, nil
 }
 
 // describe sets the features of block i.
@@ -125,7 +154,13 @@ func (c *Conversation) describe(x *Weights, i int, q *Question) {
 	x[byReply] = indicator(t.speaker == Reply)
 	x[byCommentary] = indicator(t.speaker == Commentary)
 	x[byHost] = indicator(t.speaker == Host)
-	x[ofAge], x[ofLength], x[ofSize], x[ofEdge], x[ofCopies] = t.age, t.length, t.size, t.edge, t.copies
+	x[ofAge], x[ofTurns], x[ofLength], x[ofEdge], x[ofCopies] = t.age, t.turns, t.length, t.edge, t.copies
+	x[ofMatch], x[ofBM25] = 0, 0
+	if q.bm25[i] > 0 {
+		const faint = 0.02 // of the best score, squared
+		relative := q.bm25[i] / q.best
+		x[ofMatch], x[ofBM25] = 1, math.Log1p(relative*relative/faint)
+	}
 	x[ofShare] = q.share[i] * q.share[i] * q.share[i]
 	x[userAsked] = indicator(q.user) * x[byUser]
 	x[callAsked] = indicator(q.command && t.speaker == Call)

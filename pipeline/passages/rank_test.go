@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -25,8 +26,7 @@ func workshop(middle ...Block) (blocks []Block, first int) {
 	return blocks, first
 }
 
-// place returns how many blocks rank above the given one.
-func place(t *testing.T, blocks []Block, question string, w Weights, block int) int {
+func rank(t *testing.T, blocks []Block, question string, w Weights) []float64 {
 	t.Helper()
 	c, err := NewConversation(blocks)
 	if err != nil {
@@ -36,6 +36,13 @@ func place(t *testing.T, blocks []Block, question string, w Weights, block int) 
 	if err != nil || math.Abs(floats.Sum(chances)-1) > 1e-9 {
 		t.Fatalf("the chances add up to %v, error %v", floats.Sum(chances), err)
 	}
+	return chances
+}
+
+// place returns how many blocks rank above the given one.
+func place(t *testing.T, blocks []Block, question string, w Weights, block int) int {
+	t.Helper()
+	chances := rank(t, blocks, question, w)
 	return floats.Count(func(chance float64) bool { return chance > chances[block] }, chances)
 }
 
@@ -52,14 +59,59 @@ func TestSpringsFindAnAnswerThatSharesNoWord(t *testing.T) {
 	}
 }
 
-func TestSimilarBlocksAreJoinedAcrossTheConversation(t *testing.T) {
-	blocks, _ := workshop(Block{Text: "The thermocouple drifts, which explains the overfiring.", Message: 50, Speaker: Reply})
-	blocks[4].Text = "Ordered a platinum thermocouple, as ours drifts."
+func TestBlocksWithRareWordsInCommonAreJoinedAcrossTheConversation(t *testing.T) {
+	const question = "What explains the overfiring of the kiln?"
+	for family, block := range map[Weight]int{springSimilar: 4, springMention: 5} {
+		blocks, _ := workshop(Block{Text: "The thermocouple drifts, which explains the kiln's overfiring.", Message: 50, Speaker: Reply})
+		blocks[block].Text = "Ordered a platinum thermocouple, as ours drifts."
+		w := DefaultWeights()
+		with := rank(t, blocks, question, w)
+		w[family] = math.Inf(-1)
+		without := rank(t, blocks, question, w)
+		const unrelated = 20
+		if gain := with[block] / with[unrelated] / (without[block] / without[unrelated]); gain < 1.3 {
+			t.Errorf("%v raises its chance %.1f times", family, gain)
+		}
+	}
+}
+
+func TestBeingNearEveryTermBeatsBeingNearOneTwice(t *testing.T) {
+	blocks, _ := workshop()
+	const nearBoth, nearOne = 20, 60
+	for i, text := range map[int]string{nearBoth - 1: "cobalt", nearBoth + 1: "lustre", nearOne - 1: "cobalt", nearOne + 1: "cobalt", 1: "lustre", 3: "lustre"} {
+		blocks[i].Text = text
+	}
 	w := DefaultWeights()
-	with := place(t, blocks, "What caused the overfiring?", w, 4)
-	w[springSimilar] = math.Inf(-1)
-	if without := place(t, blocks, "What caused the overfiring?", w, 4); 2*with > without {
-		t.Errorf("%d blocks rank above it, and %d without those springs", with, without)
+	w[ofAge] = 0
+	if both, one := place(t, blocks, "cobalt lustre", w, nearBoth), place(t, blocks, "cobalt lustre", w, nearOne); both >= one {
+		t.Errorf("%d blocks rank above the one near both terms, and %d above the other", both, one)
+	}
+}
+
+// shelves returns a question that names the workshop's first n shelves.
+func shelves(n int) string {
+	var question strings.Builder
+	for i := range n {
+		fmt.Fprintf(&question, "shelf%d ", i)
+	}
+	return question.String()
+}
+
+func TestEveryTermOfALongQuestionCounts(t *testing.T) {
+	blocks, _ := workshop()
+	for asked := mostCases; asked < mostCases+8; asked++ {
+		last := 2 * asked // the block of the shelf that is added
+		with, without := rank(t, blocks, shelves(asked+1), DefaultWeights()), rank(t, blocks, shelves(asked), DefaultWeights())
+		if with[last] < 1.3*without[last] {
+			t.Errorf("shelf %d has the chance %.3g, and %.3g if it is not named", asked, with[last], without[last])
+		}
+	}
+}
+
+func TestAQuestionAboutTheUserNeedsNoMatch(t *testing.T) {
+	blocks, first := workshop(Block{Text: "Glaze the teapots.", Message: 50, Speaker: User})
+	if above := place(t, blocks, "What does the user want?", DefaultWeights(), first); above > 0 {
+		t.Errorf("%d blocks rank above the request", above)
 	}
 }
 
@@ -89,17 +141,25 @@ func TestGradientAgreesWithFiniteDifferences(t *testing.T) {
 		Block{Text: "the glaze is wet", Message: 50, Speaker: User, Lead: 1},
 		Block{Text: "and it smears", Message: 50, Speaker: User, Lead: 2},
 		Block{Text: "Dusting the wet glaze now.", Message: 51, Speaker: Commentary},
-		Block{Text: "call run command: dust", Message: 51, Speaker: Call},
+		Block{Text: "call run command: dust shelf5 glaze", Message: 51, Speaker: Call},
 		Block{Text: "moved 3 jars", Message: 52, Speaker: Host})
 	c, err := NewConversation(blocks)
 	if err != nil {
 		t.Fatal(err)
 	}
-	questions := []Labelled{{c.Ask("Why did the user want the glaze last?"), []int{first + 1}}, {c.Ask("Which command dusted?"), []int{first + 4, 2}}}
+	questions := []Labelled{
+		{c.Ask("Why did the user want the glaze last?"), []int{first + 1}},
+		{c.Ask("Which command dusted?"), []int{first + 4, 2}},
+		{c.Ask(shelves(mostCases + 3)), []int{first}},
+	}
 	w := NeutralWeights()
-	_, gradient, err := c.Loss(t.Context(), questions, w)
+	_, gradients, err := c.Loss(t.Context(), questions, w)
 	if err != nil {
 		t.Fatal(err)
+	}
+	var gradient Weights
+	for _, g := range gradients {
+		floats.Add(gradient[:], g[:])
 	}
 	for k := range weightCount {
 		const h = 1e-5

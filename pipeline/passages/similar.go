@@ -7,8 +7,6 @@ import (
 )
 
 const (
-	// neighbours is how many similar passages each is joined to.
-	neighbours = 5
 	// leastCosine is the similarity below which passages are not joined.
 	leastCosine = 0.1
 	// mostHolders keeps the search linear: a commoner word brings no passages together.
@@ -17,101 +15,135 @@ const (
 	rootLength = 6
 )
 
-// An entry is the weight of a word in a passage, seen from either.
-type entry struct {
-	other  int
-	weight float64
+// A likeness is a family of springs between passages with rare words in common. It joins
+// each passage of from to so many of to, those that are most like it.
+type likeness struct {
+	family     Weight
+	from, to   func(passage int) bool
+	neighbours int
 }
 
-// appendSimilar joins each chosen passage to the chosen ones that are most like it,
-// with the cosine of their tf-idf vectors as the strength.
-func (ix *Index) appendSimilar(springs []spring, chosen func(int) bool) []spring {
-	byPassage, byRoot := ix.vectors(chosen)
-	cosines := make([]float64, len(ix.costs))
-	var met []int
-	var nearest []entry
-	first := len(springs)
-	for i, vector := range byPassage {
+// springs returns the family's springs. A spring's strength is the cosine between the
+// passages' sets of roots, each root weighted by its rarity among from and to.
+func (l likeness) springs(roots rootSets) (springs []spring) {
+	squares, norms, holders := l.space(roots)
+	products := make([]float64, len(norms))
+	var met []int32
+	var nearest []neighbour
+	for i := range norms {
+		if !l.from(i) {
+			continue
+		}
 		met, nearest = met[:0], nearest[:0]
-		for _, root := range vector {
-			for _, holder := range byRoot[root.other] {
-				if cosines[holder.other] == 0 {
-					met = append(met, holder.other)
+		for _, root := range roots.of(i) {
+			for _, j := range holders[root] {
+				if products[j] == 0 {
+					met = append(met, j)
 				}
-				cosines[holder.other] += root.weight * holder.weight
+				products[j] += squares[root]
 			}
 		}
 		for _, j := range met {
-			if j != i && cosines[j] > leastCosine {
-				nearest = append(nearest, entry{j, cosines[j]})
+			if cosine := products[j] / (norms[i] * norms[j]); int(j) != i && cosine > leastCosine {
+				nearest = l.admit(nearest, neighbour{int(j), cosine})
 			}
-			cosines[j] = 0
+			products[j] = 0
 		}
-		slices.SortFunc(nearest, func(a, b entry) int { return cmp.Or(cmp.Compare(b.weight, a.weight), a.other-b.other) })
-		for _, near := range nearest[:min(len(nearest), neighbours)] {
-			springs = append(springs, spring{min(i, near.other), max(i, near.other), springSimilar, near.weight})
+		for _, near := range nearest {
+			springs = append(springs, spring{min(i, near.passage), max(i, near.passage), l.family, near.cosine})
 		}
 	}
 	// Two passages that chose each other have one spring.
-	added := springs[first:]
-	slices.SortFunc(added, func(s, t spring) int { return cmp.Or(s.a-t.a, s.b-t.b) })
-	return springs[:first+len(slices.CompactFunc(added, func(s, t spring) bool { return s.a == t.a && s.b == t.b }))]
+	slices.SortFunc(springs, func(s, t spring) int { return cmp.Or(s.a-t.a, s.b-t.b) })
+	return slices.CompactFunc(springs, func(s, t spring) bool { return s.a == t.a && s.b == t.b })
 }
 
-// vectors returns the unit tf-idf vectors of the chosen passages, by passage and by
-// root, without the roots that join nothing.
-func (ix *Index) vectors(chosen func(int) bool) (byPassage, byRoot [][]entry) {
-	holders, n := ix.rootPostings(chosen)
-	weight := func(root []posting, p posting) float64 {
-		return (1 + math.Log(float64(p.count))) * math.Log(float64(n+1)/float64(len(root)))
-	}
-	squares := make([]float64, len(ix.costs))
-	for _, root := range holders {
-		for _, p := range root {
-			w := weight(root, p)
-			squares[p.passage] += w * w
-		}
-	}
-	byPassage, byRoot = make([][]entry, len(ix.costs)), make([][]entry, len(holders))
-	for r, root := range holders {
-		if len(root) < 2 || len(root) > mostHolders {
-			continue
-		}
-		for _, p := range root {
-			w := weight(root, p) / math.Sqrt(squares[p.passage])
-			byPassage[p.passage] = append(byPassage[p.passage], entry{r, w})
-			byRoot[r] = append(byRoot[r], entry{p.passage, w})
-		}
-	}
-	return byPassage, byRoot
+type neighbour struct {
+	passage int
+	cosine  float64
 }
 
-// rootPostings returns the chosen passages that hold each root, and how many are chosen.
-func (ix *Index) rootPostings(chosen func(int) bool) (holders [][]posting, n int) {
-	roots := map[string]int32{}
-	rootByPlace := make([]int32, len(ix.vocabulary)) // counted from 1
+// admit puts a candidate in its place among the nearest, and drops one too many. Of two
+// that tie, the later passage is nearer.
+func (l likeness) admit(nearest []neighbour, candidate neighbour) []neighbour {
+	place := slices.IndexFunc(nearest, func(n neighbour) bool {
+		return candidate.cosine > n.cosine || candidate.cosine == n.cosine && candidate.passage > n.passage
+	})
+	if place < 0 {
+		place = len(nearest)
+	}
+	nearest = slices.Insert(nearest, place, candidate)
+	return nearest[:min(len(nearest), l.neighbours)]
+}
+
+// space returns the squared weight of each root, the norm of each passage, and for each
+// root that can make a spring, the passages of to that hold it.
+func (l likeness) space(roots rootSets) (squares, norms []float64, holders [][]int32) {
+	var members []int
+	counts, sought := make([]int32, roots.count), make([]bool, roots.count)
+	norms = make([]float64, len(roots.starts)-1)
+	for i := range norms {
+		if from := l.from(i); from || l.to(i) {
+			members = append(members, i)
+			for _, root := range roots.of(i) {
+				counts[root]++
+				sought[root] = sought[root] || from
+			}
+		}
+	}
+	squares, holders = make([]float64, roots.count), make([][]int32, roots.count)
+	for root, count := range counts {
+		if count > 0 {
+			rarity := math.Log(float64(len(members)+1) / float64(count))
+			squares[root] = rarity * rarity
+		}
+	}
+	for _, i := range members {
+		to := l.to(i)
+		for _, root := range roots.of(i) {
+			norms[i] += squares[root]
+			if to && sought[root] && counts[root] <= mostHolders {
+				holders[root] = append(holders[root], int32(i))
+			}
+		}
+		norms[i] = math.Sqrt(norms[i])
+	}
+	return squares, norms, holders
+}
+
+// rootSets holds the distinct roots of each passage, as numbers below count.
+type rootSets struct {
+	roots  []int32
+	starts []int
+	count  int
+}
+
+func (r rootSets) of(passage int) []int32 { return r.roots[r.starts[passage]:r.starts[passage+1]] }
+
+// rootSets leaves out the stop words.
+func (ix *Index) rootSets() rootSets {
+	numbers, rootByPlace := make(map[string]int32, len(ix.vocabulary)), make([]int32, len(ix.vocabulary))
+	for place, word := range ix.vocabulary {
+		root := rootOf(word)
+		number, met := numbers[root]
+		if !met {
+			number = int32(len(numbers))
+			numbers[root] = number
+		}
+		rootByPlace[place] = number
+	}
+	r := rootSets{make([]int32, 0, len(ix.words)), make([]int, 1, len(ix.starts)), len(numbers)}
+	lastHolder := make([]int, r.count) // counted from 1
 	for i := range ix.costs {
-		if !chosen(i) {
-			continue
-		}
-		n++
 		for _, place := range ix.passage(i) {
-			if ix.stop[place] {
-				continue
+			if root := rootByPlace[place]; !ix.stop[place] && lastHolder[root] <= i {
+				lastHolder[root] = i + 1
+				r.roots = append(r.roots, root)
 			}
-			if rootByPlace[place] == 0 {
-				root := rootOf(ix.vocabulary[place])
-				if roots[root] == 0 {
-					holders = append(holders, nil)
-					roots[root] = int32(len(holders))
-				}
-				rootByPlace[place] = roots[root]
-			}
-			r := rootByPlace[place] - 1
-			holders[r] = withOccurrence(holders[r], i)
 		}
+		r.starts = append(r.starts, len(r.roots))
 	}
-	return holders, n
+	return r
 }
 
 func rootOf(word string) string {

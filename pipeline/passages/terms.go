@@ -37,6 +37,16 @@ var inSpelling = func() (in [256]bool) {
 func isSmall(c byte) bool   { return 'a' <= c && c <= 'z' }
 func isCapital(c byte) bool { return 'A' <= c && c <= 'Z' }
 
+// isPlain reports whether a spelling is a word as it stands.
+func isPlain(spelling string) bool {
+	for i := range len(spelling) {
+		if c := spelling[i]; c >= utf8.RuneSelf || isCapital(c) {
+			return false
+		}
+	}
+	return true
+}
+
 // words yields the words of text, in lower case and without accents. A name in
 // camel case yields its parts too.
 func words(text string) iter.Seq[string] {
