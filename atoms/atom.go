@@ -75,13 +75,13 @@ const (
 	TierStory
 	TierFiles
 	TierCommands
-	TierPlan
+	TierAhead
 	NumTiers
 )
 
 // String returns the name of t.
 func (t Tier) String() string {
-	return [NumTiers]string{"open", "now", "story", "files", "commands", "plan"}[t]
+	return [NumTiers]string{"open", "now", "story", "files", "commands", "ahead"}[t]
 }
 
 // A Pin asks for an atom to be a support, which is kept whatever its load. When supports

@@ -16,7 +16,7 @@ import (
 // builtIn lists the extractors in their order of precedence.
 var builtIn = []Extractor{
 	rules, requests, answers, latestWords, replies, todos, plan, planning, workspace, runningJobs, actions, lastSteps,
-	checks, changedFiles, habits, tellingEdits, citedRecords, excerpts, steps, reports, strays, story, verbatim,
+	checks, changedFiles, habits, tellingEdits, citedRecords, steps, excerpts, reports, strays, story, verbatim,
 }
 
 // A Set is everything that a checkpoint of one span can be made of. It is read-only.

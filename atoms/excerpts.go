@@ -1,10 +1,11 @@
 package atoms
 
 import (
-	"strings"
+	"strconv"
 
 	"github.com/structural-compression/continuum/atoms/layout"
 	"github.com/structural-compression/continuum/atoms/state"
+	"github.com/structural-compression/continuum/internal/text"
 )
 
 // excerpts finds the short pieces of code that a turn under way has read since it last changed or ran anything.
@@ -22,10 +23,20 @@ func excerpts(s *state.State) []Atom {
 			continue
 		}
 		read := state.Span{Passage: step.Result, Range: step.Output}
-		isPreview := strings.HasPrefix(s.Text(read), "<persisted-output>") // of a file too long to show
-		if read.Len() > 0 && read.Len() <= min(room, longest) && !isPreview {
-			atoms, room = append(atoms, quote(Listing, layout.Files, read).pinned(PinIfRoom)), room-read.Len()
+		if read.Len() <= min(room, longest) && startsInsideFile(s.Text(read)) {
+			a := quote(Listing, layout.CurrentWork, read)
+			a.Tier = TierAhead
+			atoms, room = append(atoms, a), room-read.Len()
 		}
 	}
 	return atoms
+}
+
+// startsInsideFile reports whether a listing's lines are numbered, and not from the top.
+func startsInsideFile(listing string) bool {
+	for word := range text.Words(text.Head(listing, 16)) {
+		line, err := strconv.Atoi(word)
+		return err == nil && line > 1
+	}
+	return false
 }

@@ -152,10 +152,12 @@ func replies(s *state.State) []Atom {
 			continue
 		}
 		blocks := prose(s, passage, kindOf(s, passage), layout.Timeline(s, p.Seq))
+		turn := s.TurnAt(p.Seq)
+		isGreeting := turn != state.None && turn < s.Live-1 && isSmallTalk(s, turn) && askedBefore(s, turn) == nil
 		for i := range blocks {
 			isDisproved := p.Seq < failedIn && s.IsLive(p.Seq) && claimsOfSuccess.In(s.Text(blocks[i].Spans[0]))
 			isIdle := onlyNarrates(s, &blocks[i]) || s.Last-p.Seq > lately && isGuess(s, &blocks[i])
-			blocks[i].Dependent = blocks[i].Dependent || isDisproved || isIdle
+			blocks[i].Dependent = blocks[i].Dependent || isDisproved || isIdle || isGreeting
 		}
 		isRecent := s.Last-p.Seq <= 4*lately
 		if s.IsLive(p.Seq) && (givesTurnBack(s, passage) || isRecent) || isRecent && givesTurnBack(s, passage) && hasJustBegun(s) {

@@ -61,7 +61,7 @@ func weighPlan(s *state.State, blocks []Atom) {
 			a.Tier = TierNow
 		}
 		if bearings[i] > finished && !isOver && a.Kind == Request {
-			a.Section, a.Tier = layout.OpenPlan, TierPlan
+			a.Section, a.Tier = layout.OpenPlan, TierAhead
 		}
 	}
 	if !isOver {

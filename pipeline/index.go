@@ -16,8 +16,12 @@ var tierShares = []struct {
 	tier  atoms.Tier
 	share float64
 }{
-	{atoms.TierCommands, 0.04}, {atoms.TierFiles, 0.04}, {atoms.TierNow, 0.25}, {atoms.TierStory, 0.2}, {atoms.TierPlan, 0.3},
+	{atoms.TierCommands, 0.04}, {atoms.TierFiles, 0.04}, {atoms.TierNow, 0.25}, {atoms.TierStory, 0.2}, {atoms.TierAhead, 0.4},
 }
+
+// roomForTiers is the budget, in tokens, below which the shares shrink with it: the less room
+// there is, the more it matters that each token is spent on what has the most worth.
+const roomForTiers = 2000
 
 // fillIndex selects among all the other atoms. They share heads and lead-ins, so their costs
 // depend on what is kept. A quick first selection settles the shares; the text is then measured,
@@ -133,7 +137,7 @@ func (j *job) selectIndex(ctx context.Context, response *condense.Response, sele
 	tierOf := [atoms.NumTiers]int{}
 	if j.cfg.Structure != Reference && !j.focused {
 		for k, t := range tierShares {
-			opts.Caps, tierOf[t.tier] = append(opts.Caps, t.share), k
+			opts.Caps, tierOf[t.tier] = append(opts.Caps, t.share*min(1, opts.Budget/roomForTiers)), k
 		}
 	}
 	tierOf[atoms.TierOpen] = len(opts.Caps)

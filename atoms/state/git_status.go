@@ -9,7 +9,8 @@ import (
 	"github.com/structural-compression/continuum/internal/text"
 )
 
-// noteReported keeps the first few files that a git status shows as changed, and that no edit explains.
+// noteReported keeps the files that a git status shows as changed, and that no edit explains, if they are few.
+// Many are most likely the leftovers of other work.
 func (g gitRun) noteReported() {
 	const most, reach = 8, 8 << 10 // files, bytes
 	if len(g.Operands()) > 0 {
@@ -31,7 +32,8 @@ func (g gitRun) noteReported() {
 			continue
 		}
 		g.tree.reported = append(g.tree.reported, Item{Seq: seq, Speaker: File, Text: file, Facts: Facts{Reported: true, Saved: Uncommitted}})
-		if len(g.tree.reported) == most {
+		if len(g.tree.reported) > most {
+			g.tree.reported = nil
 			return
 		}
 	}

@@ -36,10 +36,12 @@ func TestFilesThatOnlyGitStatusShows(t *testing.T) {
 	}, files)
 }
 
-func TestFewReportedFilesAreKept(t *testing.T) {
-	status := "git status -s => "
-	for i := range 30 {
-		status += fmt.Sprintf(" M f%d.go\n", i)
+func TestReportedFilesAreKeptOnlyIfTheyAreFew(t *testing.T) {
+	for changed, want := range map[int]string{8: "8", 9: "0"} {
+		status := "git status -s => "
+		for i := range changed {
+			status += fmt.Sprintf(" M f%d.go\n", i)
+		}
+		expect(t, status, fmt.Sprint(len(build(play(begin(), status)).Files)), want)
 	}
-	expect(t, "30 files", fmt.Sprint(len(build(play(begin(), status)).Files)), "8")
 }
