@@ -64,25 +64,41 @@ func NewConversation(blocks []Block) (*Conversation, error) {
 	c := &Conversation{index: NewIndex(texts), traits: make([]traits, len(blocks))}
 	copies := c.index.copies()
 	starts := textStarts(blocks)
+	logOf := smallLogs()
 	requests := 0 // after the text in hand
 	for t, start := range slices.Backward(starts[:len(starts)-1]) {
 		end := starts[t+1]
+		age, turns := math.Log1p(float64(newest)-float64(blocks[start].Message)), logOf(1+requests)
 		for i := start; i < end; i++ {
 			c.traits[i] = traits{
 				speaker: blocks[i].Speaker,
-				age:     math.Log1p(float64(newest) - float64(blocks[i].Message)),
-				turns:   math.Log1p(float64(requests)),
-				length:  math.Log(c.index.costs[i] / typicalTokens),
-				edge:    math.Log1p(float64(min(i-start, end-1-i))),
-				copies:  math.Log(copies[i]),
+				age:     age,
+				turns:   turns,
+				length:  logOf(int(c.index.costs[i])) - logOf(typicalTokens),
+				edge:    logOf(1 + min(i-start, end-1-i)),
+				copies:  logOf(int(copies[i])),
 			}
 		}
 		if blocks[start].Speaker == User {
 			requests++
 		}
 	}
-	c.springs = slices.Concat(structuralSprings(blocks, starts), similarSprings(blocks, c.index.rootSets()))
+	c.springs = append(structuralSprings(blocks, starts), similarSprings(blocks, c.index.rootSets())...)
 	return c, nil
+}
+
+// smallLogs returns the natural logarithm for counts, with the small ones in a table.
+func smallLogs() func(int) float64 {
+	var table [128]float64
+	for n := range table {
+		table[n] = math.Log(float64(n))
+	}
+	return func(n int) float64 {
+		if n < len(table) {
+			return table[n]
+		}
+		return math.Log(float64(n))
+	}
 }
 
 // similarSprings joins dialogue to what is most like it, in dialogue and in the tools' text.

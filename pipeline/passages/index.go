@@ -32,12 +32,15 @@ func NewIndex(texts []string) *Index {
 	for _, text := range texts {
 		size += len(text)
 	}
-	const bytesPerWord = 6
+	const bytesPerWord, bytesPerNewWord = 6, 256
 	ix := &Index{
 		costs: make([]float64, n), terms: make([]int32, n), originals: make([]int, n),
 		words: make([]int32, 0, size/bytesPerWord), starts: make([]int, 1, n+1),
 	}
-	b := indexer{ix: ix, places: map[string]int32{}, spellings: map[string][]int32{}, firsts: make(map[uint64]int, n)}
+	b := indexer{
+		ix: ix, firsts: make(map[uint64]int, n),
+		places: make(map[string]int32, size/bytesPerNewWord), spellings: make(map[string][]int32, size/bytesPerNewWord),
+	}
 	for i, text := range texts {
 		for spelling := range spellings(text) {
 			if isPlain(spelling) {

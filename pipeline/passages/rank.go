@@ -1,12 +1,14 @@
 package passages
 
 import (
+	"cmp"
 	"context"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/structural-compression/continuum/fem"
+	"github.com/structural-compression/continuum/internal/parallel"
 	"github.com/structural-compression/continuum/kkt"
 )
 
@@ -54,7 +56,7 @@ func (c *Conversation) Rank(ctx context.Context, q *Question, w Weights) ([]floa
 	if len(c.traits) == 0 || q.best == 0 && !q.user {
 		return nil, ErrNoMatch
 	}
-	system, err := c.factor(ctx, &w, kkt.Auto{Solves: q.cases()})
+	system, err := c.factor(ctx, &w, kkt.Auto{})
 	if err != nil {
 		return nil, err
 	}
@@ -128,7 +130,7 @@ func (c *Conversation) respond(ctx context.Context, system *kkt.System, q *Quest
 			loads[k%mostCases][p.passage] += c.load(t, p.passage, w)
 		}
 	}
-	cases, err := system.SolveMany(ctx, loads, nil)
+	cases, err := solveEach(ctx, system, loads)
 	if err != nil {
 		return response{}, err
 	}
@@ -145,6 +147,14 @@ func (c *Conversation) respond(ctx context.Context, system *kkt.System, q *Quest
 	}
 	softmax(scores)
 	return response{cases, scores}, nil
+}
+
+// solveEach solves for each of the loads. SolveMany would spend one more solve on choosing
+// a method, which so few do not repay.
+func solveEach(ctx context.Context, system *kkt.System, loads [][]float64) ([]*kkt.Solution, error) {
+	solutions, failures := make([]*kkt.Solution, len(loads)), make([]error, len(loads))
+	parallel.Each(len(loads), func(k int) { solutions[k], failures[k] = system.Solve(ctx, loads[k], nil) })
+	return solutions, cmp.Or(failures...)
 }
 
 // describe sets the features of block i.

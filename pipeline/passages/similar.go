@@ -1,7 +1,6 @@
 package passages
 
 import (
-	"cmp"
 	"math"
 	"slices"
 )
@@ -28,9 +27,11 @@ type likeness struct {
 func (l likeness) springs(roots rootSets) (springs []spring) {
 	squares, norms, holders := l.space(roots)
 	products := make([]float64, len(norms))
+	firsts := make([]int, len(norms)) // where the springs of each passage start
 	var met []int32
 	var nearest []neighbour
 	for i := range norms {
+		firsts[i] = len(springs)
 		if !l.from(i) {
 			continue
 		}
@@ -43,19 +44,25 @@ func (l likeness) springs(roots rootSets) (springs []spring) {
 				products[j] += squares[root]
 			}
 		}
+		least := leastCosine
 		for _, j := range met {
-			if cosine := products[j] / (norms[i] * norms[j]); int(j) != i && cosine > leastCosine {
+			if cosine := products[j] / (norms[i] * norms[j]); cosine >= least && int(j) != i {
 				nearest = l.admit(nearest, neighbour{int(j), cosine})
+				if len(nearest) == l.neighbours {
+					least = nearest[l.neighbours-1].cosine
+				}
 			}
 			products[j] = 0
 		}
 		for _, near := range nearest {
-			springs = append(springs, spring{min(i, near.passage), max(i, near.passage), l.family, near.cosine})
+			// Two passages that choose each other have one spring.
+			chosenBy := near.passage < i && slices.ContainsFunc(springs[firsts[near.passage]:firsts[near.passage+1]], func(s spring) bool { return s.b == i })
+			if !chosenBy {
+				springs = append(springs, spring{i, near.passage, l.family, near.cosine})
+			}
 		}
 	}
-	// Two passages that chose each other have one spring.
-	slices.SortFunc(springs, func(s, t spring) int { return cmp.Or(s.a-t.a, s.b-t.b) })
-	return slices.CompactFunc(springs, func(s, t spring) bool { return s.a == t.a && s.b == t.b })
+	return springs
 }
 
 type neighbour struct {
