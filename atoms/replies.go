@@ -138,7 +138,7 @@ func pointsAt(response, block string) bool {
 // replies finds the assistant's prose. A claim of success in the work at hand is left out
 // once a check has failed after it, and so is narration of what has long been done.
 func replies(s *state.State) []Atom {
-	const lately, mostStressed = 10, 2 // messages, blocks
+	const lately, mostStressed, plenty = 10, 2, 600 // messages, blocks, blocks
 	failedIn, stressed := 0, 0
 	for _, check := range s.Checks {
 		if check.Failing && check.Related == state.None {
@@ -149,6 +149,9 @@ func replies(s *state.State) []Atom {
 	for passage, found := len(s.Passages)-1, 0; passage >= 0 && found < mostBlocks; passage-- {
 		p := &s.Passages[passage]
 		if p.Speaker != state.Assistant || isAcknowledgement(s, passage) {
+			continue
+		}
+		if found > plenty && p.Facts.ReplyTo == 0 && !s.IsLive(p.Seq) && !reasons.In(p.Text) { // far back, only a finding has a chance
 			continue
 		}
 		blocks := prose(s, passage, kindOf(s, passage), layout.Timeline(s, p.Seq))

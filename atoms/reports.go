@@ -14,9 +14,14 @@ import (
 // that the user pointed the agent to, and a host's summary of what came before.
 func reports(s *state.State) []Atom {
 	const head, tail, most = 4 << 10, 2 << 10, 12 // bytes, texts of each sort
+	const plenty = 200                            // blocks
 	var atoms []Atom
 	add := func(span state.Span, kind Kind) {
-		atoms = append(atoms, proseOf(s, span, kind, layout.Timeline(s, layout.Time(s, span.Passage)), head, tail)...)
+		section, part := layout.Timeline(s, layout.Time(s, span.Passage)), 1
+		if section == layout.History && len(atoms) > plenty { // its opening and its verdict must do
+			part = 8
+		}
+		atoms = append(atoms, proseOf(s, span, kind, section, head/part, tail/part)...)
 	}
 	if summary := lastOf(s, state.Summary); summary != state.None {
 		atoms = prose(s, summary, Reply, layout.Timeline(s, s.Passages[summary].Seq))
