@@ -81,3 +81,13 @@ func TestARecentChangeOfCourseIsPartOfTheState(t *testing.T) {
 	got.omits("poll the journal")
 	offerOf(t, c.Work(20)).has("does not need to subscribe").in(layout.CurrentWork)
 }
+
+func TestFarBackOnlyFindingsAreOfferedOfTheProseInMidTurn(t *testing.T) {
+	c := fixture.New().User("Why is the import slow?").
+		Assistant("The postcode table has forty thousand rows in all.").Run("./count", "ok").
+		Assistant("It is slow because the index is rebuilt for each row.").Run("./time", "ok").Assistant("The index was to blame.")
+	offerOf(t, movedOn(c)).has("forty thousand rows")
+	got := offerOf(t, c.User("Go through the parts.").Work(700))
+	got.has("rebuilt for each row")
+	got.omits("forty thousand rows")
+}

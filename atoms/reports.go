@@ -70,11 +70,14 @@ func isInvoked(s *state.State, passage int) bool {
 	return (before.Speaker == state.User || before.Speaker == state.Command) && strings.HasPrefix(before.Text, "/")
 }
 
-// isBriefing reports whether a step reads a document that the request of its turn names.
+// isBriefing reports whether a step reads a document that the request of its turn names. One that
+// has been changed since counts only if it stands for the task at hand, as a list that is ticked off does.
 func isBriefing(s *state.State, step *state.Step) bool {
 	turn := s.TurnAt(s.Passages[step.Call].Seq)
 	if step.Action != state.Read || turn == state.None || len(step.Paths) != 1 || !state.IsDocument(step.Paths[0]) {
 		return false
 	}
-	return strings.Contains(s.Passages[s.Turns[turn].Request].Text, path.Base(step.Paths[0]))
+	request := s.Passages[s.Turns[turn].Request].Text
+	isTheTask := turn >= s.Live && len(request) <= longRequest
+	return (isTheTask || !step.Stale) && strings.Contains(request, path.Base(step.Paths[0]))
 }

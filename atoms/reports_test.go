@@ -23,6 +23,13 @@ func TestADocumentThatTheRequestNamesIsOfferedLongAfterItWasRead(t *testing.T) {
 	got.omits("closed on Fridays")
 }
 
+func TestADocumentThatWasChangedSinceIsOfferedOnlyAsTheTaskAtHand(t *testing.T) {
+	c := fixture.New().User("Do what TASK.md says.").
+		Call("Read", "file_path", "TASK.md").Result("Every export is to carry a checksum.").Edit("TASK.md", "[ ]", "[x]").Work(14)
+	offerOf(t, c).has("carry a checksum")
+	offerOf(t, movedOn(c)).omits("carry a checksum")
+}
+
 func TestAHostsTextIsOfferedOnlyIfTheWorkCalledItUp(t *testing.T) {
 	const body = "Compare each changed file with the style guide."
 	for name, c := range map[string]*fixture.Conversation{

@@ -31,7 +31,7 @@ var sectionTitles = [layout.NumSections]string{
 	layout.PendingJobs: "Pending Jobs",
 	layout.Rules:       "The User's Rules",
 	layout.Workspace:   "Critical Context (the state now)",
-	layout.OpenPlan:    "Open Parts of the Plan",
+	layout.OpenPlan:    "The Plan (open steps, and how to verify)",
 	layout.CurrentWork: "Current Work (in order)",
 	layout.TurnBefore:  "The Turn Before",
 	layout.History:     "Primary Request and Intent (earlier turns, oldest first)",
