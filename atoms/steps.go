@@ -120,7 +120,7 @@ func stepAtoms(s *state.State, index int, isRecent, isOutdated bool) []Atom {
 		call.Dependent = !isRecent
 	case call.Kind == Look:
 		call.Dependent = true
-		if isOutdated || facts.IsFailure() || foundNothing.Opens(s.Passages[max(0, step.Result)].Text) || !isUnderWay(s) && isSavedAfter(s, index) {
+		if isOutdated || facts.IsFailure() || foundNothing(s, step) || !isUnderWay(s) && isSavedAfter(s, index) {
 			break
 		}
 		if isRecent {
@@ -142,7 +142,12 @@ func stepAtoms(s *state.State, index int, isRecent, isOutdated bool) []Atom {
 	return append([]Atom{call}, details...)
 }
 
-var foundNothing = text.NewVocabulary("no_matches no_files no_results")
+var emptyResults = text.NewVocabulary("no_matches no_files no_results")
+
+// foundNothing reports whether the result of a search opens by saying so.
+func foundNothing(s *state.State, step *state.Step) bool {
+	return step.Result != state.None && emptyResults.Opens(s.Passages[step.Result].Text)
+}
 
 // retryOf returns the call that soon got a failed command through. Without it the failure
 // looks open, and the way around it is lost.
