@@ -33,10 +33,11 @@ func newExplainCommand() *cobra.Command {
 in which they were taken, then the dropped ones that came closest.
 
 TIER is the tier in which an item competes first, or the round "verbatim" or "names". LOAD
-is its own worth, and MOVE its displacement in the solve, where supports are held at 0.
-SCORE is what the selector ranked it by: for novelty, its load and that of what it needs,
-times the share that nothing kept says yet, per token of COST. Scores of different rounds
-cannot be compared. What the verbatim block shows is listed again as a free support.`,
+is what the weights give it, and MOVE its displacement in the solve: by default its load
+for its size, evened out among its likes. SCORE is what the selector ranked it by: for
+novelty, its worth and that of what it needs, times the share that nothing kept says yet,
+per token of COST. Worth follows from LOAD and MOVE. Scores of different rounds cannot be
+compared. What the verbatim block shows is listed again as a free support.`,
 		Example: `  continuum explain session.jsonl --budget 2000
   continuum explain session.jsonl --budget 2000 --query retry_limit
   continuum explain session.jsonl --budget 2000 --message 42 --json
