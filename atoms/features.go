@@ -10,7 +10,7 @@ type feature uint8
 // Counts enter as logarithms, and shares as they are.
 const (
 	size        feature = iota // tokens
-	sizeSquared                // … whose square lets the worth of long blocks level off
+	sizeSquared                // its square, which lets the load of long blocks level off
 	distinct                   // words, without fillers and repeats
 	age                        // messages since
 	turnsSince                 // requests since

@@ -20,7 +20,7 @@ const (
 	TurnBefore                 // the turn that leads up to it, which it often refers to
 	History                    // each earlier request with its outcome, in order
 	Actions                    // calls that changed something outside the files
-	Files                      // other files that were changed or read
+	Files                      // other changed files, and what the work at hand has read and written
 	Commands                   // commands that work here
 	Names                      // bare names
 	NumSections

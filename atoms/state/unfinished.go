@@ -9,7 +9,8 @@ type Unfinished struct {
 	// Todos counts those that are open in a list that is up to date, and Failures the checks
 	// of the work at hand that nothing has run again.
 	Todos, Failures int
-	// Untried counts the files that were edited after the last call that could have run them.
+	// Untried counts the files that were edited after the last call that could have run them,
+	// and after any earlier checkpoint.
 	Untried int
 	// Uncommitted counts files, and Unpushed commits.
 	Uncommitted, Unpushed int
