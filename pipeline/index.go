@@ -45,11 +45,13 @@ func (j *job) fillIndex(ctx context.Context, response *condense.Response, reserv
 		}
 		return &c, err
 	}
-	uncoupled, err := condense.Uncoupled(worth)
-	if err != nil {
-		return nil, err
+	ranked := response
+	if j.cfg.SelectorName() == "novelty" { // there a displacement is not a worth
+		if ranked, err = condense.Uncoupled(worth); err != nil {
+			return nil, err
+		}
 	}
-	quick, err := try(uncoupled, condense.Coverage{}, j.prices.shared(paid, nil), 1.3*room)
+	quick, err := try(ranked, condense.Coverage{}, j.prices.shared(paid, nil), 1.3*room)
 	if err != nil {
 		return nil, err
 	}
@@ -141,6 +143,7 @@ func (j *job) selectIndex(ctx context.Context, response *condense.Response, sele
 		}
 	}
 	tierOf[atoms.TierOpen] = len(opts.Caps)
+	unaffordable := unaffordableSupports(response, paid, costs, opts.Budget)
 	r := &round{name: "index", response: response, offered: make([]int, 0, len(costs))}
 	items := make([]condense.Item, 0, len(costs))
 	for i := range j.set.Atoms {
@@ -149,7 +152,7 @@ func (j *job) selectIndex(ctx context.Context, response *condense.Response, sele
 		switch {
 		case paid[i]:
 			item.Cost, item.Terms, item.Support = 0, nil, true
-		case a.Dependent || a.Kind == atoms.Verbatim:
+		case a.Dependent || a.Kind == atoms.Verbatim || slices.Contains(unaffordable, i):
 			continue
 		}
 		items, r.offered = append(items, item), append(r.offered, i)
@@ -165,4 +168,19 @@ func (j *job) selectIndex(ctx context.Context, response *condense.Response, sele
 	var err error
 	r.Selection, err = response.Select(ctx, items, opts)
 	return r, err
+}
+
+// unaffordableSupports returns the atoms that a structure pins beyond those that are paid for, if
+// together they exceed the budget. A selection would have to keep them.
+func unaffordableSupports(response *condense.Response, paid []bool, costs []float64, budget float64) []int {
+	var pinned []int
+	for _, support := range response.System.Supports {
+		if node := support.Node; node < len(costs) && !paid[node] {
+			pinned, budget = append(pinned, node), budget-costs[node]
+		}
+	}
+	if budget >= 0 {
+		return nil
+	}
+	return pinned
 }

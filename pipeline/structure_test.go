@@ -9,6 +9,7 @@ import (
 
 	"github.com/structural-compression/continuum/atoms"
 	"github.com/structural-compression/continuum/condense"
+	"github.com/structural-compression/continuum/fem"
 	"github.com/structural-compression/continuum/internal/fixture"
 	"github.com/structural-compression/continuum/pipeline"
 )
@@ -103,5 +104,21 @@ func TestThresholdAndMinKeepActOnTheText(t *testing.T) {
 	}
 	if added := floored.Audit.Kept - best.Audit.Kept; added < 10 || added > 20 || floored.Audit.Tokens <= best.Audit.Tokens {
 		t.Errorf("minKeep 20 adds %d items and %d tokens", added, floored.Audit.Tokens-best.Audit.Tokens)
+	}
+}
+
+func TestAStructureThatPinsMoreThanFitsStillGivesACheckpoint(t *testing.T) {
+	t.Parallel()
+	c, _ := repetitive()
+	cfg := withBudget(300)
+	cfg.Parts.Structure = func(set *atoms.Set, loads []float64, _ []int) (*fem.Structure, error) {
+		var every []int
+		for atom := 0; atom < len(loads); atom += 2 {
+			every = append(every, atom)
+		}
+		return pipeline.OnFoundation(nil)(set, loads, every)
+	}
+	if audit := compact(t, &c.Transcript, cfg).Audit; len(audit.StepsDown) > 0 {
+		t.Errorf("it steps down: %+v", audit.StepsDown)
 	}
 }

@@ -11,7 +11,7 @@ var unfinishedClauses = []clause[unfinished]{
 	flag("the assistant has ended its turn", func(u *unfinished) *bool { return &u.Answered }),
 	count("to-do", " open", func(u *unfinished) *int { return &u.Todos }),
 	count("check", " failing", func(u *unfinished) *int { return &u.Failures }),
-	count("file", " edited with no test or build after", func(u *unfinished) *int { return &u.Untried }),
+	atLeast("file", " edited with no test or build after", func(u *unfinished) *int { return &u.Untried }),
 	atLeast("file", " not committed", func(u *unfinished) *int { return &u.Uncommitted }),
 	atLeast("commit", " not pushed", func(u *unfinished) *int { return &u.Unpushed }),
 }
