@@ -60,6 +60,15 @@ func (f *Features) has(which feature) bool { return f[which] != 0 }
 // Topicality returns the share of an atom's words that the latest messages have too.
 func (a *Atom) Topicality() float64 { return float64(a.Features[topical]) }
 
+// Bulks returns the [Atom.Bulk] of each atom.
+func (s *Set) Bulks() []float64 {
+	bulks := make([]float64, len(s.Atoms))
+	for i := range bulks {
+		bulks[i] = s.Atoms[i].Bulk()
+	}
+	return bulks
+}
+
 // Bulk returns about the room that an atom takes in a checkpoint, where a usual one has 1.
 func (a *Atom) Bulk() float64 {
 	const head, usual = 10, 25 // tokens

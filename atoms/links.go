@@ -42,10 +42,9 @@ func findLinks(set *Set, index *wordIndex) []Link {
 		usedBy[id], room = room[:0:w.atoms], room[w.atoms:]
 	}
 	norms, dots := make([]float32, len(set.Atoms)), make([]float32, len(set.Atoms))
-	bulks := make([]float64, len(set.Atoms))
+	bulks := set.Bulks()
 	touched := make([]int32, len(set.Atoms)+1)
 	for i, ids := range index.of {
-		bulks[i] = set.Atoms[i].Bulk()
 		met := 0
 		for _, id := range ids {
 			weight := index.words[id].rarity * index.words[id].rarity

@@ -84,10 +84,10 @@ func opening(atoms []Atom, least, most int) int {
 	return complete
 }
 
-// inTierNow puts atoms in the tier of the work at hand.
-func inTierNow(atoms []Atom) {
+// inTier puts atoms in a tier.
+func inTier(atoms []Atom, tier Tier) {
 	for i := range atoms {
-		atoms[i].Tier = TierNow
+		atoms[i].Tier = tier
 	}
 }
 

@@ -44,7 +44,7 @@ func latestWords(s *state.State) []Atom {
 		}
 		pinEnds(blocks, pin, 250, 250)
 		keepListsWhole(blocks, listAtHand)
-		inTierNow(blocks)
+		inTier(blocks, TierNow)
 		atoms = append(atoms, blocks...)
 	}
 	if s.LatestRequest() == state.None {
@@ -95,7 +95,7 @@ func proposal(s *state.State) []Atom {
 	}
 	reply, request := s.Turns[s.Live-1].Said, s.Passages[s.Turns[s.Live].Request].Text
 	atoms := prose(s, reply, kindOf(s, reply), layout.History)
-	inTierNow(atoms)
+	inTier(atoms, TierNow)
 	keepListsWhole(atoms, listAtHand)
 	if len(request) > short {
 		return atoms
@@ -164,7 +164,7 @@ func replies(s *state.State) []Atom {
 		}
 		isRecent := s.Last-p.Seq <= 4*lately
 		if s.IsLive(p.Seq) && (givesTurnBack(s, passage) || isRecent) || isRecent && givesTurnBack(s, passage) && hasJustBegun(s) {
-			inTierNow(blocks)
+			inTier(blocks, TierNow)
 			keepListsWhole(blocks, listAtHand)
 		} else {
 			keepListsWhole(blocks, shortList)

@@ -138,8 +138,8 @@ func answers(s *state.State) []Atom {
 		if s.IsLive(seq) || step.Action != state.Ask {
 			pinEnds(blocks, PinOpenLoop, 600, 0)
 		}
-		for k := 0; k < len(blocks) && !s.IsLive(seq); k++ { // what the user chose is part of how a turn went
-			blocks[k].Tier = TierStory
+		if !s.IsLive(seq) { // what the user chose is part of how a turn went
+			inTier(blocks, TierStory)
 		}
 		atoms = append(atoms, blocks...)
 	}

@@ -90,8 +90,7 @@ func clausesOf(s string) iter.Seq[string] {
 var conjunctions = strings.NewReplacer(" but ", " and ", " - ", " and ", " so ", " and ")
 
 func onlyAsks(sentence string) bool {
-	isAsked := strings.HasSuffix(sentence, "?") || strings.HasSuffix(sentence, "？")
-	return isAsked && !text.ContainsAny(sentence, "!", "。", "\n")
+	return text.Asks(sentence) && !text.ContainsAny(sentence, "!", "。", "\n")
 }
 
 // isPoliteOrder reports a question such as "could you not push to main?" or "maybe use the other client instead?".

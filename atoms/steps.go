@@ -77,7 +77,7 @@ func steps(s *state.State) []Atom {
 		seen[call{p.Tag, p.Text}] = true
 		own := stepAtoms(s, i, back < recent, editedSince && step.Action == state.Search)
 		if back < recent && s.IsLive(p.Seq) && step.Action != state.Run && (isUnderWay(s) || step.Action == state.Edit) {
-			inTierNow(own[:min(len(own), 6)])
+			inTier(own[:min(len(own), 6)], TierNow)
 		}
 		if len(own) > 1 && back < recent/2 && step.Action == state.Edit && isUnderWay(s) { // how far a run of like edits has got
 			own[1] = own[1].pinned(PinIfRoom)

@@ -74,7 +74,7 @@ func closingQuestion(s *state.State, request int) []state.Span {
 	span := s.Whole(request)
 	content := s.Text(span)
 	at := strings.LastIndex(content, "\n\n")
-	if at < 0 || len(content)-at > longest || !strings.HasSuffix(content, "?") && !strings.HasSuffix(content, "？") {
+	if at < 0 || len(content)-at > longest || !text.Asks(content) {
 		return nil
 	}
 	span.Start += at

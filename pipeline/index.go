@@ -29,8 +29,7 @@ const roomForTiers = 2000
 func (j *job) fillIndex(ctx context.Context, response *condense.Response, reserved *choice) (*choice, error) {
 	const attempts, closeEnough = 8, 0.02
 	const leftOver = 0.15 // of the names' budget, which the index usually leaves unused
-	worth := Worth(response)
-	selector, err := j.selector(worth)
+	selector, ranked, err := j.selector(response)
 	if err != nil {
 		return nil, err
 	}
@@ -44,12 +43,6 @@ func (j *job) fillIndex(ctx context.Context, response *condense.Response, reserv
 			c.draft = j.draft(c.pinned, slices.Concat(c.verbatim.kept(), c.index.chosen()))
 		}
 		return &c, err
-	}
-	ranked := response
-	if j.cfg.SelectorName() == "novelty" { // there a displacement is not a worth
-		if ranked, err = condense.Uncoupled(worth); err != nil {
-			return nil, err
-		}
 	}
 	quick, err := try(ranked, condense.Coverage{}, j.prices.shared(paid, nil), 1.3*room)
 	if err != nil {
@@ -107,15 +100,19 @@ func budgetFor(size float64, under, over trial) float64 {
 	return 2 * under.budget
 }
 
-func (j *job) selector(worth []float64) (condense.Selector, error) {
+// selector returns the selector, and a response whose displacements are what it takes each atom to be worth.
+func (j *job) selector(response *condense.Response) (condense.Selector, *condense.Response, error) {
 	const tolerance = 0.05 // of the novelty field; the loads are far less sure
 	switch name := j.cfg.SelectorName(); name {
 	case ownPart:
-		return j.cfg.Parts.Selector, nil
+		return j.cfg.Parts.Selector, response, nil
 	case "novelty":
-		return condense.Novelty{Worth: worth, Tolerance: tolerance}, nil
+		worth := Worth(response)
+		ranked, err := condense.Uncoupled(worth)
+		return condense.Novelty{Worth: worth, Tolerance: tolerance}, ranked, err
 	default:
-		return condense.ByName(name)
+		selector, err := condense.ByName(name)
+		return selector, response, err
 	}
 }
 

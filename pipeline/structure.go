@@ -24,10 +24,7 @@ type StructureFunc func(set *atoms.Set, loads []float64, shown []int) (*fem.Stru
 // out their displacements. What is shown is held where its own load puts it.
 func OnFoundation(springs map[atoms.Family]float64) StructureFunc {
 	return func(set *atoms.Set, loads []float64, shown []int) (*fem.Structure, error) {
-		grounds := make([]float64, len(loads))
-		for node := range grounds {
-			grounds[node] = set.Atoms[node].Bulk()
-		}
+		grounds := set.Bulks()
 		s := foundation(set.Links(), springs, grounds, loads)
 		for _, node := range shown {
 			s.Support(node, loads[node]/grounds[node])

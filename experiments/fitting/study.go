@@ -68,11 +68,7 @@ func (s *study) response(ctx context.Context, w *atoms.Weights) (*condense.Respo
 // ones do not say.
 func (s *study) novelty(ctx context.Context, w *atoms.Weights, kept []int) (*condense.Response, error) {
 	set := s.span.Candidates()
-	grounds := make([]float64, len(set.Atoms))
-	for i := range grounds {
-		grounds[i] = set.Atoms[i].Bulk()
-	}
-	structure, err := pipeline.OnFoundation(w.Springs)(set, grounds, nil)
+	structure, err := pipeline.OnFoundation(w.Springs)(set, set.Bulks(), nil)
 	if err != nil {
 		return nil, err
 	}

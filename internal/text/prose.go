@@ -204,7 +204,7 @@ func opensWithTitle(paragraph string) bool {
 
 // setsTopic reports whether a sentence is a short question, which the next one answers or is limited to.
 func setsTopic(sentence string) bool {
-	return len(sentence) <= longestLabel && (strings.HasSuffix(sentence, "?") || strings.HasSuffix(sentence, "？"))
+	return len(sentence) <= longestLabel && Asks(sentence)
 }
 
 // warnsOfRest reports whether a sentence casts doubt on what comes after it: by pointing there, or as a label.

@@ -110,6 +110,9 @@ func ContainsAny(s string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 }
 
+// Asks reports whether s ends in a question mark.
+func Asks(s string) bool { return strings.HasSuffix(s, "?") || strings.HasSuffix(s, "？") }
+
 // HasAnyPrefix reports whether s starts with one of the prefixes.
 func HasAnyPrefix(s string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })

@@ -134,7 +134,8 @@ func (d *Document) read(header string, body []line) error {
 	}
 	first := 1
 	if open, ok := strings.CutPrefix(strings.TrimSpace(body[min(1, len(body)-1)].text), unfinishedOpening); ok && d.Version > 1 {
-		if first++; !readClauses(unfinishedClauses, &d.Unfinished, open) {
+		first++
+		if !readClauses(unfinishedClauses, &d.Unfinished, open) {
 			return &SyntaxError{body[1].number, "what is open is not in the checkpoint's words"}
 		}
 	}
