@@ -153,6 +153,7 @@ func (s *shape) definite(ctx context.Context, a *sym.Matrix) (f *sparseFactor, e
 		}
 		f, doubtful = s.wrap(a, factor), factor.Doubtful > 0
 	}
+	a.ProvedDefinite()
 	if doubtful {
 		err = checkRegular(ctx, a, f, patientProbe)
 	}

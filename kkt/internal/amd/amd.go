@@ -43,11 +43,12 @@ type node struct {
 }
 
 type graph struct {
+	given         sym.Graph
 	nodes         []node
 	pool          []int32
 	byDegree      []int32  // first variable of each degree
 	byHash        []int32  // first variable of each hash
-	follower      []int32  // circular lists of the rows that are eliminated together
+	follower      []int32  // circular lists of the nodes that are eliminated together
 	marks         []uint32 // scratch for comparing lists
 	mark          uint32
 	step          int32
@@ -61,7 +62,7 @@ type graph struct {
 // An Ordering lists the nodes in elimination order.
 type Ordering struct {
 	Order []int32
-	// Column k of the factor has Count[k] entries with its diagonal, and the rest of them
+	// Column k of the factor has the weight Count[k] with its diagonal, and its other rows
 	// are all rows of column Parent[k], which is −1 for a root. Both are nil if any node
 	// was set aside or held to the end.
 	Parent, Count []int32
@@ -70,11 +71,11 @@ type Ordering struct {
 // Order returns the nodes of a in elimination order. It ends with the nodes of last,
 // as they are given, and counts them in the degrees of the others. Dense rows are set
 // aside and come just before: they would make every step slow, and minimum degree
-// would leave them to the end anyway.
-func Order(ctx context.Context, a sym.Graph, last []int32) (Ordering, error) {
-	g, dense := newGraph(a, last)
+// would leave them to the end anyway. The arena, which may be nil, also lends the result.
+func Order(ctx context.Context, a sym.Graph, last []int32, arena *mem.Arena) (Ordering, error) {
+	g, dense := newGraph(a, last, arena)
 	if len(dense)+len(last) == 0 {
-		g.parent, g.count = mem.Make[int32](a.Order()), mem.Make[int32](a.Order())
+		g.parent, g.count = mem.Borrow[int32](arena, a.Order()), mem.Borrow[int32](arena, a.Order())
 	}
 	for len(g.order) < a.Order()-len(dense)-len(last) {
 		if g.step++; g.step%256 == 0 && ctx.Err() != nil {
@@ -91,16 +92,17 @@ func Order(ctx context.Context, a sym.Graph, last []int32) (Ordering, error) {
 	return Ordering{append(append(g.order, dense...), last...), g.parent, g.count}, nil
 }
 
-func newGraph(a sym.Graph, last []int32) (g *graph, dense []int32) {
+func newGraph(a sym.Graph, last []int32, arena *mem.Arena) (g *graph, dense []int32) {
 	n := a.Order()
 	g = &graph{
-		nodes:    mem.Make[node](n),
-		pool:     mem.Make[int32](2*len(a.Ind) + 2*n)[:len(a.Ind)],
-		byDegree: mem.Filled[int32](n+1, none),
-		byHash:   mem.Filled[int32](hashes, none),
-		follower: mem.Make[int32](n),
-		marks:    mem.Make[uint32](n),
-		order:    mem.Make[int32](n)[:0],
+		given:    a,
+		nodes:    mem.Zeros[node](arena, n),
+		pool:     mem.Borrow[int32](arena, 2*len(a.Ind)+2*n)[:len(a.Ind)],
+		byDegree: mem.Fill(mem.Borrow[int32](arena, a.Rows()+1), none),
+		byHash:   mem.Fill(mem.Borrow[int32](arena, hashes), none),
+		follower: mem.Borrow[int32](arena, n),
+		marks:    mem.Zeros[uint32](arena, n),
+		order:    mem.Borrow[int32](arena, n)[:0],
 	}
 	copy(g.pool, a.Ind)
 	for _, i := range last {
@@ -116,10 +118,15 @@ func newGraph(a sym.Graph, last []int32) (g *graph, dense []int32) {
 			}
 			continue
 		}
-		v.start, v.length, v.weight, v.degree = int(a.Ptr[i]), degree, 1, degree
+		v.start, v.length, v.weight, v.degree = int(a.Ptr[i]), degree, a.Weight(i), degree
+		if a.Weights != nil {
+			for _, j := range a.Neighbours(i) {
+				v.degree += a.Weights[j] - 1
+			}
+		}
 		g.follower[i] = i
 		g.link(i)
-		g.remaining++
+		g.remaining += v.weight
 	}
 	return g, dense
 }
@@ -164,13 +171,13 @@ func (g *graph) popMinimum() int32 {
 	return pivot
 }
 
-// emit appends to the order the rows that variable i stands for.
+// emit appends to the order the nodes that variable i stands for.
 func (g *graph) emit(i, weight int32) {
 	g.nodes[i].weight = 0
 	g.remaining -= weight
-	for range weight {
-		g.order = append(g.order, i)
-		i = g.follower[i]
+	g.order = append(g.order, i)
+	for j := g.follower[i]; j != i; j = g.follower[j] {
+		g.order = append(g.order, j)
 	}
 }
 
@@ -178,7 +185,7 @@ func (g *graph) emit(i, weight int32) {
 // reaches, and returns them. The elements that it touched are absorbed.
 func (g *graph) formElement(pivot int32) []int32 {
 	p := &g.nodes[pivot]
-	g.pool = mem.Grow(g.pool, int(g.remaining))
+	g.pool = mem.Grow(g.pool, len(g.nodes)-len(g.order))
 	start, list := len(g.pool), g.list(p)
 	for _, e := range list[:p.elements] {
 		g.claim(g.list(&g.nodes[e]))
@@ -332,8 +339,9 @@ func (g *graph) finishElement(pivot int32, members []int32) {
 	p := &g.nodes[pivot]
 	p.length, p.degree, p.next = kept, size, int32(len(g.order))-1
 	if g.parent != nil {
-		for k := g.first; k <= p.next; k++ {
-			g.parent[k], g.count[k] = k+1, size+p.next-k+1
+		for k := p.next; k >= g.first; k-- {
+			size += g.given.Weight(g.order[k])
+			g.parent[k], g.count[k] = k+1, size
 		}
 		g.parent[p.next] = none
 	}

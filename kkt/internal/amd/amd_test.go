@@ -21,7 +21,7 @@ func graphOf(n int, edges [][2]int) sym.Graph {
 // diagonal of its factor.
 func fill(t *testing.T, a sym.Graph) (entries int) {
 	t.Helper()
-	ordering, err := Order(t.Context(), a, nil)
+	ordering, err := Order(t.Context(), a, nil, nil)
 	order := ordering.Order
 	if err != nil || len(order) != a.Order() {
 		t.Fatalf("%d of %d rows, error %v", len(order), a.Order(), err)
@@ -88,7 +88,7 @@ func TestDenseRowComesLast(t *testing.T) {
 	for i := 1; i < n; i++ {
 		edges = append(edges, [2]int{0, i}, [2]int{i - 1, i})
 	}
-	if got, err := Order(t.Context(), graphOf(n, edges), nil); err != nil || got.Order[n-1] != 0 {
+	if got, err := Order(t.Context(), graphOf(n, edges), nil, nil); err != nil || got.Order[n-1] != 0 {
 		t.Errorf("the hub is not last, or error %v", err)
 	}
 }

@@ -1,4 +1,4 @@
-// Package dissect finds the separators of a nested dissection.
+// Package dissect orders a graph by nested dissection.
 //
 // A separator is a level of a breadth-first search, thinned by local moves. That costs a few
 // passes over the graph, and on meshes in three dimensions it fills far less than minimum
@@ -6,15 +6,17 @@
 package dissect
 
 import (
+	"context"
 	"math"
 	"slices"
 
+	"github.com/structural-compression/continuum/kkt/internal/cores"
 	"github.com/structural-compression/continuum/kkt/internal/mem"
 	"github.com/structural-compression/continuum/kkt/internal/sym"
 )
 
 const (
-	// A part is left to minimum degree once it has at most smallPart nodes, or a
+	// A part is left to minimum degree once it has at most smallPart rows, or a
 	// share of smallShare of the graph, whichever is more.
 	smallPart  = 100
 	smallShare = 1.0 / 256
@@ -23,12 +25,13 @@ const (
 	removed   = -2
 )
 
-type dissection struct {
+// A searcher works on one part of a graph. Those of different parts share the levels, and may
+// run side by side.
+type searcher struct {
 	sym.Graph
-	level      []int32
-	queue      []int32
-	separators []int32 // outermost first
-	best       []int32 // the part, in the order of its best search
+	level []int32
+	queue []int32 // as long as the part
+	best  []int32 // the part, in the order of its best search
 
 	// For refinement: what moving each node would pull in, the nodes by that, and the moves made.
 	pull   []int32
@@ -36,66 +39,119 @@ type dissection struct {
 	moves  []int32
 }
 
-func newDissection(g sym.Graph) *dissection {
-	return &dissection{Graph: g, level: mem.Filled[int32](g.Order(), unreached), queue: mem.Make[int32](g.Order())}
+func newSearcher(g sym.Graph) *searcher {
+	return &searcher{Graph: g, level: mem.Fill(mem.Make[int32](g.Order()), unreached), queue: mem.Make[int32](g.Order())}
 }
 
-// Separators returns the nodes that split g, less the given nodes, into small parts.
-// They are in elimination order: each separator follows those inside its parts.
+// A part is a range of the order that holds a connected set of nodes.
+type part struct{ from, to int }
+
+// Order returns the nodes of g in elimination order: each separator follows the parts that it
+// divides, and the nodes of last come at the end, as they are given.
 //
-// It tells proceed the size of each separator that it finds, outermost first, and
-// returns none if that says to stop.
-func Separators(g sym.Graph, without []int32, proceed func(size int) bool) []int32 {
-	merged, first := mergeTwins(g)
-	if first == nil || len(without) > 0 || g.Order() == 0 {
-		return separate(g, without, smallPart, proceed)
-	}
-	// Twins go together, so searching one of each takes a fraction of the time.
-	var separators []int32
-	for _, k := range separate(merged, nil, smallPart*merged.Order()/g.Order(), func(size int) bool {
-		return proceed(size * g.Order() / merged.Order())
-	}) {
-		for i := first[k]; i < first[k+1]; i++ {
-			separators = append(separators, i)
-		}
-	}
-	return separators
-}
-
-func separate(g sym.Graph, without []int32, small int, proceed func(size int) bool) []int32 {
+// It tells proceed the weight of each separator that it finds, outermost first. The result is
+// nil if that says to stop, if there is no separator, or if ctx is cancelled.
+func Order(ctx context.Context, g sym.Graph, last []int32, proceed func(rows int) bool) []int32 {
 	n := g.Order()
-	d := newDissection(g)
-	d.pull = mem.Make[int32](n)
-	for _, i := range without {
-		d.level[i] = removed
+	d := newSearcher(g)
+	d.pull, d.best = mem.Make[int32](n), mem.Make[int32](n)
+	for i := range d.best {
+		d.best[i] = int32(i)
 	}
-	small = max(small, int(smallShare*float64(n)))
-	// Each round takes a part off the node's component, until what is left is small.
-	for node := range int32(n) {
-		for d.level[node] != removed {
-			part := d.search([]int32{node})
-			var separator []int32
-			if len(part) > small {
-				separator = d.bestSeparator(part)
+	d.remove(last)
+	order := mem.Make[int32](n)
+	copy(order[n-len(last):], last)
+	small := max(smallPart*n/max(g.Rows(), 1), int(smallShare*float64(n)))
+	var leaves []part
+	var found bool
+	for parts := d.components(order, 0); len(parts) > 0; {
+		var large []part
+		for _, p := range parts {
+			if p.to-p.from > small {
+				large = append(large, p)
+			} else {
+				leaves = append(leaves, p)
 			}
-			if separator != nil && !proceed(len(separator)) {
+		}
+		inside, separators := make([][]part, len(large)), make([][]int32, len(large))
+		cores.Each(len(large), func(k int) {
+			if ctx.Err() == nil {
+				inside[k], separators[k] = d.within(large[k]).divide(order, large[k])
+			}
+		})
+		for k, separator := range separators {
+			if separator == nil {
+				leaves = append(leaves, large[k])
+				continue
+			}
+			if found = true; !proceed(d.weigh(separator)) {
 				return nil
 			}
-			d.separators = append(d.separators, separator...)
-			if separator == nil {
-				separator = part
-			}
-			for _, i := range separator {
-				d.level[i] = removed
-			}
+		}
+		parts = slices.Concat(inside...)
+	}
+	if !found || orderLeaves(ctx, g, order, leaves) != nil {
+		return nil
+	}
+	return order
+}
+
+// within returns the searcher for a part.
+func (d *searcher) within(p part) *searcher {
+	return &searcher{Graph: d.Graph, level: d.level, pull: d.pull, queue: d.queue[p.from:p.to], best: d.best[p.from:p.to]}
+}
+
+// divide rewrites a part, which is in the order of a search, as smaller ones and their separator.
+// Both results are nil if it finds none.
+func (d *searcher) divide(order []int32, p part) (inside []part, separator []int32) {
+	separator = d.bestSeparator(order[p.from:p.to])
+	if separator == nil {
+		return nil, nil
+	}
+	d.remove(separator)
+	copy(order[p.to-len(separator):], separator)
+	return d.components(order, p.from), separator
+}
+
+// components writes those of the nodes in best to the order, from a place on, each as a search finds it.
+func (d *searcher) components(order []int32, from int) (parts []part) {
+	add := func(root int32) {
+		if root != math.MaxInt32 && d.level[root] == unreached {
+			to := from + copy(order[from:], d.search([]int32{root}))
+			parts, from = append(parts, part{from, to}), to
 		}
 	}
-	slices.Reverse(d.separators)
-	return d.separators
+	// There are mostly two. The first node of a mesh is often in a corner, which is a good start.
+	for range 2 {
+		lowest := int32(math.MaxInt32)
+		for _, i := range d.best {
+			if i < lowest && d.level[i] == unreached {
+				lowest = i
+			}
+		}
+		add(lowest)
+	}
+	for _, i := range d.best {
+		add(i)
+	}
+	return parts
+}
+
+func (d *searcher) remove(nodes []int32) {
+	for _, i := range nodes {
+		d.level[i] = removed
+	}
+}
+
+func (d *searcher) weigh(nodes []int32) (rows int) {
+	for _, i := range nodes {
+		rows += int(d.Weight(i))
+	}
+	return rows
 }
 
 // search sets the level of each node that the roots reach, and returns them in order.
-func (d *dissection) search(roots []int32) []int32 {
+func (d *searcher) search(roots []int32) []int32 {
 	queue, level := d.queue[:copy(d.queue, roots)], d.level
 	for _, i := range queue {
 		level[i] = 0
@@ -115,7 +171,7 @@ func (d *dissection) search(roots []int32) []int32 {
 // bestSeparator refines the best level of three searches through a part that has just
 // been searched, or nil. The searches start from a far node, from the node farthest
 // from that, and from a whole far end, which gives flat levels where a node gives shells.
-func (d *dissection) bestSeparator(part []int32) (separator []int32) {
+func (d *searcher) bestSeparator(part []int32) (separator []int32) {
 	lowest := math.Inf(1)
 	var from, to int
 	for try := range 3 {
@@ -127,7 +183,8 @@ func (d *dissection) bestSeparator(part []int32) (separator []int32) {
 		d.forget(part)
 		part = d.search(roots)
 		if start, end, cost := d.bestLevel(part); cost < lowest {
-			d.best, from, to, lowest = append(d.best[:0], part...), start, end, cost
+			copy(d.best, part)
+			from, to, lowest = start, end, cost
 		}
 	}
 	if to > 0 {
@@ -137,7 +194,7 @@ func (d *dissection) bestSeparator(part []int32) (separator []int32) {
 	return separator
 }
 
-func (d *dissection) forget(part []int32) {
+func (d *searcher) forget(part []int32) {
 	for _, i := range part {
 		d.level[i] = unreached
 	}
@@ -145,7 +202,7 @@ func (d *dissection) forget(part []int32) {
 
 // farEnd returns those nodes of the last level that are also last in a search from one
 // of its own ends. In a block of bricks the last level is three faces, and this is flatter.
-func (d *dissection) farEnd(part []int32) []int32 {
+func (d *searcher) farEnd(part []int32) []int32 {
 	last := d.lastLevel(part)
 	if len(last) < 3 {
 		return last
@@ -162,7 +219,7 @@ func (d *dissection) farEnd(part []int32) []int32 {
 }
 
 // degree counts the neighbours of i in its part.
-func (d *dissection) degree(i int32) (count int) {
+func (d *searcher) degree(i int32) (count int) {
 	for _, j := range d.Neighbours(i) {
 		if d.level[j] != removed {
 			count++
@@ -171,7 +228,7 @@ func (d *dissection) degree(i int32) (count int) {
 	return count
 }
 
-func (d *dissection) lastLevel(part []int32) []int32 {
+func (d *searcher) lastLevel(part []int32) []int32 {
 	from := len(part) - 1
 	for from > 0 && d.level[part[from-1]] == d.level[part[from]] {
 		from--
@@ -180,7 +237,7 @@ func (d *dissection) lastLevel(part []int32) []int32 {
 }
 
 // bestLevel returns the range of the level that is smallest for the sizes of the two sides.
-func (d *dissection) bestLevel(part []int32) (start, end int, lowest float64) {
+func (d *searcher) bestLevel(part []int32) (start, end int, lowest float64) {
 	lowest = math.Inf(1)
 	for from, to := 0, 0; from < len(part); from = to {
 		for to < len(part) && d.level[part[to]] == d.level[part[from]] {
@@ -197,7 +254,7 @@ func (d *dissection) bestLevel(part []int32) (start, end int, lowest float64) {
 // component. It is too high for a graph in which a few hubs make all distances short.
 func Width(g sym.Graph) (width int) {
 	n := g.Order()
-	d := newDissection(g)
+	d := newSearcher(g)
 	for node := range int32(n) {
 		if d.level[node] != unreached {
 			continue

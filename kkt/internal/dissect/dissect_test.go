@@ -31,12 +31,16 @@ func TestTheFirstSeparatorOfACubeIsNotMuchMoreThanAPlane(t *testing.T) {
 	const side = 9
 	for _, unknowns := range []int{1, 3} {
 		var sizes []int
-		separators := dissect.Separators(bricks(side, unknowns), nil, func(size int) bool {
-			sizes = append(sizes, size)
+		g, _ := bricks(side, unknowns).MergeTwins()
+		order := dissect.Order(t.Context(), g, []int32{5, 2}, func(rows int) bool {
+			sizes = append(sizes, rows)
 			return true
 		})
-		slices.Sort(separators)
-		if 4*sizes[0] > 5*side*side*unknowns || len(slices.Compact(slices.Clone(separators))) != len(separators) {
+		if !slices.Equal(order[len(order)-2:], []int32{5, 2}) {
+			t.Errorf("%d unknowns a point: the order ends with %v", unknowns, order[len(order)-2:])
+		}
+		slices.Sort(order)
+		if 4*sizes[0] > 5*side*side*unknowns || len(slices.Compact(order)) != side*side*side {
 			t.Errorf("%d unknowns a point: sizes %v, or a node comes twice", unknowns, sizes)
 		}
 	}

@@ -25,7 +25,7 @@ func cost(separator, before, after int) float64 {
 
 // refine thins a level, which on an irregular mesh is ragged, by the method of Fiduccia and
 // Mattheyses. The part lists the first side, then the level, and then the second side.
-func (d *dissection) refine(part []int32, from, to int) []int32 {
+func (d *searcher) refine(part []int32, from, to int) []int32 {
 	const maxPasses = 12
 	for p, i := range part {
 		switch {
@@ -49,7 +49,7 @@ func (d *dissection) refine(part []int32, from, to int) []int32 {
 // advance moves nodes of the separator to one side, which pulls their neighbours on the
 // other into it, those that pull fewest first. It goes on past moves that lose, returns to
 // the best cut that it saw, and reports whether that is a new one.
-func (d *dissection) advance(c *cut, side int32) bool {
+func (d *searcher) advance(c *cut, side int32) bool {
 	other := 1 - side
 	d.byPull = d.byPull[:0]
 	for _, i := range c.separator {
@@ -86,7 +86,7 @@ func (d *dissection) advance(c *cut, side int32) bool {
 	return kept > 0
 }
 
-func (d *dissection) pullIn(j, other int32) {
+func (d *searcher) pullIn(j, other int32) {
 	d.level[j], d.moves = between, append(d.moves, j)
 	for _, k := range d.Neighbours(j) {
 		if d.level[k] == between {
@@ -98,7 +98,7 @@ func (d *dissection) pullIn(j, other int32) {
 }
 
 // enqueue counts the neighbours that moving node i would pull in from the other side.
-func (d *dissection) enqueue(i, other int32) {
+func (d *searcher) enqueue(i, other int32) {
 	var pull int32
 	for _, j := range d.Neighbours(i) {
 		if d.level[j] == other {
@@ -109,7 +109,7 @@ func (d *dissection) enqueue(i, other int32) {
 	d.file(i)
 }
 
-func (d *dissection) file(i int32) {
+func (d *searcher) file(i int32) {
 	for pull := int(d.pull[i]); len(d.byPull) <= pull; {
 		d.byPull = slices.Grow(d.byPull, 1)[:len(d.byPull)+1]
 		d.byPull[len(d.byPull)-1] = d.byPull[len(d.byPull)-1][:0]
@@ -119,7 +119,7 @@ func (d *dissection) file(i int32) {
 
 // dequeue returns the node of the separator that pulls fewest, or −1. A node is filed
 // again whenever that number falls, so its older entries come up only once it has moved.
-func (d *dissection) dequeue() int32 {
+func (d *searcher) dequeue() int32 {
 	for pull := range d.byPull {
 		for list := &d.byPull[pull]; len(*list) > 0; {
 			i := (*list)[len(*list)-1]

@@ -12,7 +12,7 @@ import (
 func pair(a *sym.Matrix, weights []float64, weakest float64) (aggregate []int32, count int) {
 	const firm, tie = 5, 1.001
 	var singles int
-	aggregate = mem.Filled[int32](a.Order(), single)
+	aggregate = mem.Fill(mem.Make[int32](a.Order()), single)
 	inverse := mem.Make[float64](a.Order()) // of the weight
 	for i, w := range weights {
 		inverse[i] = 1 / w
@@ -119,7 +119,7 @@ func coarsen(a *sym.Matrix, aggregate []int32, count int) *sym.Matrix {
 		c.Diagonal[k] += diagonal
 	}
 	// Parallel springs are added up in place.
-	latest := mem.Filled[int32](count, -1)
+	latest := mem.Fill(mem.Make[int32](count), -1)
 	var p, size int32
 	for k := range count {
 		first := size

@@ -71,7 +71,7 @@ func newBlockSweeps(a *sym.Matrix, omega float64, sameNode func(i int) bool) *bl
 	}
 	nodes, l := len(s.first), &s.lower
 	s.first, l.Ptr = append(s.first, int32(n)), mem.Make[int32](nodes+1)
-	latest := mem.Filled[int32](nodes, -1) // the last block in each row
+	latest := mem.Fill(mem.Make[int32](nodes), -1) // the last block in each row
 	for node := range int32(nodes) {
 		end := a.Ptr[s.first[node+1]]
 		for _, j := range a.Ind[a.Ptr[s.first[node]]:end] {

@@ -50,31 +50,46 @@ type Analysis struct {
 // Analyze orders a, whose graph is g, by minimum degree, or by nested dissection if that
 // takes fewer operations. The rows in kept come last and are not eliminated; see [Factor.Schur].
 func Analyze(ctx context.Context, a *sym.Matrix, g sym.Graph, kept []int32) (*Analysis, error) {
-	rival := &rival{least: dissectionFlops * float64(a.Order()+len(a.Ind))}
+	p := pattern{a: a, whole: g, merged: g, kept: kept, constrained: slices.Contains(a.Diagonal, 0)}
+	if len(kept) == 0 && !p.constrained {
+		p.merged, p.first = g.MergeTwins()
+	}
+	edges := len(p.merged.Ind) / 2
+	rival := &rival{least: dissectionFlops * float64(p.merged.Order()+edges)}
 	rivalContext, cancel := context.WithCancel(ctx)
-	dissected := sync.OnceValue(func() *Analysis { return rival.analyze(rivalContext, a, g, kept) })
+	dissected := sync.OnceValue(func() *Analysis { return rival.analyze(rivalContext, p) })
 	var helper sync.WaitGroup
 	defer helper.Wait()
 	defer cancel()
-	if runtime.GOMAXPROCS(0) > 1 && len(a.Ind) > sharedEntries {
+	if runtime.GOMAXPROCS(0) > 1 && edges > sharedEntries {
 		helper.Go(func() { dissected() })
 	}
-	s, err := analyze(ctx, a, g, nil, kept)
+	ordering, err := amd.Order(ctx, p.merged, kept, a.Arena)
 	if err != nil {
 		return nil, err
 	}
-	s.Ordering = "amd"
+	s := p.analyze("amd", ordering)
 	rival.toBeat.Store(&s.Flops)
 	if s.Flops > rival.least {
 		// The last test is repeated, since a helper may have finished before it could make it.
 		if other := dissected(); other != nil && other.Flops < s.Flops && rival.cubes < s.Flops {
-			s, other.Ordering = other, "dissection"
+			s = other
 		}
 	}
 	if s.Fill > MaxFill {
 		return nil, ErrFill
 	}
 	return s, ctx.Err()
+}
+
+// A pattern is what is to be ordered. Twins go together, so ordering and counting one of each
+// takes a fraction of the time.
+type pattern struct {
+	a             *sym.Matrix
+	whole, merged sym.Graph
+	first         []int32 // row of each merged node; nil if none were merged
+	kept          []int32
+	constrained   bool // a diagonal entry is zero
 }
 
 // A rival is the try of nested dissection, which may run beside minimum degree.
@@ -85,39 +100,39 @@ type rival struct {
 }
 
 // analyze returns nil as soon as the separators show that it cannot win.
-func (r *rival) analyze(ctx context.Context, a *sym.Matrix, g sym.Graph, kept []int32) *Analysis {
+func (r *rival) analyze(ctx context.Context, p pattern) *Analysis {
 	// Minimum degree takes at most about this many times the cubes of the first separators.
 	const firstFew, mostRatio = 3, 10
 	var count int
-	separators := dissect.Separators(g, kept, func(size int) bool {
-		r.cubes += 3 * math.Pow(float64(size), 3)
+	order := dissect.Order(ctx, p.merged, p.kept, func(rows int) bool {
+		r.cubes += 3 * math.Pow(float64(rows), 3)
 		count++
 		toBeat := r.toBeat.Load()
-		return ctx.Err() == nil && (toBeat == nil || r.cubes < *toBeat) && (count < firstFew || mostRatio*r.cubes > r.least)
+		return (toBeat == nil || r.cubes < *toBeat) && (count < firstFew || mostRatio*r.cubes > r.least)
 	})
-	if len(separators) == 0 {
+	if order == nil {
 		return nil
 	}
-	s, _ := analyze(ctx, a, g, separators, kept) // it only fails if cancelled
-	return s
+	return p.analyze("dissection", amd.Ordering{Order: order})
 }
 
-func analyze(ctx context.Context, a *sym.Matrix, g sym.Graph, separators, kept []int32) (*Analysis, error) {
-	ordering, err := amd.Order(ctx, g, slices.Concat(separators, kept))
-	if err != nil {
-		return nil, err
-	}
-	eliminated := a.Order() - len(kept)
-	if slices.Contains(a.Diagonal, 0) {
-		postponeConstraints(a, g, ordering.Order[:eliminated])
+// analyze counts the factor for an ordering of the merged graph.
+func (p pattern) analyze(name string, ordering amd.Ordering) *Analysis {
+	eliminated := p.merged.Order() - len(p.kept)
+	if p.constrained {
+		postponeConstraints(p.a, p.whole, ordering.Order[:eliminated])
 		ordering.Parent, ordering.Count = nil, nil
 	}
-	s := &Analysis{tree: newTree(g, ordering, eliminated)}
-	for _, count := range s.tree.count[:eliminated] {
+	t := newTree(p.merged, ordering, eliminated)
+	if p.first != nil {
+		t = t.expand(p.whole, p.first)
+	}
+	s := &Analysis{Ordering: name, tree: t}
+	for _, count := range t.count[:t.eliminated] {
 		s.Fill += int(count)
 		s.Flops += float64(count) * float64(count)
 	}
-	return s, ctx.Err()
+	return s
 }
 
 // postponeConstraints moves each row with a zero diagonal behind a neighbour of its

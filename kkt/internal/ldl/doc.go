@@ -7,6 +7,6 @@
 // takes pivots of 1×1 and 2×2 within a front, and a column with no safe pivot is
 // delayed to the parent.
 //
-// Subtrees and the tiles of large products run in parallel. Every sum keeps its
-// order, so the bits do not depend on the number of threads.
+// Subtrees, in factoring and in solving, and the blocks of large fronts run in parallel.
+// Every sum keeps its order, so the bits do not depend on the number of threads.
 package ldl

@@ -82,7 +82,7 @@ func (s *Analysis) Factor(ctx context.Context, a *sym.Matrix, pivoting Pivoting)
 	if pivoting != Definite {
 		f.scale, f.pair = a.Scale(), mem.Make[float64](a.Order())
 	}
-	j := &job{Factor: f, a: a, pivoting: pivoting, storage: mem.Make[float64](s.size)}
+	j := &job{Factor: f, a: a, pivoting: pivoting}
 	if err := j.run(ctx); err != nil {
 		return nil, err
 	}

@@ -4,62 +4,22 @@ import (
 	"context"
 
 	"github.com/structural-compression/continuum/kkt/internal/kernel"
-	"github.com/structural-compression/continuum/kkt/internal/mem"
 )
 
 // A worker factors fronts on one thread.
 type worker struct {
 	*job
-	counts Summary
-	path   []visit
-	// An update waits on the stack for the parity of its depth. A front can then be
-	// written while its children are read, and nothing is ever moved.
-	stacks   [2]stack
-	packing  packing
-	right    []float64 // the packed right factor of a product
-	pivots   []float64 // D, for a definite front
-	products []float64 // L D, for a front with pivoting
-	unpolled float64   // work since cancellation was last polled
-}
-
-// newWorker returns a worker whose stacks have room for the given subtrees.
-func (j *job) newWorker(roots []int32, depth int) *worker {
-	var held, own, other int
-	for _, k := range roots {
-		f := &j.fronts[k]
-		own, other = max(own, held+f.stacks[0]), max(other, f.stacks[1])
-		held += f.updateSize()
-	}
-	w := &worker{job: j}
-	w.stacks[depth%2].values, w.stacks[1-depth%2].values = mem.Make[float64](own), mem.Make[float64](other)
-	return w
-}
-
-type stack struct {
-	values []float64
-	top    int
-}
-
-// push returns room that is not cleared. Earlier results stay valid when the stack grows.
-func (s *stack) push(n int) []float64 {
-	if s.top+n > len(s.values) {
-		s.values, s.top = mem.Make[float64](2*(len(s.values)+n)), 0
-	}
-	s.top += n
-	return s.values[s.top-n : s.top]
-}
-
-// reserve makes a buffer at least n long, without keeping its contents.
-func reserve(buffer *[]float64, n int) []float64 {
-	if len(*buffer) < n {
-		*buffer = mem.Make[float64](n + n/2)
-	}
-	return (*buffer)[:n]
+	*tools
+	counts   Summary
+	unpolled float64 // work since cancellation was last polled
+	// An update waits on the stack for its front's side. A front can then be written while
+	// its children are read, and nothing is ever moved.
+	stacks [2][]float64
 }
 
 // factorFront assembles and eliminates front k. Its panel is summed where L will stay.
-// Its update is first the product of that panel, to which the children's are added.
-func (w *worker) factorFront(ctx context.Context, k int32, s *stack) error {
+// Its update, in the given room, is first the product of that panel, to which the children's are added.
+func (w *worker) factorFront(ctx context.Context, k int32, room []float64) error {
 	f, p := &w.fronts[k], &w.panels[k]
 	if w.unpolled += float64(f.height) * float64(f.height); w.unpolled > sharedWork {
 		if w.unpolled = 0; w.stopped(ctx) {
@@ -67,13 +27,15 @@ func (w *worker) factorFront(ctx context.Context, k int32, s *stack) error {
 		}
 	}
 	delayed := w.openPanel(f, p)
+	w.touch(p.values)
 	w.addEntries(f, p, delayed)
 	w.addChildren(f, p, delayed)
 	rest := int(f.height - f.width)
-	p.update = update{rest, s.push(updateSize(rest))}
+	p.update = update{rest, room}
+	w.touch(p.update.values)
 	if w.pivoting == Definite {
-		d := reserve(&w.pivots, int(p.width))
-		if err := w.eliminateDefinite(ctx, p, 0, len(d)); err != nil {
+		d := w.reserve(&w.pivots, int(p.width))
+		if err := w.eliminateDefinite(ctx, p, 0, len(d), len(p.rows)); err != nil {
 			return err
 		}
 		p.eliminated = p.width
@@ -89,6 +51,9 @@ func (w *worker) factorFront(ctx context.Context, k int32, s *stack) error {
 		relative, child := w.relativeOf(c), &w.panels[c]
 		e := extension{source: child.update, relative: relative, width: int(f.width), rest: p.update}
 		w.extendAdd(e, countBelow(relative, f.width), len(relative))
+		if w.isJoint(&w.fronts[c]) {
+			w.heap.release(child.update.values)
+		}
 		child.update = update{}
 	}
 	return nil
@@ -132,31 +97,18 @@ func (w *worker) openPanel(f *front, p *panel) (delayed int) {
 	delayed = len(p.rows)
 	p.width = f.width + int32(delayed)
 	if delayed == 0 {
-		p.rows, p.values = w.rowsOf(f), w.storage[f.values:][:int(f.width)*int(f.height)]
+		p.rows, p.values = w.rowsOf(f), w.zeros(int(f.width)*int(f.height))
 		return 0
 	}
 	p.rows = append(p.rows, w.rowsOf(f)...)
-	p.values = mem.Make[float64](int(p.width) * len(p.rows))
+	p.values = w.zeros(int(p.width) * len(p.rows))
 	return delayed
 }
 
 // addEntries writes the front's own columns of S A S.
-// That first touches their memory, which for a large panel is worth sharing.
 func (w *worker) addEntries(f *front, p *panel, delayed int) {
-	const batch = 256
-	width := int(f.width)
-	if width <= batch {
-		w.writeColumns(f, p, delayed, 0, width)
-		return
-	}
-	w.share((width+batch-1)/batch, float64(len(p.values)), func(task int, _ *packing) {
-		w.writeColumns(f, p, delayed, task*batch, min((task+1)*batch, width))
-	})
-}
-
-func (w *worker) writeColumns(f *front, p *panel, delayed, from, to int) {
 	m, rows, val := len(p.rows), w.rowsOf(f), w.a.Val
-	for c := from; c < to; c++ {
+	for c := range int(f.width) {
 		k := rows[c]
 		column, i := p.values[(delayed+c)*m+delayed:], w.order[k]
 		entries := w.entries[w.start[k]:w.start[k+1]]

@@ -18,7 +18,7 @@ func (f *Factor) InverseDiagonal(ctx context.Context) ([]float64, error) {
 	}
 	var path []ancestor
 	var room stack
-	w := &worker{job: &job{}}
+	w := &worker{job: &job{}, tools: &tools{}}
 	diagonal, local := mem.Make[float64](len(f.order)), mem.Make[int32](len(f.order))
 	for k := int32(len(f.panels) - 1); k >= 0; k-- {
 		if err := ctx.Err(); err != nil {
@@ -62,7 +62,7 @@ func (f *Factor) invertPanel(w *worker, p *panel, z []float64) {
 	for to := int(p.eliminated); to > 0; to -= batch {
 		from := max(to-batch, 0)
 		if to < m {
-			transposed := reserve(&w.products, (m-to)*m)
+			transposed := w.reserve(&w.products, (m-to)*m)
 			for c := from; c < to; c++ {
 				for r, v := range l[c*m:][to:m] {
 					transposed[r*m+c-from] = v
@@ -91,4 +91,18 @@ func (f *Factor) invertPanel(w *worker, p *panel, z []float64) {
 			}
 		}
 	}
+}
+
+type stack struct {
+	values []float64
+	top    int
+}
+
+// push returns room that is not cleared. Earlier results stay valid when the stack grows.
+func (s *stack) push(n int) []float64 {
+	if s.top+n > len(s.values) {
+		s.values, s.top = mem.Make[float64](2*(len(s.values)+n)), 0
+	}
+	s.top += n
+	return s.values[s.top-n : s.top]
 }

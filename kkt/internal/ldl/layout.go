@@ -13,8 +13,10 @@ type front struct {
 	first, width, height int32
 	// parent, child and sibling link the tree. Children are listed in ascending order.
 	parent, child, sibling int32
+	lowest                 int32   // its subtree is the fronts from this one to itself
+	side                   int32   // the parity of its depth
 	rows                   int     // offset in layout.rows and layout.relative
-	values                 int     // offset in the storage of L
+	values                 int     // the entries that the fronts before it store
 	work                   float64 // rough nanoseconds for its whole subtree
 	// stacks bounds the room that its subtree needs on its own stack and on the other.
 	stacks [2]int
@@ -38,6 +40,8 @@ type layout struct {
 	start   []int32
 	entries []entry
 	size    int // of the storage of L
+	// The branches are subtrees that a solve takes side by side. The trunk is all other fronts.
+	branches, trunk []run
 }
 
 func (l *layout) rowsOf(f *front) []int32 { return l.rows[f.rows:][:f.height] }
@@ -55,6 +59,7 @@ func (s *Analysis) layOut(a *sym.Matrix) {
 		s.findRows(s.tree.graph, position, owner)
 		helper.Wait()
 		s.findPlaces(position)
+		s.findBranches()
 		s.tree = nil
 	})
 }
@@ -78,8 +83,8 @@ func cost(width, height int32) float64 {
 // joins its parent if storing zeros costs less than passing on its update.
 func group(t *tree) (top, width []int32) {
 	n := t.eliminated
-	top, width = mem.Make[int32](n), mem.Filled[int32](n, 1)
-	heir := mem.Filled[int32](n, none)
+	top, width = mem.Make[int32](n), mem.Fill(mem.Make[int32](n), 1)
+	heir := mem.Fill(mem.Make[int32](n), none)
 	for j, p := range t.parent[:n] {
 		if p != none && t.count[j] == t.count[p]+1 {
 			heir[p] = int32(j)
@@ -142,6 +147,7 @@ func (l *layout) formFronts(t *tree) (owner []int32) {
 	for k := count - 1; k >= 0; k-- {
 		if f := &l.fronts[k]; f.parent != none {
 			f.sibling, l.fronts[f.parent].child = l.fronts[f.parent].child, k
+			f.side = 1 - l.fronts[f.parent].side
 		}
 	}
 	l.order, owner = mem.Make[int32](len(t.order)), mem.Make[int32](len(top))
@@ -153,18 +159,19 @@ func (l *layout) formFronts(t *tree) (owner []int32) {
 		l.order[k], owner[k], l.rows[f.rows+int(f.width)] = t.order[j], index[top[j]], k
 		f.width++
 	}
-	l.boundStacks()
+	l.measureSubtrees()
 	return owner
 }
 
-// boundStacks allows for the children of a front to be factored in any order.
-func (l *layout) boundStacks() {
+// measureSubtrees finds where each starts, and bounds its stacks.
+func (l *layout) measureSubtrees() {
 	for k := range l.fronts {
 		f := &l.fronts[k]
-		f.stacks[0] = f.updateSize()
+		f.stacks[0], f.lowest = f.updateSize(), int32(k)
 		var held, passing int
 		for c := f.child; c != none; c = l.fronts[c].sibling {
 			child := &l.fronts[c]
+			f.lowest = min(f.lowest, child.lowest)
 			held += child.updateSize()
 			passing = max(passing, child.stacks[0]-child.updateSize())
 			f.stacks[0] = max(f.stacks[0], child.stacks[1])

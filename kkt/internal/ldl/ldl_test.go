@@ -97,25 +97,64 @@ func TestDefiniteRefusesAnIndefiniteMatrix(t *testing.T) {
 	}
 }
 
+// withTwins gives each row of a from one to four rows, joined as it is and to each other.
+func withTwins(a *sym.Matrix) *sym.Matrix {
+	first := []int{0}
+	for i := range a.Order() {
+		first = append(first, first[i]+1+i*i%7%4)
+	}
+	return symtest.Build(first[a.Order()], func(add func(i, j int, v float64)) {
+		a.Whole().Square().DoNonZero(func(i, j int, v float64) {
+			for r := first[i]; r < first[i+1]; r++ {
+				for c := first[j]; c < min(first[j+1], r); c++ {
+					symtest.Spring(add, r, c, math.Abs(v))
+				}
+				add(r, r, 0.1)
+			}
+		})
+	})
+}
+
+func TestTwinsAreCountedAsTheirRowsWouldBe(t *testing.T) {
+	for seed := range uint64(30) {
+		n := 10 + 5*int(seed)
+		a := withTwins(symtest.Springs(seed, n, n*int(1+seed%5)/2))
+		if _, first := a.Graph().MergeTwins(); first == nil {
+			t.Fatal("no twins were merged")
+		}
+		_, f := factor(t, a, nil, ldl.Definite) // a wrong count would break the layout
+		checkFactor(t, a, f, 1e-12)
+	}
+}
+
 func TestLargeFactorsHaveTheSameBitsOnAnyNumberOfThreads(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	a := symtest.Grid(22, 22, 22)
-	for _, pivoting := range []ldl.Pivoting{ldl.Definite, ldl.Strict} {
+	cube := symtest.Grid(22, 22, 22)
+	for name, c := range map[string]struct {
+		a        *sym.Matrix
+		pivoting ldl.Pivoting
+		ordering string
+	}{
+		"cube":         {cube, ldl.Definite, "dissection"},
+		"pivoted cube": {cube, ldl.Strict, "dissection"},
+		"twins":        {withTwins(symtest.Grid(14, 14, 14)), ldl.Definite, "dissection"},
+		"delays":       {symtest.Indefinite(1, 9000, 6000), ldl.Strict, "amd"},
+	} {
 		var solutions [2][]float64
 		for i, threads := range []int{1, 5} {
 			runtime.GOMAXPROCS(threads)
-			s, f := factor(t, a, nil, pivoting)
-			if s.Ordering != "dissection" {
-				t.Errorf("a cube is ordered by %s", s.Ordering)
+			s, f := factor(t, c.a, nil, c.pivoting)
+			if s.Ordering != c.ordering {
+				t.Errorf("%s: ordered by %s", name, s.Ordering)
 			}
-			solutions[i] = make([]float64, a.Order())
-			f.SolveTo(solutions[i], a.Diagonal)
+			solutions[i] = make([]float64, c.a.Order())
+			f.SolveTo(solutions[i], c.a.Diagonal)
 			if i == 1 {
-				checkFactor(t, a, f, 1e-12)
+				checkFactor(t, c.a, f, map[string]float64{"dissection": 1e-12, "amd": 1e-7}[c.ordering])
 			}
 		}
 		if !slices.Equal(solutions[0], solutions[1]) {
-			t.Error("the bits differ")
+			t.Errorf("%s: the bits differ", name)
 		}
 	}
 }

@@ -28,7 +28,7 @@ type elimination struct {
 // them to the front. It also computes their update.
 func (w *worker) eliminatePivoting(ctx context.Context, p *panel, ownsRows bool) {
 	m, width := len(p.rows), int(p.width)
-	e := elimination{worker: w, p: p, l: p.values, ld: reserve(&w.products, (min(width, blockDepth)+2)*m), m: m, ownsRows: ownsRows}
+	e := elimination{worker: w, p: p, l: p.values, ld: w.reserve(&w.products, (min(width, blockDepth)+2)*m), m: m, ownsRows: ownsRows}
 	batch := leafWidth
 	if width > blockDepth {
 		batch *= 3

@@ -32,9 +32,6 @@ type product struct {
 	strips bool
 }
 
-// packing is a thread's room for a block of the left factor.
-type packing struct{ left []float64 }
-
 func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }
 
 func (w *worker) subtract(p *product) {
@@ -49,32 +46,49 @@ func (w *worker) subtract(p *product) {
 		if p.scale != nil {
 			s.scale = p.scale[from:to]
 		}
-		s.b = reserve(&w.right, roundUp(p.columns, kernel.TileColumns)*s.depth)
-		kernel.Pack(s.b, p.b[from*p.factorStride:], p.factorStride, p.columns, kernel.TileColumns, s.scale)
+		s.b = p.b[from*p.factorStride:]
 		if p.rows <= blockRows {
-			s.block(0, &w.packing)
+			s.packRight(0, w.tools)
+			s.block(0, w.tools)
 			continue
 		}
 		w.shareBlocks(s)
 	}
 }
 
+// shareBlocks lets each thread pack the right factor for itself, which takes less time than
+// fetching it from the cache of another.
 func (w *worker) shareBlocks(p product) {
 	blocks := (p.rows + blockRows - 1) / blockRows
 	work := flopCost * float64(p.depth) * float64(p.columns) * float64(2*p.rows-p.columns)
-	w.share(blocks, work, func(task int, buffers *packing) {
-		p.block((blocks-1-task)*blockRows, buffers) // the longest first
+	w.share(blocks, work, func(task int, own *tools) {
+		first := (blocks - 1 - task) * blockRows // the longest first
+		if own.packed != &p {
+			own.packed = &p
+			p.packRight(first, own)
+		}
+		p.block(first, own)
 	})
 }
 
+// packRight packs what the block from row first on, and all above it, need of the right factor.
+func (p *product) packRight(first int, own *tools) {
+	columns := p.columns
+	if !p.whole {
+		columns = min(columns, first+blockRows)
+	}
+	right := own.reserve(&own.right, roundUp(columns, kernel.TileColumns)*p.depth)
+	kernel.Pack(right, p.b, p.factorStride, columns, kernel.TileColumns, p.scale)
+}
+
 // block computes the rows from first on, of a product whose right factor is packed.
-func (p *product) block(first int, buffers *packing) {
+func (p *product) block(first int, own *tools) {
 	const height, width = kernel.TileRows, kernel.TileColumns
 	rows := min(blockRows, p.rows-first)
-	left := reserve(&buffers.left, (roundUp(rows, height)+height)*p.depth)
+	left := own.reserve(&own.left, (roundUp(rows, height)+height)*p.depth)
 	kernel.Pack(left, p.a[first:], p.factorStride, rows, height, ones[:p.depth])
 	for j := 0; j < p.columns; j += width {
-		right, columns, i := p.b[j*p.depth:], min(width, p.columns-j), 0
+		right, columns, i := own.right[j*p.depth:], min(width, p.columns-j), 0
 		if !p.whole {
 			i = max(j-first, 0)
 		}

@@ -2,10 +2,13 @@ package ldl
 
 import (
 	"context"
+	"math"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 
+	"github.com/structural-compression/continuum/kkt/internal/cores"
 	"github.com/structural-compression/continuum/kkt/internal/sym"
 )
 
@@ -13,16 +16,25 @@ import (
 const sharedWork = 1e6
 
 // A job is one run of the multifrontal method.
+//
+// For several threads it cuts the tree at its joints: the fronts with much work below them. A
+// thread takes a joint with no other below it, and goes on to the parent if it is the last to
+// get there. With each joint it factors all below that is not another's.
 type job struct {
 	*Factor
 	a        *sym.Matrix
 	pivoting Pivoting
-	storage  []float64 // of L, zero until it is assembled
+
+	// A front is a joint if its subtree has the least work, and its parent's is over the most.
+	least, most float64
+	waiting     []atomic.Int32 // for each joint, the children that are joints and not yet done
+	heap        heap           // for the joints' updates
 
 	idle   atomic.Int32 // threads that are free to help
-	spare  sync.Pool    // of *packing, for those that help with a product
+	crew   crew
 	failed atomic.Pointer[error]
-	mutex  sync.Mutex // guards the Summary
+	mutex  sync.Mutex // guards the Summary and spare
+	spare  []*tools
 }
 
 func (j *job) fail(err error) {
@@ -37,151 +49,116 @@ func (j *job) stopped(ctx context.Context) bool {
 	return j.failed.Load() != nil
 }
 
-// hire reserves an idle thread, if there is one.
-func (j *job) hire() bool {
+// takeOne lowers a count by one, if it is positive.
+func takeOne(count *atomic.Int32) bool {
 	for {
-		idle := j.idle.Load()
-		if idle <= 0 || j.idle.CompareAndSwap(idle, idle-1) {
-			return idle > 0
+		n := count.Load()
+		if n <= 0 || count.CompareAndSwap(n, n-1) {
+			return n > 0
 		}
 	}
 }
 
+func (j *job) isJoint(f *front) bool {
+	return f.work >= j.least && (f.parent == none || j.fronts[f.parent].work > j.most)
+}
+
 func (j *job) run(ctx context.Context) error {
-	j.idle.Store(int32(runtime.GOMAXPROCS(0) - 1))
 	var roots []int32
-	for k, f := range j.fronts {
-		if f.parent == none {
-			roots = append(roots, int32(k))
+	var total float64
+	for k := range j.fronts {
+		if f := &j.fronts[k]; f.parent == none {
+			roots, total = append(roots, int32(k)), total+f.work
 		}
 	}
-	w := j.newWorker(roots, 0)
-	w.forest(ctx, roots, 0)
-	w.retire()
+	j.least, j.spare = math.Inf(1), []*tools{{arena: j.a.Arena}}
+	if threads := runtime.GOMAXPROCS(0); threads > 1 && total > sharedWork {
+		j.factorJoints(ctx, threads, total)
+	}
+	w := &worker{job: j, tools: j.takeTools()}
+	w.subtrees(ctx, roots)
+	j.add(w.counts)
 	if err := j.failed.Load(); err != nil {
 		return *err
 	}
 	return nil
 }
 
-func (w *worker) retire() {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	w.add(w.counts)
-}
-
-// forest factors the subtrees of the given fronts, which are at that depth. It hands a
-// subtree to an idle thread if that and the rest are both worth one.
-func (w *worker) forest(ctx context.Context, roots []int32, depth int) {
-	var rest float64
-	for _, k := range roots {
-		rest += w.fronts[k].work
-	}
-	var helpers sync.WaitGroup
-	var shared bool
-	for _, k := range roots {
-		rest -= w.fronts[k].work
-		if min(w.fronts[k].work, rest) < sharedWork || !w.hire() {
-			w.subtree(ctx, k, depth)
+func (j *job) factorJoints(ctx context.Context, threads int, total float64) {
+	const jointsPerThread, spread = 8, 16
+	j.most = max(total/float64(jointsPerThread*threads), sharedWork/4)
+	j.least, j.waiting = j.most/spread, make([]atomic.Int32, len(j.fronts))
+	j.crew.loops = make(chan *loop, threads)
+	var starts []int32
+	for k := range j.fronts {
+		f := &j.fronts[k]
+		if !j.isJoint(f) {
 			continue
 		}
-		shared = true
-		helpers.Go(func() {
-			helper := w.newWorker([]int32{k}, depth)
-			helper.subtree(ctx, k, depth)
-			helper.retire()
-			w.idle.Add(1)
-		})
-	}
-	if shared {
-		w.idle.Add(1) // while this thread waits, another may take its place
-		helpers.Wait()
-		w.idle.Add(-1)
-	}
-}
-
-// subtree factors front k and all below it. It goes down the heaviest branch in a loop
-// and recurs into the others, so that a tree of any depth needs little stack.
-func (w *worker) subtree(ctx context.Context, k int32, depth int) {
-	base := len(w.path)
-	for ; k != none; depth++ {
-		w.path = append(w.path, visit{k, depth, w.stacks[(depth+1)%2].top})
-		k = w.soleBranch(k)
-	}
-	for len(w.path) > base && w.failed.Load() == nil {
-		v := w.path[len(w.path)-1]
-		f := &w.fronts[v.front]
-		if f.work < 2*sharedWork {
-			for c := f.child; c != none; c = w.fronts[c].sibling {
-				w.subtree(ctx, c, v.depth+1)
-			}
-		} else {
-			w.forest(ctx, w.otherChildren(v.front), v.depth+1)
+		if j.waiting[k].Load() == 0 {
+			starts = append(starts, int32(k))
 		}
-		w.path = w.path[:len(w.path)-1]
-		if w.failed.Load() == nil {
-			w.fail(w.factorFront(ctx, v.front, &w.stacks[v.depth%2]))
+		if f.parent != none {
+			j.waiting[f.parent].Add(1)
 		}
-		w.stacks[(v.depth+1)%2].top = v.mark
+		j.heap.size = max(j.heap.size, f.stacks[0]+f.stacks[1])
 	}
-	w.path = w.path[:base]
-}
-
-// A visit is a front that waits for its children. Their updates lie above mark.
-type visit struct {
-	front       int32
-	depth, mark int
-}
-
-// soleBranch returns the child of a large front that has all the work worth sharing, or none.
-func (w *worker) soleBranch(k int32) int32 {
-	f := &w.fronts[k]
-	if f.work < 2*sharedWork {
-		return none
-	}
-	below := f.work - cost(f.width, f.height)
-	for c := f.child; c != none; c = w.fronts[c].sibling {
-		if below-w.fronts[c].work < sharedWork {
-			return c
+	var next atomic.Int32
+	cores.Each(threads, func(int) {
+		w := &worker{job: j, tools: j.takeTools()}
+		for at := int(next.Add(1)) - 1; at < len(starts); at = int(next.Add(1)) - 1 {
+			w.climb(ctx, starts[at])
 		}
-	}
-	return none
+		j.returnTools(w.tools)
+		j.idle.Add(1)
+		j.mutex.Lock()
+		defer j.mutex.Unlock()
+		j.add(w.counts)
+	})
+	j.idle.Add(-1) // the caller's thread goes on
 }
 
-func (w *worker) otherChildren(k int32) (children []int32) {
-	sole := w.soleBranch(k)
-	for c := w.fronts[k].child; c != none; c = w.fronts[c].sibling {
-		if c != sole {
+// climb factors joint k, and those above it that wait for nothing else.
+func (w *worker) climb(ctx context.Context, k int32) {
+	var children []int32
+	for {
+		f := &w.fronts[k]
+		children = children[:0]
+		for c := f.child; c != none; c = w.fronts[c].sibling {
 			children = append(children, c)
 		}
-	}
-	return children
-}
-
-// share calls do for each task from 0 up to count, on this thread and, if the work in
-// rough nanoseconds is worth it, on the idle ones. Each passes its own buffers.
-func (w *worker) share(count int, work float64, do func(task int, buffers *packing)) {
-	var next atomic.Int32
-	take := func(buffers *packing) {
-		for task := int(next.Add(1)) - 1; task < count; task = int(next.Add(1)) - 1 {
-			do(task, buffers)
+		if w.subtrees(ctx, children); w.failed.Load() != nil {
+			return
+		}
+		w.fail(w.factorFront(ctx, k, w.heap.take(f.updateSize())))
+		if k = f.parent; k == none || w.waiting[k].Add(-1) > 0 {
+			return
 		}
 	}
-	var helpers sync.WaitGroup
-	for threads := 1; threads < count && work > float64(threads)*sharedLoop && w.hire(); threads++ {
-		helpers.Go(func() {
-			buffers, ok := w.spare.Get().(*packing)
-			if !ok {
-				buffers = new(packing)
-			}
-			take(buffers)
-			w.spare.Put(buffers)
-			w.idle.Add(1)
-		})
-	}
-	take(&w.packing)
-	helpers.Wait()
 }
 
-// sharedLoop is the work in one loop, in rough nanoseconds, that is worth another thread.
-const sharedLoop = 6e4
+// subtrees factors those of the given siblings that are not joints, and all below them. Their
+// updates stay on this thread's stacks until its next call.
+func (w *worker) subtrees(ctx context.Context, roots []int32) {
+	roots = slices.DeleteFunc(roots, func(k int32) bool { return w.isJoint(&w.fronts[k]) })
+	var held int
+	var room, top [2]int
+	for _, k := range roots {
+		f := &w.fronts[k]
+		room[f.side], room[1-f.side] = max(room[f.side], held+f.stacks[0]), max(room[1-f.side], f.stacks[1])
+		held += f.updateSize()
+	}
+	for side, n := range room {
+		w.reserve(&w.stacks[side], n)
+	}
+	for _, root := range roots {
+		for k := w.fronts[root].lowest; k <= root && w.failed.Load() == nil; k++ {
+			f := &w.fronts[k]
+			w.fail(w.factorFront(ctx, k, w.stacks[f.side][top[f.side]:][:f.updateSize()]))
+			top[f.side] += f.updateSize()
+			for c := f.child; c != none; c = w.fronts[c].sibling {
+				top[1-f.side] -= w.fronts[c].updateSize()
+			}
+		}
+	}
+}

@@ -1,6 +1,8 @@
 package ldl
 
 import (
+	"slices"
+
 	"github.com/structural-compression/continuum/kkt/internal/kernel"
 	"github.com/structural-compression/continuum/kkt/internal/mem"
 )
@@ -13,16 +15,30 @@ func (f *Factor) SolveTo(x, b []float64) {
 	for k, i := range f.order {
 		y[k] = b[i] * f.unit(i)
 	}
-	for k := range f.panels {
+	f.forwardBranches(y)
+	for _, r := range f.trunk {
+		f.forwardRun(r, y, t)
+	}
+	for _, r := range slices.Backward(f.trunk) {
+		f.backwardRun(r, y, t)
+	}
+	f.backwardBranches(y)
+	for k, i := range f.order {
+		x[i] = y[k] * f.unit(i)
+	}
+}
+
+func (f *Factor) forwardRun(r run, y, t []float64) {
+	for k := r.from; k < r.to; k++ {
 		f.prefetch(k + 2)
 		f.forward(&f.panels[k], y, t)
 	}
-	for k := len(f.panels) - 1; k >= 0; k-- {
+}
+
+func (f *Factor) backwardRun(r run, y, t []float64) {
+	for k := r.to - 1; k >= r.from; k-- {
 		f.prefetch(k - 2)
 		f.panels[k].backward(y, t)
-	}
-	for k, i := range f.order {
-		x[i] = y[k] * f.unit(i)
 	}
 }
 

@@ -1,13 +1,16 @@
 package ldl
 
 import (
+	"slices"
+
 	"github.com/structural-compression/continuum/kkt/internal/amd"
 	"github.com/structural-compression/continuum/kkt/internal/mem"
 	"github.com/structural-compression/continuum/kkt/internal/sym"
 )
 
 // tree is the elimination tree of an order, in postorder: column j of L has count[j]
-// entries with its diagonal, and the others are all rows of column parent[j].
+// entries with its diagonal, and the others are all rows of column parent[j]. A row counts
+// with its weight in the graph.
 type tree struct {
 	graph         sym.Graph
 	order         []int32 // row of A at each position
@@ -28,10 +31,28 @@ func newTree(g sym.Graph, ordering amd.Ordering, eliminated int) *tree {
 	return t
 }
 
+// expand returns the tree of the whole graph, of which that of t has merged the twins.
+func (t *tree) expand(whole sym.Graph, first []int32) *tree {
+	n := whole.Order()
+	e := &tree{whole, mem.Make[int32](n), mem.Make[int32](n), mem.Make[int32](n), n}
+	start, end := mem.Make[int32](len(t.order)), int32(n)
+	for j, node := range slices.Backward(t.order) {
+		start[j] = end - t.graph.Weights[node]
+		for k := start[j]; k < end; k++ {
+			e.order[k], e.parent[k], e.count[k] = first[node]+k-start[j], k+1, t.count[j]-(k-start[j])
+		}
+		if e.parent[end-1] = none; t.parent[j] != none {
+			e.parent[end-1] = start[t.parent[j]]
+		}
+		end = start[j]
+	}
+	return e
+}
+
 // findParents is Liu's algorithm, with path compression.
 func (t *tree) findParents(position []int32) {
 	n := len(t.order)
-	parent, ancestor := mem.Filled[int32](n, none), mem.Make[int32](n)
+	parent, ancestor := mem.Fill(mem.Make[int32](n), none), mem.Make[int32](n)
 	for k := range int32(t.eliminated) {
 		ancestor[k] = k
 		for _, i := range t.graph.Neighbours(t.order[k]) {
@@ -90,21 +111,22 @@ func (t *tree) postorder() []int32 {
 func (t *tree) countColumns(position, size []int32) {
 	n := len(t.order)
 	count, set := mem.Make[int32](n), mem.Make[int32](n)
-	lastLeaf := mem.Filled[int32](n, none)
+	lastLeaf := mem.Fill(mem.Make[int32](n), none)
 	for j := range set {
 		set[j] = int32(j)
 	}
 	for j := range int32(t.eliminated) {
-		first := j + 1 - size[j]
+		first, own := j+1-size[j], t.graph.Weight(t.order[j])
 		if first == j {
-			count[j]++
+			count[j] += own
 		}
 		for _, row := range t.graph.Neighbours(t.order[j]) {
 			i := position[row]
 			if i < j || lastLeaf[i] >= first {
 				continue
 			}
-			count[j]++
+			weight := t.graph.Weight(row)
+			count[j] += weight
 			if meet := lastLeaf[i]; meet != none {
 				for set[meet] != meet {
 					set[meet] = set[set[meet]]
@@ -112,13 +134,13 @@ func (t *tree) countColumns(position, size []int32) {
 				}
 				// A kept row may have its last leaf in an earlier tree.
 				if meet > j {
-					count[meet]--
+					count[meet] -= weight
 				}
 			}
 			lastLeaf[i] = j
 		}
 		if p := t.parent[j]; p != none {
-			count[p] += count[j] - 1
+			count[p] += count[j] - own
 			set[j] = p
 		}
 	}

@@ -58,7 +58,7 @@ func (w *worker) extendAdd(e extension, from, to int) {
 		return
 	}
 	shared := e // so that only this case takes it to the heap
-	w.share((to-from+batch-1)/batch, work, func(task int, _ *packing) {
+	w.share((to-from+batch-1)/batch, work, func(task int, _ *tools) {
 		shared.add(from+task*batch, min(from+(task+1)*batch, to))
 	})
 }

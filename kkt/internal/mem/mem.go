@@ -19,9 +19,8 @@ func Make[T any](n int) []T {
 	return s
 }
 
-// Filled returns n copies of v.
-func Filled[T any](n int, v T) []T {
-	s := Make[T](n)
+// Fill sets all of s to v, and returns it.
+func Fill[T any](s []T, v T) []T {
 	for i := range s {
 		s[i] = v
 	}

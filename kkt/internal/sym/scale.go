@@ -33,6 +33,9 @@ func (a *Matrix) Scale() []float64 {
 	return a.scale
 }
 
+// ProvedDefinite spares Scale a pass over a matrix that has been found to be definite.
+func (a *Matrix) ProvedDefinite() { a.scaled.Do(func() { a.scale = a.DiagonalScale() }) }
+
 // WorstCoupling returns the largest ratio of a row's coupling to its diagonal, which must be positive.
 func (a *Matrix) WorstCoupling() float64 {
 	a.compared.Do(func() { a.worst = kernel.MaxRatio(a.Coupling, a.Diagonal) })
