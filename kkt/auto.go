@@ -15,8 +15,9 @@ import (
 // always gives the same bits.
 //
 //  1. A matrix whose diagonal is not positive goes to Sparse, unless its factor would cost
-//     thousands of steps of MINRES and that converges. A forest goes to Sparse too, as
-//     does a matrix whose given order has little fill: the firmer its ground, the less.
+//     thousands of steps of MINRES and that converges. A forest goes to Sparse too, as do
+//     one with a few cycles on a soft ground, and a matrix whose given order has little
+//     fill: the firmer its ground, the less.
 //  2. Any other starts with conjugate gradients and Gauss–Seidel, whose set-up is one pass.
 //  3. After each step the rate of convergence gives a forecast of the time that is left.
 //     Auto moves on as soon as another method is forecast to take less: multigrid or an
@@ -74,6 +75,13 @@ func (s Auto) givenLimit(a *sym.Matrix, t traits) (limit given.Limit, ok bool) {
 // chooseIndefinite gives MINRES a share of the factor's time, if that is enough steps to matter.
 func chooseIndefinite(ctx context.Context, a *sym.Matrix) (Factorization, error) {
 	const share, leastSteps = 1.0 / 20, 300
+	known, err := analyzeQuickly(ctx, a, beatsOrdering)
+	if err != nil {
+		return nil, err
+	}
+	if known != (shape{}) {
+		return orNil(known.factor(ctx, a))
+	}
 	top := &directRung{a: a}
 	analysis, err := top.analysis(ctx)
 	if err != nil {

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/james-bowman/sparse"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/structural-compression/continuum/kkt"
 )
@@ -60,6 +62,15 @@ func bordering(k *sparse.COO) *sparse.COO {
 	return larger
 }
 
+func withCycles(k *sparse.COO, cycles int) *sparse.COO {
+	n, _ := k.Dims()
+	random := rand.New(rand.NewPCG(1, 1))
+	for range cycles {
+		addSpring(k, random.IntN(n/2), n/2+random.IntN(n/2), 1)
+	}
+	return k
+}
+
 // flipped changes the sign of every third unknown, so that k is no spring network.
 func flipped(k *sparse.COO) *sparse.COO {
 	n, _ := k.Dims()
@@ -82,6 +93,8 @@ func TestAutoEndsOnTheMethodThatSuits(t *testing.T) {
 		{"strip on a firm ground", onGround(grid(0, 12, 400), 0.5), 1, "gauss-seidel"},
 		{"strip", grid(0, 12, 400), 1, "given"},
 		{"tree", tree(5000), 1, "leaves"},
+		{"tree with a few cycles", withCycles(tree(5000), 100), 1, "amd"},
+		{"chain with a constraint", bordering(grid(0, 5000)), 1, "given"},
 		{"expander", expander(5000, 1e-4).K.(*sparse.COO), 1, "gauss-seidel"},
 		{"expander, often", expander(5000, 1e-4).K.(*sparse.COO), 50, "gauss-seidel"},
 		{"expander with a constraint", bordering(expander(14000, 1).K.(*sparse.COO)), 1, "diagonal"},
@@ -102,6 +115,20 @@ func TestAutoEndsOnTheMethodThatSuits(t *testing.T) {
 		}
 		if cmp.Or(got.Stats.Preconditioner, got.Stats.Ordering) != test.want || got.Stats.Iterations > 150 {
 			t.Errorf("%s: %+v, want %s", test.name, got.Stats, test.want)
+		}
+	}
+}
+
+func TestAThinIndefiniteMatrixIsPivotedOnlyIfItMustBe(t *testing.T) {
+	for _, first := range []float64{1, 1e-25, 0} {
+		k := mat.NewSymDense(3, []float64{first, 1, 0, 1, -1, 1, 0, 1, 1})
+		got, err := kkt.Solve(t.Context(), kkt.Problem{K: k, F: []float64{first + 2, 2, 5}}, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		inOrder := got.Stats.Ordering == "given"
+		if inOrder != (first == 1) || got.Stats.Inertia.Negative != 1 || !floats.EqualApprox(got.U, []float64{1, 2, 3}, 1e-12) {
+			t.Errorf("a first pivot of %v gives %+v", first, got)
 		}
 	}
 }

@@ -145,8 +145,14 @@ func (o outlook) affords(patience float64) float64 {
 
 // better looks for a higher rung that is worth climbing to, and sets it up.
 func (l *ladder) better(ctx context.Context, at int, o outlook) (next int, ok bool) {
-	// The top goes first, since its forecast, if it gives one, is the surest.
-	if l.top != nil && l.top.within(ctx, o, l.patience) {
+	// The top goes first, since its forecast, if it gives one, is the surest. But it must also
+	// come near those of the rungs between.
+	const near = 1.5
+	toBeat := o
+	for _, r := range l.rungs[at+1:] {
+		toBeat.left = min(toBeat.left, near*(r.setUp+o.repeats*r.solve))
+	}
+	if l.top != nil && l.top.within(ctx, toBeat, l.patience) {
 		return len(l.rungs), true
 	}
 	for next = at + 1; next < len(l.rungs); next++ {
@@ -161,7 +167,7 @@ func (l *ladder) better(ctx context.Context, at int, o outlook) (next int, ok bo
 
 // stepsLeft forecasts the steps to the goal, from the rate over the latter half of the history.
 func stepsLeft(history []float64, goal float64) float64 {
-	const leastSteps, recent, stalled = 4, 16, 1e9
+	const leastSteps, recent, stalled, mostSlowing = 4, 16, 1e9, 3
 	const speedUp = 0.6 // conjugate gradients gain pace once they have found the softest modes
 	n := len(history)
 	if n < leastSteps {
@@ -173,7 +179,13 @@ func stepsLeft(history []float64, goal float64) float64 {
 	if now >= before {
 		return stalled
 	}
-	return speedUp * float64(n-n/2) * math.Log(goal/now) / math.Log(now/before)
+	rate, pace := math.Log(now/before)/float64(n-n/2), speedUp
+	// Where the rate has been falling, as it does on a mesh, it will fall further.
+	if n >= 2*leastSteps {
+		earlier := math.Log(before/best(n/4)) / float64(n/2-n/4)
+		pace *= min(max(earlier/rate, 1), mostSlowing)
+	}
+	return pace * math.Log(goal/now) / rate
 }
 
 func (l *ladder) direct(ctx context.Context) (*sparseFactor, error) {

@@ -83,7 +83,9 @@ func (l *ladder) addSweepsAndMultigrid(t traits) {
 	})
 	rows, edges := float64(a.Order()), float64(len(a.Ind))
 	// What is nearly a forest is better eliminated than aggregated.
-	if edges <= 1.1*rows {
+	if edges <= 1.25*rows {
+		const stepsOnUnitShare, mostSteps = 4, 150
+		l.least = min(stepsOnUnitShare/math.Sqrt(max(t.share, 0)), mostSteps) * (2*rows + edges)
 		return
 	}
 	roughness := 1 / math.Sqrt(evenness(a))
@@ -138,18 +140,20 @@ func (r *directRung) factor(ctx context.Context) (*sparseFactor, error) {
 func (r *directRung) within(ctx context.Context, o outlook, patience float64) bool {
 	const entry, substitution = 4, 1.3
 	rows, edges := float64(r.a.Order()), float64(len(r.a.Ind))
-	ordering := 40*rows + 90*edges
+	ordering := 40*rows + 5*edges + 90*min(edges, 40*rows) // long rows soon merge
+	cycles, dense := max(edges-rows, 0), rows*rows/2
 	numeric := func(flops, fill float64) float64 {
-		return 100*rows + 20*edges + flopCost*flops + entry*fill + o.repeats*(30*rows+substitution*fill)
+		return 60*rows + 12*edges + flopCost*flops + entry*fill + o.repeats*(30*rows+substitution*fill)
 	}
 	limit := o.affords(patience)
-	if ordering+numeric(0, edges) > limit {
+	if ordering+numeric(0, min(edges+10*cycles, dense)) > limit {
 		return false
 	}
 	// Hubs make the width far too high, so it may only put off the ordering for a while.
 	const longEnough = 10
 	w, _ := r.width(ctx)
-	if ordering+numeric(8*w*w*w, edges+min(w, 20)*rows+8*w*w) > limit && o.spent < longEnough*ordering {
+	flops, fill := min(8*w*w*w, rows*rows*rows/3), min(edges+min(w, 20)*min(cycles, rows)+8*w*w, dense)
+	if ordering+numeric(flops, fill) > limit && o.spent < longEnough*ordering {
 		return false
 	}
 	analysis, err := r.analysis(ctx)

@@ -22,9 +22,9 @@ const MaxFill = ldl.MaxFill
 // all cores. It suits trees, chains with hubs, meshes in two dimensions, indefinite
 // matrices, and many right-hand sides.
 //
-// An indefinite matrix gets 1×1, 2×2 and delayed pivots. The first try delays only the
-// pivots that have all but vanished; if that factor proves too rough, the second scales
-// by a matching and bounds the entries of L by 100.
+// An indefinite matrix gets 1×1, 2×2 and delayed pivots, unless its factor is thin and
+// does as well without. The first try delays only the pivots that have all but vanished; if
+// that factor proves too rough, the second scales by a matching and bounds the entries of L by 100.
 type Sparse struct{}
 
 // Factor implements Solver.
@@ -45,12 +45,9 @@ func orNil(f *sparseFactor, err error) (Factorization, error) {
 }
 
 func factorSparse(ctx context.Context, a *sym.Matrix) (*sparseFactor, error) {
-	var s shape
-	if a.PositiveDiagonal() {
-		var err error
-		if s, err = analyzeQuickly(ctx, a, beatsOrdering); err != nil {
-			return nil, err
-		}
+	s, err := analyzeQuickly(ctx, a, beatsOrdering)
+	if err != nil {
+		return nil, err
 	}
 	return s.factor(ctx, a)
 }
@@ -65,14 +62,14 @@ type shape struct {
 // The fill up to which a factor in the given order takes less time than finding another
 // order, and less than Gauss–Seidel on a firm ground.
 var (
-	beatsOrdering  = given.Limit{Ratio: 6, Spare: 1 << 11}
+	beatsOrdering  = given.Limit{Ratio: 6, Spare: 1 << 10}
 	beatsIterating = given.Limit{Ratio: 2, Spare: 1 << 6}
 )
 
 // analyzeQuickly tries the orders that take only a pass or two to find.
 func analyzeQuickly(ctx context.Context, a *sym.Matrix, limit given.Limit) (shape, error) {
 	defer during(ctx, analysing)()
-	if branches(a) {
+	if a.PositiveDiagonal() && branches(a) {
 		if pattern := forest.Analyze(a); pattern != nil {
 			return shape{forest: pattern}, nil
 		}
@@ -101,16 +98,21 @@ func analyzeFronts(ctx context.Context, a *sym.Matrix, graph func() sym.Graph, k
 	return analysis, err
 }
 
+// errNeedsPivoting reports that a factorization which takes its pivots in order has failed.
+var errNeedsPivoting = errors.New("kkt: the matrix needs pivoting")
+
 // factor tries the cheapest factorization first, and the safest last.
 func (s shape) factor(ctx context.Context, a *sym.Matrix) (f *sparseFactor, err error) {
 	defer during(ctx, factoring)()
-	if a.PositiveDiagonal() {
-		if f, err = s.definite(ctx, a); !errors.Is(err, ldl.ErrIndefinite) {
-			return f, err
-		}
+	if f, err = s.quickly(ctx, a); !errors.Is(err, errNeedsPivoting) {
+		return f, err
 	}
+	s.given, s.forest = nil, nil
 	if err := s.needFronts(ctx, a); err != nil {
 		return nil, err
+	}
+	if f, err = s.inOrder(ctx, a); !errors.Is(err, errNeedsPivoting) {
+		return f, err
 	}
 	if f, err = s.pivot(ctx, a, ldl.Loose); errors.Is(err, ErrSingular) {
 		return s.pivotStrictly(ctx, a)
@@ -125,39 +127,76 @@ func (s *shape) needFronts(ctx context.Context, a *sym.Matrix) (err error) {
 	return err
 }
 
-func (s *shape) definite(ctx context.Context, a *sym.Matrix) (f *sparseFactor, err error) {
-	var doubtful bool
-	stats := Stats{Solver: "sparse", Inertia: Inertia{Positive: a.Order()}}
+// quickly factors in an order that analyzeQuickly has found.
+func (s shape) quickly(ctx context.Context, a *sym.Matrix) (*sparseFactor, error) {
 	switch {
 	case s.given != nil:
 		factor, err := s.given.Factor(ctx, a)
-		if err != nil {
-			return nil, err
-		}
-		stats.Ordering, stats.Fill = "given", s.given.Fill()
-		f, doubtful = &sparseFactor{shape: *s, factor: factor, stats: stats}, factor.Doubtful
+		return s.checkColumns(ctx, a, "given", factor, err)
 	case s.forest != nil:
-		factor, err := s.forest.Factor(a)
-		if err != nil {
-			return nil, err
+		if factor, err := s.forest.Factor(a); err == nil {
+			stats := Stats{Solver: "sparse", Ordering: "leaves", Fill: a.Order() + len(a.Ind), Inertia: Inertia{Positive: a.Order()}}
+			return checkDefinite(ctx, a, &sparseFactor{shape: s, factor: factor, stats: stats}, factor.Doubtful)
 		}
-		stats.Ordering, stats.Fill = "leaves", a.Order()+len(a.Ind)
-		f, doubtful = &sparseFactor{shape: *s, factor: factor, stats: stats}, factor.Doubtful
-	default:
-		if err := s.needFronts(ctx, a); err != nil {
-			return nil, err
-		}
-		factor, err := s.fronts.Factor(ctx, a, ldl.Definite)
-		if err != nil {
-			return nil, err
-		}
-		f, doubtful = s.wrap(a, factor), factor.Doubtful > 0
 	}
-	a.ProvedDefinite()
-	if doubtful {
-		err = checkRegular(ctx, a, f, patientProbe)
+	return nil, errNeedsPivoting
+}
+
+// thinFlops is the number of operations for each row up to which fronts cost more than they save.
+const thinFlops = 200
+
+// inOrder factors in the order of the analysis, without pivoting.
+func (s shape) inOrder(ctx context.Context, a *sym.Matrix) (*sparseFactor, error) {
+	if s.fronts.Flops <= thinFlops*float64(a.Order()) {
+		var tree given.Tree
+		tree.Order, tree.Parent, tree.Count = s.fronts.Tree()
+		factor, err := tree.Factor(ctx, a)
+		return s.checkColumns(ctx, a, s.fronts.Ordering, factor, err)
+	}
+	if !a.PositiveDiagonal() {
+		return nil, errNeedsPivoting
+	}
+	factor, err := s.fronts.Factor(ctx, a, ldl.Definite)
+	if errors.Is(err, ldl.ErrIndefinite) {
+		return nil, errNeedsPivoting
+	}
+	if err != nil {
+		return nil, err
+	}
+	return checkDefinite(ctx, a, s.wrap(a, factor), factor.Doubtful > 0)
+}
+
+// checkColumns takes the outcome of a factorization by package given. It holds an indefinite
+// one to what loose pivoting must meet.
+func (s shape) checkColumns(ctx context.Context, a *sym.Matrix, ordering string, factor *given.Factor, err error) (*sparseFactor, error) {
+	if errors.Is(err, given.ErrPivot) {
+		return nil, errNeedsPivoting
+	}
+	if err != nil {
+		return nil, err
+	}
+	f := &sparseFactor{shape: s, factor: factor, rough: factor.Negative > 0, stats: Stats{
+		Solver: "sparse", Ordering: ordering, Fill: factor.Fill(), Inertia: Inertia{a.Order() - factor.Negative, factor.Negative},
+	}}
+	if !f.rough {
+		return checkDefinite(ctx, a, f, factor.Doubtful)
+	}
+	if !factor.Bounded(a.Scale(), float64(ldl.Loose)) {
+		return nil, errNeedsPivoting
+	}
+	if err = checkRegular(ctx, a, f, quickProbe); errors.Is(err, ErrSingular) {
+		return nil, errNeedsPivoting
 	}
 	return f, err
+}
+
+// checkDefinite takes a factor whose pivots are all positive, though a doubtful one may be rounding error.
+func checkDefinite(ctx context.Context, a *sym.Matrix, f *sparseFactor, doubtful bool) (*sparseFactor, error) {
+	a.ProvedDefinite()
+	if doubtful {
+		return f, checkRegular(ctx, a, f, patientProbe)
+	}
+	return f, nil
 }
 
 func (s shape) pivot(ctx context.Context, a *sym.Matrix, pivoting ldl.Pivoting) (*sparseFactor, error) {
@@ -177,6 +216,9 @@ func (s shape) pivot(ctx context.Context, a *sym.Matrix, pivoting ldl.Pivoting) 
 
 // pivotStrictly has the last word on whether a is singular.
 func (s shape) pivotStrictly(ctx context.Context, a *sym.Matrix) (*sparseFactor, error) {
+	if err := s.needFronts(ctx, a); err != nil {
+		return nil, err
+	}
 	matched, err := a.Matched(ctx)
 	if err != nil {
 		return nil, err
@@ -197,7 +239,7 @@ type sparseFactor struct {
 		SolveTo(x, b []float64)
 		InverseDiagonal(ctx context.Context) ([]float64, error)
 	}
-	rough bool // its pivoting was loose
+	rough bool // it is indefinite, and its pivoting was loose or none
 	stats Stats
 }
 

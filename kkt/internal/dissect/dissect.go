@@ -272,8 +272,9 @@ func Width(g sym.Graph) (width int) {
 				count++
 			}
 		}
-		// A tree has no wide separator, and each further edge can add only one node to it.
-		width = max(width, min(count, ends/2-len(part)+2))
+		// A tree has no wide separator, and it takes several further edges to add a node to it.
+		const edgesPerNode = 8
+		width = max(width, min(count, (ends/2-len(part)+1)/edgesPerNode+1))
 	}
 	return width
 }

@@ -2,6 +2,8 @@ package given
 
 import (
 	"context"
+	"errors"
+	"math"
 	"slices"
 
 	"github.com/structural-compression/continuum/kkt/internal/kernel"
@@ -10,13 +12,55 @@ import (
 	"github.com/structural-compression/continuum/kkt/internal/sym"
 )
 
+// ErrPivot reports a pivot that is zero or not finite.
+var ErrPivot = errors.New("given: a pivot is unusable")
+
 // Factor holds L and D. It is safe for concurrent use.
 type Factor struct {
+	// Negative counts the negative pivots. If there are any, see [Factor.Bounded].
+	Negative int
 	// Doubtful reports a pivot below ldl.DoubtfulPivot.
 	Doubtful bool
 
 	*Pattern
+	order        []int32 // row of A for each column of L; nil for its own
 	val, inverse []float64
+}
+
+// accepts takes note of the pivot that elimination has left of a diagonal entry.
+func (f *Factor) accepts(pivot, diagonal float64) bool {
+	if pivot > ldl.DoubtfulPivot*diagonal && diagonal > 0 {
+		return true
+	}
+	if f.Doubtful = true; pivot < 0 {
+		f.Negative++
+	}
+	return pivot != 0 && pivot-pivot == 0
+}
+
+// Bounded reports whether no pivot falls short of the given share of its column, in S A S.
+func (f *Factor) Bounded(scale []float64, share float64) bool {
+	scale = f.gather(mem.Make[float64](len(f.order)), scale)
+	for j, s := range scale {
+		rows, vals := f.column(j)
+		for p, i := range rows {
+			if !(share*math.Abs(vals[p])*scale[i] <= s) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// gather returns x in the order of the columns of L. It writes to room if that is another.
+func (f *Factor) gather(room, x []float64) []float64 {
+	if f.order == nil {
+		return x
+	}
+	for k, i := range f.order {
+		room[k] = x[i]
+	}
+	return room
 }
 
 func (f *Factor) column(j int) (rows []int32, vals []float64) {
@@ -24,7 +68,7 @@ func (f *Factor) column(j int) (rows []int32, vals []float64) {
 	return f.ind[lo:hi], f.val[lo:hi]
 }
 
-// Factor factors a, which has the pattern that was analysed, or returns ldl.ErrIndefinite.
+// Factor factors a, which has the pattern that was analysed, or returns ErrPivot.
 //
 // It subtracts each column's outer product from the later ones at once. That takes one
 // pass over the factor, however many dense rows it has.
@@ -49,11 +93,8 @@ func (s *Pattern) Factor(ctx context.Context, a *sym.Matrix) (*Factor, error) {
 			}
 		}
 		pivot := d[j] + diagonal
-		if !(pivot > ldl.DoubtfulPivot*diagonal) {
-			if !(pivot > 0) {
-				return nil, ldl.ErrIndefinite
-			}
-			f.Doubtful = true
+		if !f.accepts(pivot, diagonal) {
+			return nil, ErrPivot
 		}
 		inverse := 1 / pivot
 		d[j] = inverse
@@ -129,7 +170,21 @@ func seek(ind []int32, at, end int, row int32) int {
 
 // SolveTo overwrites x with the solution of A x = b.
 func (f *Factor) SolveTo(x, b []float64) {
-	copy(x, b)
+	if f.order == nil {
+		copy(x, b)
+		f.substitute(x)
+		return
+	}
+	var room mem.Scratch
+	defer room.Release()
+	y := f.gather(room.Take(len(b)), b)
+	f.substitute(y)
+	for k, i := range f.order {
+		x[i] = y[k]
+	}
+}
+
+func (f *Factor) substitute(x []float64) {
 	for j, inverse := range f.inverse { // x = D⁻¹ L⁻¹ x
 		rows, vals := f.column(j)
 		xj := x[j]
@@ -170,6 +225,9 @@ func (f *Factor) InverseDiagonal(ctx context.Context) ([]float64, error) {
 			zj[p] = sum
 			diagonal[j] -= sum * l[p]
 		}
+	}
+	for k, v := range slices.Clone(diagonal[:len(f.order)]) {
+		diagonal[f.order[k]] = v
 	}
 	return diagonal, nil
 }

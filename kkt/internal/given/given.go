@@ -1,7 +1,7 @@
-// Package given computes A = L D Lᵀ in the order in which the rows are given, for a
-// positive definite matrix whose factor has short columns: a chain with hubs, a tree
-// listed from its leaves, or a narrow band. Ordering such a matrix would take longer
-// than factoring it.
+// Package given computes A = L D Lᵀ without pivoting, for a matrix whose factor has short
+// columns. The order is that of the rows, which suits a chain with hubs, a tree listed from its
+// leaves, or a narrow band; ordering those would take longer than factoring them. Or it is one
+// that has been found and counted, a [Tree].
 package given
 
 import (
@@ -18,6 +18,8 @@ const (
 	pollMask = 1<<12 - 1
 	// maxColumn is the longest column of L.
 	maxColumn = 128
+	// workPerEntry bounds the operations for each entry that a Limit allows. Those among hubs are free.
+	workPerEntry = 12
 	// firstRoom is for the entries of L. Most orders that fail do so before they need more.
 	firstRoom = 1 << 12
 )
@@ -38,6 +40,7 @@ func Analyze(ctx context.Context, a *sym.Matrix, limit Limit) (*Pattern, error) 
 	n := int32(a.Order())
 	tree, ptr := mem.Zeros[links](a.Arena, int(n)), mem.Zeros[int32](a.Arena, int(n)+1)
 	ind := mem.Borrow[int32](a.Arena, firstRoom)[:0]
+	var work int
 	var buffers [2][2 * maxColumn]int32
 	for j := range n {
 		if j&pollMask == 0 && ctx.Err() != nil {
@@ -58,7 +61,8 @@ func Analyze(ctx context.Context, a *sym.Matrix, limit Limit) (*Pattern, error) 
 			}
 		}
 		start, size := len(ind), len(rows)+int(tail)
-		if size > maxColumn || start+size+int(j) > min(limit.Ratio*(int(a.Ptr[j+1])+int(j))+limit.Spare, ldl.MaxFill) {
+		allowed := min(limit.Ratio*(int(a.Ptr[j+1])+int(j))+limit.Spare, ldl.MaxFill)
+		if work += size * len(rows); size > maxColumn || start+size+int(j) > allowed || work/workPerEntry > allowed {
 			return nil, nil
 		}
 		if size > cap(ind)-start {

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/structural-compression/continuum/kkt/internal/given"
+	"github.com/structural-compression/continuum/kkt/internal/ldl"
 	"github.com/structural-compression/continuum/kkt/internal/sym"
 	"github.com/structural-compression/continuum/kkt/internal/sym/symtest"
 )
@@ -26,6 +27,21 @@ func chainWithHubs(seed uint64, n, hubs int) *sym.Matrix {
 	})
 }
 
+func checkFactor(t *testing.T, a *sym.Matrix, f *given.Factor, tolerance float64) {
+	t.Helper()
+	n := a.Order()
+	diagonal, _ := f.InverseDiagonal(t.Context())
+	for i := n - 1; i >= 0; i -= 17 {
+		x, b, image := make([]float64, n), make([]float64, n), make([]float64, n)
+		b[i] = 1
+		f.SolveTo(x, b)
+		a.MulTo(image, x)
+		if gap := max(floats.Distance(image, b, 2), math.Abs(diagonal[i]-x[i])); !(gap < tolerance) {
+			t.Fatalf("order %d, column %d: off by %g", n, i, gap)
+		}
+	}
+}
+
 func TestFactorsInvertTheMatrix(t *testing.T) {
 	var factored int
 	for seed := range uint64(200) {
@@ -40,19 +56,33 @@ func TestFactorsInvertTheMatrix(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		diagonal, _ := f.InverseDiagonal(t.Context())
-		for i := n - 1; i >= 0; i -= 17 {
-			x, b, image := make([]float64, n), make([]float64, n), make([]float64, n)
-			b[i] = 1
-			f.SolveTo(x, b)
-			a.MulTo(image, x)
-			if gap := max(floats.Distance(image, b, 2), math.Abs(diagonal[i]-x[i])); !(gap < 1e-13) {
-				t.Fatalf("order %d, column %d: off by %g", n, i, gap)
-			}
-		}
+		checkFactor(t, a, f, 1e-13)
 	}
 	if factored < 150 {
 		t.Errorf("only %d orders were kept", factored)
+	}
+}
+
+func TestACountedOrderInvertsTheMatrixAndCountsItsInertia(t *testing.T) {
+	for seed := range uint64(100) {
+		n := 1 + 3*int(seed)
+		// Each row outweighs its neighbours, so its sign is that of an eigenvalue.
+		a, negative := symtest.Springs(seed, n, n*int(1+seed%4)/2), 0
+		for i := 0; i < n && seed%2 == 1; i += 3 {
+			a.Diagonal[i] *= -1
+			negative++
+		}
+		analysis, err := ldl.Analyze(t.Context(), a, a.Graph(), nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var tree given.Tree
+		tree.Order, tree.Parent, tree.Count = analysis.Tree()
+		f, err := tree.Factor(t.Context(), a)
+		if err != nil || f.Negative != negative || f.Fill() != analysis.Fill {
+			t.Fatalf("order %d: wrong inertia or fill, or error %v", n, err)
+		}
+		checkFactor(t, a, f, 1e-13)
 	}
 }
 

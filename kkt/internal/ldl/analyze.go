@@ -47,6 +47,11 @@ type Analysis struct {
 	layout
 }
 
+// Tree returns the order, and the parent and the number of entries of each column of L.
+func (s *Analysis) Tree() (order, parent, count []int32) {
+	return s.tree.order, s.tree.parent, s.tree.count
+}
+
 // Analyze orders a, whose graph is g, by minimum degree, or by nested dissection if that
 // takes fewer operations. The rows in kept come last and are not eliminated; see [Factor.Schur].
 func Analyze(ctx context.Context, a *sym.Matrix, g sym.Graph, kept []int32) (*Analysis, error) {

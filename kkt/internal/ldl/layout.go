@@ -60,7 +60,7 @@ func (s *Analysis) layOut(a *sym.Matrix) {
 		helper.Wait()
 		s.findPlaces(position)
 		s.findBranches()
-		s.tree = nil
+		s.tree.graph = sym.Graph{}
 	})
 }
 

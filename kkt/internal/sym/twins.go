@@ -11,6 +11,9 @@ import (
 // point of a mesh are. Unless that shrinks g by a good part, it returns g and nil.
 func (g Graph) MergeTwins() (merged Graph, first []int32) {
 	n := int32(g.Order())
+	if !showsTwins(g) {
+		return g, nil
+	}
 	group := mem.Make[int32](int(n))
 	var count int32
 	var room int
@@ -36,6 +39,21 @@ func (g Graph) MergeTwins() (merged Graph, first []int32) {
 		merged.Ptr[k+1], merged.Weights[k] = int32(len(merged.Ind)), first[k+1]-first[k]
 	}
 	return merged, first
+}
+
+// showsTwins looks at a few stretches of nodes, which for most graphs settles it.
+func showsTwins(g Graph) bool {
+	const stretches, length = 8, 4
+	var found int
+	for k := range stretches {
+		from := k * g.Order() / stretches
+		for i := from + 1; i < min(from+1+length, g.Order()); i++ {
+			if twins(g, int32(i)) {
+				found++
+			}
+		}
+	}
+	return found >= length
 }
 
 // twins reports whether the lists of i − 1 and i differ only in that each has the other.
