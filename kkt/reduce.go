@@ -28,7 +28,7 @@ type reduction struct {
 	supports []support
 	index    []int32   // row of A for each unknown, or -1 for a supported one; nil without supports
 	free     []int32   // the inverse of index
-	touched  []bool    // the unknowns that are joined to a support
+	touched  []bool    // at least the unknowns that are joined to a support
 	general  []int     // the rows of C that are in A
 	scale    []float64 // their factors
 	implied  []int     // the rows of C that hold supported unknowns only
@@ -60,7 +60,8 @@ func (r *reduction) findSupports(n int, arena *mem.Arena) (others []int) {
 		return nil
 	}
 	index, supports := mem.Zeros[int32](arena, n), mem.Borrow[support](arena, len(ptr)-1)[:0]
-	for row := range len(ptr) - 1 {
+	supports = appendPlain(supports, r.c, index)
+	for row := len(supports); row < len(ptr)-1; row++ {
 		p := soleNonzero(val, ptr[row], ptr[row+1])
 		if p < 0 || index[ind[p]] < 0 {
 			others = append(others, row)
@@ -80,6 +81,20 @@ func (r *reduction) findSupports(n int, arena *mem.Arena) (others []int) {
 	}
 	r.supports, r.index, r.free = supports, index, free[:count]
 	return others
+}
+
+// appendPlain is the loop of findSupports for the first rows of c, for as long as each stores just
+// one new support. That is mostly all of them.
+func appendPlain(supports []support, c csr.Matrix, index []int32) []support {
+	count := min(c.Rows(), len(c.Ind))
+	ends, val, supports := c.Ptr[1:][:count], c.Val[:count], supports[:count]
+	for row, node := range c.Ind[:count] {
+		if ends[row] != row+1 || val[row] == 0 || index[node] < 0 {
+			return supports[:row]
+		}
+		supports[row], index[node] = support{row, node, val[row]}, -1
+	}
+	return supports
 }
 
 // soleNonzero returns the place of the only value from start up to end that is not zero, or −1.

@@ -11,7 +11,7 @@ type Split struct {
 	// Index, unless it is nil, gives the new number of each row and column in ascending
 	// order, or −1 to leave it out.
 	Index []int32
-	// Touched is as long as Index, and false. Run marks the rows that lose an entry.
+	// Touched is as long as Index, and false. Run marks at least the rows that lose an entry.
 	Touched []bool
 	// Keys are for the hashes of the entries.
 	Keys [2]uint64
@@ -92,6 +92,12 @@ func (s *Split) Run() bool {
 
 func (s *Split) markTouched() {
 	ptr, ind, touched := s.Ptr, s.Ind, s.Touched
+	if 2*len(s.Diagonal) < len(touched) { // then most do
+		for i := range touched {
+			touched[i] = true
+		}
+		return
+	}
 	for i, row := range s.Index {
 		if row >= 0 {
 			continue

@@ -22,7 +22,7 @@ type Matrix struct {
 	Coupling []float64
 	// Nonzeros is the number of entries that were stored, in both triangles.
 	Nonzeros int
-	// Touched marks the rows that [Extract] took an entry from, by their numbers before that.
+	// Touched marks at least the rows that [Extract] took an entry from, by their numbers before that.
 	Touched []bool
 	// Arena, unless it is nil, lends the matrix its arrays, and what is made from it theirs.
 	Arena *mem.Arena
