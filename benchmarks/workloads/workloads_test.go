@@ -1,6 +1,7 @@
 package workloads_test
 
 import (
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
@@ -87,5 +88,15 @@ func TestARotationStrainsNoBrick(t *testing.T) {
 	// Only the first layer, which is tied to the fixed face, feels a force.
 	if rest := forces.SliceVec(3*side*side, len(p.F)); mat.Norm(rest, 2) > 1e-13 || forces.Norm(2) < 0.1 {
 		t.Errorf("forces of %g, and %g beyond the first layer", forces.Norm(2), mat.Norm(rest, 2))
+	}
+}
+
+func TestReducedHasTheSameFreeUnknowns(t *testing.T) {
+	whole := must(workloads.Reference(40))
+	want := must(kkt.Solve(t.Context(), whole, kkt.Sparse{})).U
+	got := must(kkt.Solve(t.Context(), must(workloads.Reduced(t.Context(), whole)), kkt.Sparse{})).U
+	free := slices.DeleteFunc(want, func(u float64) bool { return !slices.Contains(got, u) })
+	if len(got) != len(whole.F)-len(whole.D) || !slices.Equal(free, got) {
+		t.Errorf("%d of %d unknowns agree", len(free), len(got))
 	}
 }

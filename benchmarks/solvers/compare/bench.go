@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/structural-compression/continuum/benchmarks/measure"
+	"github.com/structural-compression/continuum/benchmarks/workloads"
 	"github.com/structural-compression/continuum/kkt"
 )
 
@@ -26,6 +27,7 @@ type bench struct {
 	runs       int
 	limit      time.Duration
 	sparePeer  bool // leave bowman out on large files
+	reduced    bool // eliminate the supports before any solver is timed
 	now        measure.Clock
 	rows       []row // so far
 }
@@ -53,6 +55,9 @@ func (b *bench) skips(c Contender, w workload, unknowns int) bool {
 // on one of them alone. It returns a row for each contender that was not skipped.
 func (b *bench) compare(ctx context.Context, w workload) ([]row, error) {
 	problem, err := w.build()
+	if err == nil && b.reduced {
+		problem, err = workloads.Reduced(ctx, problem)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -50,13 +50,14 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer, own ...Co
 		runs    = flags.Int("runs", 7, "report the best of `n` runs")
 		limit   = flags.Duration("limit", 5*time.Second, "stop repeating a solver after this long, and skip the sizes at which one run would take longer")
 		cpu     = flags.Bool("cpu", false, "measure processor time instead of elapsed time")
+		reduced = flags.Bool("reduced", false, "eliminate the supports beforehand for every solver, as is always done for the peers")
 		mkl     = flags.String("mkl", "", "`path` of libmkl_rt, to add PARDISO; needs the build tag")
 		plotDir = flags.String("plots", "", "write the figures into `dir`")
 	)
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
-	b := bench{runs: *runs, limit: *limit, now: measure.WallClock(), sparePeer: *names == ""}
+	b := bench{runs: *runs, limit: *limit, reduced: *reduced, now: measure.WallClock(), sparePeer: *names == ""}
 	if *cpu {
 		if b.now, err = measure.CPUClock(); err != nil {
 			return err
