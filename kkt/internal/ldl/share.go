@@ -9,9 +9,9 @@ import (
 const (
 	// sharedLoop is the work in one loop, in rough nanoseconds, that is worth another thread.
 	sharedLoop = 2e4
-	// Waking a thread takes as long as most loops of a large front, so a helper stays awake
-	// this long for the next.
-	lingering = 300 * time.Microsecond
+	// Waking a thread takes as long as most loops of a large front, so one that waits
+	// stays awake this long.
+	lingering = 100 * time.Microsecond
 )
 
 // A crew is the threads that help with the loops of large fronts.
@@ -25,6 +25,7 @@ type loop struct {
 	count      int32
 	do         func(task int, own *tools)
 	next, done atomic.Int32
+	finished   chan struct{}
 }
 
 // step does the next task, and reports whether there was one.
@@ -34,14 +35,16 @@ func (l *loop) step(own *tools) bool {
 		return false
 	}
 	l.do(int(task), own)
-	l.done.Add(1)
+	if l.done.Add(1) == l.count {
+		close(l.finished)
+	}
 	return true
 }
 
-// share calls do for each task from 0 up to count, on this thread and, if the work in rough
+// share calls do for each task from 0 up to count, which is positive, on this thread and, if the work in rough
 // nanoseconds is worth it, on those that are idle or become so. Each passes its own tools.
 func (w *worker) share(count int, work float64, do func(task int, own *tools)) {
-	l := &loop{count: int32(count), do: do}
+	l := &loop{count: int32(count), do: do, finished: make(chan struct{})}
 	for threads, more := 1, true; more; more = l.step(w.tools) {
 		for ; l.next.Load()+1 < l.count && work > float64(threads)*sharedLoop && takeOne(&w.idle); threads++ {
 			if takeOne(&w.crew.awake) {
@@ -51,9 +54,10 @@ func (w *worker) share(count int, work float64, do func(task int, own *tools)) {
 			}
 		}
 	}
-	for l.done.Load() < l.count {
+	for start := time.Now(); l.done.Load() < l.count && time.Since(start) < lingering; {
 		runtime.Gosched()
 	}
+	<-l.finished
 }
 
 // help works on a loop, and on those that follow it closely.
