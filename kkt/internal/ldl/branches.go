@@ -8,8 +8,8 @@ import (
 // A run is the fronts [from, to).
 type run struct{ from, to int }
 
-// findBranches cuts the tree by the size of L alone, so a solve adds in the same order on any
-// number of threads.
+// findBranches takes the largest subtrees with up to a sixth of L, unless they are small. It goes
+// by size alone, so a solve adds in the same order on any number of threads.
 func (l *layout) findBranches() {
 	const leastEntries, fewest, most = 1 << 16, 6, 100
 	size := func(f *front) int { return f.values + int(f.width)*int(f.height) - l.fronts[f.lowest].values }

@@ -25,7 +25,7 @@ type job struct {
 	a        *sym.Matrix
 	pivoting Pivoting
 
-	// A front is a joint if its subtree has the least work, and its parent's is over the most.
+	// A front is a joint if the work of its subtree reaches least, and that of its parent's exceeds most.
 	least, most float64
 	waiting     []atomic.Int32 // for each joint, the children that are joints and not yet done
 	heap        heap           // for the joints' updates
@@ -84,6 +84,7 @@ func (j *job) run(ctx context.Context) error {
 	return nil
 }
 
+// factorJoints leaves only the trees that are too small for a joint.
 func (j *job) factorJoints(ctx context.Context, threads int, total float64) {
 	const jointsPerThread, spread = 8, 16
 	j.most = max(total/float64(jointsPerThread*threads), sharedWork/4)

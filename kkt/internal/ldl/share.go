@@ -41,8 +41,8 @@ func (l *loop) step(own *tools) bool {
 	return true
 }
 
-// share calls do for each task from 0 up to count, which is positive, on this thread and, if the work in rough
-// nanoseconds is worth it, on those that are idle or become so. Each passes its own tools.
+// share calls do for each task from 0 up to count, which is positive, on this thread and, if the
+// work in rough nanoseconds is worth it, on those that are idle or become so. Each passes its own tools.
 func (w *worker) share(count int, work float64, do func(task int, own *tools)) {
 	l := &loop{count: int32(count), do: do, finished: make(chan struct{})}
 	for threads, more := 1, true; more; more = l.step(w.tools) {
