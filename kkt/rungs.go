@@ -149,11 +149,15 @@ func (r *directRung) within(ctx context.Context, o outlook, patience float64) bo
 	if ordering+numeric(0, min(edges+10*cycles, dense)) > limit {
 		return false
 	}
-	// Hubs make the width far too high, so it may only put off the ordering for a while.
-	const longEnough = 10
+	// Hubs and long edges make the width far too high, so it may only put off the ordering for
+	// a while. That is short if the iteration is hopeless, and the graph is surely quick to order.
 	w, _ := r.width(ctx)
+	wait := 10 * ordering
+	if o.left > 100*ordering && 25*w < rows {
+		wait = ordering / 4
+	}
 	flops, fill := min(8*w*w*w, rows*rows*rows/3), min(edges+min(w, 20)*min(cycles, rows)+8*w*w, dense)
-	if ordering+numeric(flops, fill) > limit && o.spent < longEnough*ordering {
+	if ordering+numeric(flops, fill) > limit && o.spent < wait {
 		return false
 	}
 	analysis, err := r.analysis(ctx)
