@@ -9,6 +9,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/structural-compression/continuum/kkt/internal/cores"
 	"github.com/structural-compression/continuum/kkt/internal/mem"
@@ -25,12 +26,12 @@ const (
 	removed   = -2
 )
 
-// A searcher works on one part of a graph. Those of different parts share the levels, and may
-// run side by side.
+// A searcher works on one part of a graph at a time, and all other nodes are removed. Threads
+// have one each, since the nodes of their parts would share cache lines.
 type searcher struct {
 	sym.Graph
 	level []int32
-	queue []int32 // as long as the part
+	queue []int32
 	best  []int32 // the part, in the order of its best search
 
 	// For refinement: what moving each node would pull in, the nodes by that, and the moves made.
@@ -39,8 +40,8 @@ type searcher struct {
 	moves  []int32
 }
 
-func newSearcher(g sym.Graph) *searcher {
-	return &searcher{Graph: g, level: mem.Fill(mem.Make[int32](g.Order()), unreached), queue: mem.Make[int32](g.Order())}
+func newSearcher(g sym.Graph, level int32) *searcher {
+	return &searcher{Graph: g, level: mem.Fill(mem.Make[int32](g.Order()), level), queue: mem.Make[int32](g.Order())}
 }
 
 // A part is a range of the order that holds a connected set of nodes.
@@ -53,18 +54,23 @@ type part struct{ from, to int }
 // nil if that says to stop, if there is no separator, or if ctx is cancelled.
 func Order(ctx context.Context, g sym.Graph, last []int32, proceed func(rows int) bool) []int32 {
 	n := g.Order()
-	d := newSearcher(g)
-	d.pull, d.best = mem.Make[int32](n), mem.Make[int32](n)
-	for i := range d.best {
-		d.best[i] = int32(i)
-	}
-	d.remove(last)
+	spare := sync.Pool{New: func() any {
+		d := newSearcher(g, removed)
+		d.pull, d.best = mem.Make[int32](n), mem.Make[int32](n)
+		return d
+	}}
 	order := mem.Make[int32](n)
-	copy(order[n-len(last):], last)
+	for i := range order {
+		order[i] = int32(i)
+	}
+	first := spare.Get().(*searcher)
+	first.forget(order)
+	parts := first.split(order, part{0, n}, last)
+	spare.Put(first)
 	small := max(smallPart*n/max(g.Rows(), 1), int(smallShare*float64(n)))
 	var leaves []part
 	var found bool
-	for parts := d.components(order, 0); len(parts) > 0; {
+	for len(parts) > 0 {
 		var large []part
 		for _, p := range parts {
 			if p.to-p.from > small {
@@ -75,16 +81,24 @@ func Order(ctx context.Context, g sym.Graph, last []int32, proceed func(rows int
 		}
 		inside, separators := make([][]part, len(large)), make([][]int32, len(large))
 		cores.Each(len(large), func(k int) {
-			if ctx.Err() == nil {
-				inside[k], separators[k] = d.within(large[k]).divide(order, large[k])
+			if ctx.Err() != nil {
+				return
 			}
+			d, p := spare.Get().(*searcher), large[k]
+			defer spare.Put(d)
+			separators[k] = d.bestSeparator(order[p.from:p.to])
+			if separators[k] == nil {
+				d.remove(order[p.from:p.to])
+				return
+			}
+			inside[k] = d.split(order, p, separators[k])
 		})
 		for k, separator := range separators {
 			if separator == nil {
 				leaves = append(leaves, large[k])
 				continue
 			}
-			if found = true; !proceed(d.weigh(separator)) {
+			if found = true; !proceed(weigh(g, separator)) {
 				return nil
 			}
 		}
@@ -96,25 +110,13 @@ func Order(ctx context.Context, g sym.Graph, last []int32, proceed func(rows int
 	return order
 }
 
-// within returns the searcher for a part.
-func (d *searcher) within(p part) *searcher {
-	return &searcher{Graph: d.Graph, level: d.level, pull: d.pull, queue: d.queue[p.from:p.to], best: d.best[p.from:p.to]}
-}
-
-// divide rewrites a part, which is in the order of a search, as smaller ones and their separator.
-// Both results are nil if it finds none.
-func (d *searcher) divide(order []int32, p part) (inside []part, separator []int32) {
-	separator = d.bestSeparator(order[p.from:p.to])
-	if separator == nil {
-		return nil, nil
-	}
+// split rewrites a part, whose nodes are unreached, as its components and then the separator.
+// Each component is in the order of a search. It leaves all nodes removed.
+func (d *searcher) split(order []int32, p part, separator []int32) (parts []part) {
+	d.best = append(d.best[:0], order[p.from:p.to]...)
 	d.remove(separator)
 	copy(order[p.to-len(separator):], separator)
-	return d.components(order, p.from), separator
-}
-
-// components writes those of the nodes in best to the order, from a place on, each as a search finds it.
-func (d *searcher) components(order []int32, from int) (parts []part) {
+	from := p.from
 	add := func(root int32) {
 		if root != math.MaxInt32 && d.level[root] == unreached {
 			to := from + copy(order[from:], d.search([]int32{root}))
@@ -134,6 +136,7 @@ func (d *searcher) components(order []int32, from int) (parts []part) {
 	for _, i := range d.best {
 		add(i)
 	}
+	d.remove(d.best)
 	return parts
 }
 
@@ -143,9 +146,9 @@ func (d *searcher) remove(nodes []int32) {
 	}
 }
 
-func (d *searcher) weigh(nodes []int32) (rows int) {
+func weigh(g sym.Graph, nodes []int32) (rows int) {
 	for _, i := range nodes {
-		rows += int(d.Weight(i))
+		rows += int(g.Weight(i))
 	}
 	return rows
 }
@@ -168,9 +171,10 @@ func (d *searcher) search(roots []int32) []int32 {
 	return queue
 }
 
-// bestSeparator refines the best level of three searches through a part that has just
-// been searched, or nil. The searches start from a far node, from the node farthest
-// from that, and from a whole far end, which gives flat levels where a node gives shells.
+// bestSeparator refines the best level of three searches through a part, which is in the order
+// of a search, or returns nil. It leaves the part unreached. The searches start from a far node,
+// from the node farthest from that, and from a whole far end, which gives flat levels where a
+// node gives shells.
 func (d *searcher) bestSeparator(part []int32) (separator []int32) {
 	lowest := math.Inf(1)
 	var from, to int
@@ -183,8 +187,7 @@ func (d *searcher) bestSeparator(part []int32) (separator []int32) {
 		d.forget(part)
 		part = d.search(roots)
 		if start, end, cost := d.bestLevel(part); cost < lowest {
-			copy(d.best, part)
-			from, to, lowest = start, end, cost
+			d.best, from, to, lowest = append(d.best[:0], part...), start, end, cost
 		}
 	}
 	if to > 0 {
@@ -254,7 +257,7 @@ func (d *searcher) bestLevel(part []int32) (start, end int, lowest float64) {
 // component. It is too high for a graph in which a few hubs make all distances short.
 func Width(g sym.Graph) (width int) {
 	n := g.Order()
-	d := newSearcher(g)
+	d := newSearcher(g, unreached)
 	for node := range int32(n) {
 		if d.level[node] != unreached {
 			continue
