@@ -82,6 +82,9 @@ func (d Driver) waitedOut(header string) bool {
 	seconds, err := strconv.ParseFloat(wall, 64)
 	limit, _ := strconv.Atoi(numberAfter(string(d), "yield_time_ms"))
 	const shortest = 5000 // ms; a shorter wait is within the host's own delays
+	if strings.Contains(string(d), "tools.write_stdin(") && strings.Join(stringsAfter(string(d), "chars"), "") == "" {
+		limit = max(limit, shortest) // Codex waits no less for a poll that types nothing
+	}
 	return err == nil && limit >= shortest && 1000*seconds >= float64(limit) && strings.Count(string(d), "tools.") == 1
 }
 

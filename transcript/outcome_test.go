@@ -118,6 +118,8 @@ func TestWhatADriverShowsOfItsCommand(t *testing.T) {
 		{"r.output", "out\nEXIT_CODE=2", "|out\nEXIT_CODE=2"},
 		{"tools.exec_command({yield_time_ms: 10000})", "out", "running|out"},
 		{"tools.exec_command({yield_time_ms: 30000})", "out", "|out"},
+		{`tools.write_stdin({chars: "", yield_time_ms: 1000})`, "out", "running|out"},
+		{`tools.write_stdin({chars: "y", yield_time_ms: 1000})`, "out", "|out"},
 	} {
 		text := "Script completed\nWall time 10.1 seconds\nOutput:\n" + test[1]
 		r := transcript.ReadReport(&transcript.Message{}, text)

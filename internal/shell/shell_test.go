@@ -32,6 +32,7 @@ func TestWords(t *testing.T) {
 		`cat C:\pump\a.go \(x\)`:             `cat|C:\pump\a.go|(x)`,
 		"cat <<E\nrm a\nE":                   "cat",
 		"sudo -u ada timeout 5 npx jest":     "jest",
+		"mise x node@24 -- npx jest":         "jest",
 		"A=1 env B=2 command make":           "A=1|B=2|make",
 		"command -v make":                    "command|-v|make",
 		"bash -lc 'a; sh -c b'":              "a b",

@@ -79,8 +79,17 @@ func literal(parts []syntax.WordPart, quoted bool) string {
 // wrappers are the programs that only run the rest of the line.
 var wrappers = strings.Fields("sudo env time timeout gtimeout nohup nice exec stdbuf xvfb-run npx bunx uvx")
 
+// environments run what follows "--" with their tools or their variables.
+var environments = []string{"mise exec", "mise x", "doppler run", "op run", "infisical run"}
+
 // dropWrappers takes those programs and their options off the front of c.
 func (c *Command) dropWrappers() {
+	if at := slices.Index(c.Words, "--"); at > 1 && at+1 < len(c.Words) && slices.Contains(environments, c.Words[0]+" "+c.Words[1]) {
+		if slices.Contains(c.Words[:at], "-C") || slices.Contains(c.Words[:at], "--cd") {
+			c.Dir = Unknown
+		}
+		c.Words = c.Words[at+1:]
+	}
 	for len(c.Words) > 1 && (slices.Contains(wrappers, c.Words[0]) || c.Words[0] == "command" && !strings.HasPrefix(c.Words[1], "-")) {
 		c.Limited = c.Limited || strings.HasSuffix(c.Words[0], "timeout")
 		c.Words = c.Words[1:]
