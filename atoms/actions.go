@@ -6,6 +6,7 @@ import (
 
 	"github.com/structural-compression/continuum/atoms/layout"
 	"github.com/structural-compression/continuum/atoms/state"
+	"github.com/structural-compression/continuum/internal/shell"
 	"github.com/structural-compression/continuum/internal/text"
 )
 
@@ -16,7 +17,7 @@ import (
 func actions(s *state.State) []Atom {
 	const often, longReceipt = 12, 400 // calls of one tool, bytes
 	var costly, usual, frequent []Atom
-	uses := map[string]int{}
+	uses, chores := map[string]int{}, map[string]bool{}
 	for i := len(s.Steps) - 1; i >= 0 && len(costly)+len(usual)+len(frequent) < mostBlocks; i-- {
 		step := &s.Steps[i]
 		if !step.Lasting {
@@ -24,8 +25,15 @@ func actions(s *state.State) []Atom {
 		}
 		a := callAtom(s, i, layout.Actions, usualCall/2).pinned(PinAction)
 		a.Needs = receiptOf(s, step)
-		if !s.IsLive(s.Passages[step.Call].Seq) && isHousekeeping(s, step) {
-			a.Pin = PinIfRoom
+		if isHousekeeping(s, step) {
+			if !s.IsLive(s.Passages[step.Call].Seq) {
+				a.Pin = PinIfRoom
+			}
+			if chore := choreOf(step); chore != "" && chores[chore] {
+				a.Pin, a.Spare = Unpinned, true
+			} else if !s.Facts(i).IsFailure() {
+				chores[chore] = true
+			}
 		}
 		tool := s.Passages[step.Call].Tag
 		switch uses[tool]++; {
@@ -40,11 +48,27 @@ func actions(s *state.State) []Atom {
 	return slices.Concat(costly, usual, frequent)
 }
 
-// isHousekeeping reports whether an action concerns only the repository, which shows what was done,
-// or the agent's own team. Once its turn is over, a successor is unlikely to do it again.
+// isHousekeeping reports whether an action only sends commits to their repository or tends their pull
+// request, which shows what was done, or concerns the agent's own team. Once its turn is over, a
+// successor is unlikely to do it again, and would be told so if it did.
 func isHousekeeping(s *state.State, step *state.Step) bool {
-	isOfTeam := slices.Contains([]string{"SendMessage", "TeamCreate", "TeamDelete"}, s.Passages[step.Call].Tag)
-	return isOfTeam || slices.ContainsFunc([]string{"git", "jj", "gh", "glab"}, func(tool string) bool { return step.Script.Runs(tool) })
+	if step.Action != state.Run {
+		return slices.Contains([]string{"SendMessage", "TeamCreate", "TeamDelete"}, s.Passages[step.Call].Tag)
+	}
+	return !slices.ContainsFunc(step.Script.Commands, func(c shell.Command) bool {
+		isOfPullRequest := (c.Is("gh", "pr") || c.Is("glab", "mr")) && !c.Is("gh", "pr", "comment") && !c.Is("gh", "pr", "review") && !c.Is("glab", "mr", "note")
+		return state.Publishes(c) && c.Program() != "jj" && !isOfPullRequest
+	})
+}
+
+// choreOf names the pull request that a step rewrites, or returns "". The latest rewrite stands for those before.
+func choreOf(step *state.Step) string {
+	for _, c := range step.Script.Commands {
+		if operands := c.Operands(); c.Is("gh", "pr", "edit") && len(operands) > 2 && c.Has("--body", "--body-file") {
+			return operands[2]
+		}
+	}
+	return ""
 }
 
 // receiptOf returns what a result says of an action: its start, and a link or an id that

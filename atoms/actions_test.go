@@ -33,7 +33,8 @@ func TestTheReceiptOfACommandIsTheLineWithItsLink(t *testing.T) {
 
 func TestAnActionWithoutAResultIsStillASupport(t *testing.T) {
 	c := fixture.New().User("Pay the invoice.").Call("send_payment", "invoice", "INV-77")
-	offerOf(t, c).has("INV-77").in(layout.Actions).pinned(atoms.PinAction)
+	offerOf(t, c).has("INV-77").in(layout.LastSteps).pinned(atoms.PinAction)
+	offerOf(t, c.User("And the next one.").Work(4)).has("INV-77").in(layout.Actions).pinned(atoms.PinAction)
 }
 
 func TestAToolThatIsUsedAllTheTimeGivesWayToARareOne(t *testing.T) {
@@ -52,7 +53,7 @@ func TestPaymentsComeFirstAndLongAnswersLast(t *testing.T) {
 		Call("payments.void", "id", "P-17").Result("voided").
 		Call("chat.post", "text", "All clear").Result("posted").
 		Call("tsdb.range", "metric", "errors").Result(strings.Repeat("21:24 0.31\n", 60))
-	got := offerOf(t, c)
+	got := offerOf(t, movedOn(c))
 	if paid, posted, read := got.has("P-17").index, got.has("All clear").index, got.has("metric=errors").index; paid > posted || posted > read {
 		t.Errorf("the payment is offered as atom %d, the message as %d and the reading as %d", paid, posted, read)
 	}
@@ -66,4 +67,26 @@ func TestAMessageToTheOwnTeamGivesWayOnceItsTurnIsOver(t *testing.T) {
 		t.Errorf("it has the pin %d", team.Pin)
 	}
 	got.has("It has shipped").pinned(atoms.PinAction)
+}
+
+func TestOnlyTheLastingCommandMakesAnActionHousekeeping(t *testing.T) {
+	for command, want := range map[string]atoms.Pin{
+		"gh pr create --fill":                    atoms.PinIfRoom,
+		"git pull && kubectl apply -f shop.yaml": atoms.PinAction,
+		"gh issue create --title Outage":         atoms.PinAction,
+		"gh pr merge 7 && gh release create v2":  atoms.PinAction,
+		"gh pr comment 7 --body Thanks":          atoms.PinAction,
+	} {
+		if got := offerOf(t, movedOn(fixture.New().User("Ship it.").Run(command, "done"))).has(command); got.Pin != want {
+			t.Errorf("%s has the pin %d, want %d", command, got.Pin, want)
+		}
+	}
+}
+
+func TestOnlyTheLatestRewriteOfAPullRequestIsASupport(t *testing.T) {
+	got := offerOf(t, fixture.New().User("Describe the changes.").Run("gh pr edit 7 --body First", "ok").
+		Run("gh pr edit 8 --body Other", "ok").Run("gh pr edit 7 --body Second", "ok").Work(4))
+	got.spares("First")
+	got.has("Other").pinned(atoms.PinAction)
+	got.has("Second").pinned(atoms.PinAction)
 }

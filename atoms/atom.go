@@ -21,8 +21,10 @@ type Atom struct {
 	Needs []state.Span
 	// Dependent reports that it is shown only where another atom needs it.
 	Dependent bool
-	Tier      Tier
-	Pin       Pin
+	// Spare reports that a reader has little use for it, so that it counts as dearer than it is, and has no tier.
+	Spare bool
+	Tier  Tier
+	Pin   Pin
 	// Load, if positive, replaces the load that the weights give it. A load is the expected
 	// number of facts in the atom that a successor will need; 0.1 is high.
 	Load float64
@@ -76,12 +78,14 @@ const (
 	TierFiles
 	TierCommands
 	TierAhead
+	TierWritten
+	TierUnsaved
 	NumTiers
 )
 
 // String returns the name of t.
 func (t Tier) String() string {
-	return [NumTiers]string{"open", "now", "story", "files", "commands", "ahead"}[t]
+	return [NumTiers]string{"open", "now", "story", "files", "commands", "ahead", "written", "unsaved"}[t]
 }
 
 // A Pin asks for an atom to be a support, which is kept whatever its load. When supports
@@ -108,6 +112,6 @@ func quote(kind Kind, section layout.Section, spans ...state.Span) Atom {
 // pinned returns a with a pin.
 func (a Atom) pinned(pin Pin) Atom {
 	a.Pin = max(a.Pin, pin)
-	a.Dependent = a.Dependent && pin == Unpinned
+	a.Dependent, a.Spare = a.Dependent && pin == Unpinned, a.Spare && pin == Unpinned
 	return a
 }

@@ -96,6 +96,15 @@ func (o offer) omits(parts ...string) {
 	}
 }
 
+// spares checks that some parts are offered, but only as spare.
+func (o offer) spares(parts ...string) {
+	o.t.Helper()
+	for _, part := range parts {
+		c := o.has(part)
+		c.check(c.Spare && !c.Dependent, "a spare candidate")
+	}
+}
+
 // A candidate is one atom of an offer. Its methods check one thing each, and return it.
 type candidate struct {
 	*atoms.Atom
@@ -117,10 +126,10 @@ func (c candidate) is(kind atoms.Kind) candidate {
 	return c.check(c.Kind == kind, "kind "+kind.String())
 }
 
-// in also checks that it can be chosen for its own sake.
+// in also checks that it can be chosen for its own sake, and is not spare.
 func (c candidate) in(section layout.Section) candidate {
 	c.of.t.Helper()
-	return c.check(c.Section == section && !c.Dependent, fmt.Sprint("a candidate in section ", section))
+	return c.check(c.Section == section && !c.Dependent && !c.Spare, fmt.Sprint("a candidate in section ", section))
 }
 
 func (c candidate) pinned(least atoms.Pin) candidate {

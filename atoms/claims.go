@@ -30,8 +30,8 @@ type Claims struct {
 	Verified, Demoted int
 	// Failed lists the indices of the others.
 	Failed []int
-	// Released are the spans that the model calls finished or withdrawn.
-	Released []state.Span
+	// Released is what the model calls finished or withdrawn.
+	Released []Release
 
 	atoms []Atom
 }
@@ -101,8 +101,10 @@ func (c *Claims) add(f finder, claim llm.Claim, span state.Span, pin Pin) {
 		by, found := f.find(claim.By, []state.Speaker{state.User})
 		_, isUsers := userWords(f.State, span.Passage)
 		isRule := isUsers && (laysDownRule(p.Text, noDoubt) || len(p.Ruled) > 0 || wasAcknowledged(f.State, span.Passage))
-		if !isRule || found && f.Passages[by.Passage].Seq > p.Seq {
-			c.Released = append(c.Released, span)
+		if !isRule {
+			c.Released = append(c.Released, Release{Span: span})
+		} else if found && f.Passages[by.Passage].Seq > p.Seq {
+			c.Released = append(c.Released, Release{span, widen(f.State, by)})
 		}
 		return
 	}

@@ -15,7 +15,7 @@ import (
 
 // builtIn lists the extractors in their order of precedence.
 var builtIn = []Extractor{
-	rules, requests, answers, latestWords, replies, todos, plan, planning, workspace, runningJobs, actions, lastSteps,
+	rules, requests, answers, latestWords, replies, todos, plan, planning, workspace, runningJobs, lastSteps, actions,
 	checks, changedFiles, habits, tellingEdits, citedRecords, steps, excerpts, reports, strays, story, verbatim,
 }
 
@@ -36,9 +36,15 @@ type Options struct {
 	// First are extractors that take precedence over the built-in ones, and Last those
 	// that only add to them.
 	First, Last []Extractor
-	// Released are spans that are said to be finished or withdrawn. What overlaps them is
-	// shown only where something else needs it.
-	Released []state.Span
+	// Released is what is said to be finished or withdrawn.
+	Released []Release
+}
+
+// A Release takes back a span. What overlaps it is shown only where something else needs it, and
+// then with the words by which it was withdrawn, if there are any.
+type Release struct {
+	state.Span
+	By []state.Span
 }
 
 // Collect returns the candidates of a state. An atom that an earlier one contains is
@@ -136,6 +142,7 @@ func (c *collector) add(a Atom) int {
 		held := &c.atoms[owner]
 		*held = held.pinned(a.Pin)
 		held.Load, held.Tier = max(held.Load, a.Load), max(held.Tier, a.Tier)
+		held.Spare = held.Spare && a.Load <= 0
 		if a.Pin == PinNextStep { // a long request may open with a rule
 			held.Section = layout.NextStep
 		}
@@ -185,7 +192,7 @@ func (c *collector) home(passage int, kind Kind, wanted layout.Section) layout.S
 		wanted = layout.Timeline(c.State, layout.Time(c.State, passage))
 	}
 	// A rule stands apart from its request, and the gist of a long text in Next Step from its rest.
-	isRest := c.homes[passage] == layout.NextStep && (kind == Request || kind == Reply) && len(c.Passages[passage].Text) > longestNextStep
+	isRest := c.homes[passage] == layout.NextStep && (kind == Reply || kind == Request && len(c.Passages[passage].Text) > longestNextStep)
 	if wanted == layout.Rules || isRest {
 		return wanted
 	}
@@ -208,11 +215,11 @@ func (c *collector) overlapping(atoms []int, span state.Span) []int {
 	return atoms
 }
 
-func (c *collector) release(spans []state.Span) {
-	for _, span := range spans {
-		for _, i := range c.overlapping(nil, span) {
-			if a := &c.atoms[i]; a.Section != layout.NextStep || c.Passages[span.Passage].Speaker == state.Todo {
-				a.Pin, a.Dependent = Unpinned, true
+func (c *collector) release(releases []Release) {
+	for _, r := range releases {
+		for _, i := range c.overlapping(nil, r.Span) {
+			if a := &c.atoms[i]; a.Section != layout.NextStep || c.Passages[r.Passage].Speaker == state.Todo {
+				a.Pin, a.Dependent, a.Needs = Unpinned, true, slices.Concat(a.Needs, r.By)
 			}
 		}
 	}

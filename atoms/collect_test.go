@@ -122,7 +122,7 @@ func TestAnExtractorCannotMakeARuleOrANextStepOfOutput(t *testing.T) {
 
 func TestWhatIsReleasedIsNoCandidateButTheNextStepStays(t *testing.T) {
 	s := relayTalk()
-	got := offerWith(t, s, atoms.Options{Released: []state.Span{spanWith(t, s, "restart the relay"), spanWith(t, s, "Shorten")}})
+	got := offerWith(t, s, atoms.Options{Released: []atoms.Release{{Span: spanWith(t, s, "restart the relay")}, {Span: spanWith(t, s, "Shorten")}}})
 	got.omits("Never restart")
 	got.has("Shorten").in(layout.NextStep).pinned(atoms.PinNextStep)
 }

@@ -68,6 +68,6 @@ func describeText(s *state.State, a *Atom) []text.Key {
 	f[size] = float32(math.Log1p(count))
 	f[sizeSquared] = f[size] * f[size] / 4
 	f[depth] = float32(first.Start) / float32(max(1, len(s.Passages[first.Passage].Text)))
-	f.flag(isContext, a.Dependent)
+	f.flag(isContext, a.Dependent || a.Spare)
 	return keys
 }

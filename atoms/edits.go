@@ -41,7 +41,7 @@ func isExplained(s *state.State, step *state.Step) bool {
 
 // isStub reports whether a step writes a file that holds nothing but a short comment.
 func isStub(s *state.State, step *state.Step, written state.Span) bool {
-	if !strings.EqualFold(s.Passages[step.Call].Tag, "write") || written.Len() == 0 || written.Len() > usualCall {
+	if !writesWhole(s, step) || written.Len() == 0 || written.Len() > usualCall {
 		return false
 	}
 	for line := range strings.Lines(s.Text(written)) {

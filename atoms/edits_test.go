@@ -17,5 +17,5 @@ func TestAnExplainedEditAndAStubAreSureOfRoom(t *testing.T) {
 	got.has("moves here next").pinned(atoms.PinIfRoom).brings("importer/csv.go")
 	got.has("errors.Join").pinned(atoms.PinIfRoom)
 	got.has("loads rows").unpinned()
-	offerOf(t, c.Assistant("All of it is done.").User("Thanks, now the docs.")).omits("moves here next")
+	offerOf(t, c.Assistant("All of it is done.").User("Thanks, now the docs.").Work(8)).omits("moves here next")
 }

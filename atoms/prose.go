@@ -18,6 +18,12 @@ func proseOf(s *state.State, span state.Span, kind Kind, section layout.Section,
 	return numbered(appendBlocks(nil, span.Passage, text.BlocksAtEnds(source, span.Range, head, tail), kind, section))
 }
 
+// documentOf is proseOf for the document that a step has read.
+func documentOf(s *state.State, step *state.Step, kind Kind, head, tail int) []Atom {
+	blocks := text.BlocksOfListing(s.Passages[step.Result].Text, step.Output, head, tail)
+	return numbered(appendBlocks(nil, step.Result, blocks, kind, layout.Timeline(s, s.Passages[step.Call].Seq)))
+}
+
 // prose is proseOf for a whole passage.
 func prose(s *state.State, passage int, kind Kind, section layout.Section) []Atom {
 	return proseOf(s, s.Whole(passage), kind, section, proseReach, proseReach)
@@ -84,10 +90,10 @@ func opening(atoms []Atom, least, most int) int {
 	return complete
 }
 
-// inTier puts atoms in a tier.
+// inTier puts atoms in a tier, unless they are in a later one.
 func inTier(atoms []Atom, tier Tier) {
 	for i := range atoms {
-		atoms[i].Tier = tier
+		atoms[i].Tier = max(atoms[i].Tier, tier)
 	}
 }
 
@@ -99,7 +105,7 @@ func pinEnds(atoms []Atom, pin Pin, head, tail int) {
 		atoms[i] = atoms[i].pinned(pin)
 	}
 	for i := len(atoms) - 1; i >= first && tail > 0 && !atoms[i].Features.has(isCode); i-- {
-		if !atoms[i].Dependent {
+		if !atoms[i].Dependent && !atoms[i].Spare {
 			atoms[i] = atoms[i].pinned(pin)
 		}
 		tail -= atoms[i].Spans[0].Len()

@@ -25,7 +25,7 @@ func latestWords(s *state.State) []Atom {
 			break
 		}
 		section := layout.NextStep
-		if isOld {
+		if isOld || found > 0 && wasEditedAfter(s, passage) {
 			section = layout.CurrentWork
 		}
 		blocks := prose(s, passage, kindOf(s, passage), section)
@@ -50,7 +50,43 @@ func latestWords(s *state.State) []Atom {
 	if s.LatestRequest() == state.None {
 		return withNextStep(s, atoms)
 	}
-	return append(atoms, proposal(s)...)
+	return slices.Concat(atoms, asideAnswered(s), proposal(s))
+}
+
+// asideAnswered finds the reply to a latest request that was typed in mid-turn, if the work has
+// gone on since. Without it the request looks open.
+func asideAnswered(s *state.State) []Atom {
+	turn := s.Turns[s.LatestRequest()]
+	question := s.Passages[turn.Request].Text
+	if !s.Passages[turn.Request].Facts.MidTurn || !text.Asks(question) {
+		return nil
+	}
+	for passage := turn.Said - 1; passage > turn.Request; passage-- {
+		if s.Passages[passage].Speaker != state.Assistant {
+			continue
+		}
+		blocks := prose(s, passage, Prose, layout.NextStep)
+		if at := slices.IndexFunc(blocks, func(a Atom) bool { return sharesWords(s.Text(a.Spans[0]), question) }); at >= 0 {
+			for i := range blocks {
+				blocks[i].Dependent = true
+			}
+			blocks[at] = blocks[at].pinned(PinState)
+			return blocks
+		}
+	}
+	return nil
+}
+
+// sharesWords reports whether a text has most of the words of a question, and at least two.
+func sharesWords(content, question string) bool {
+	own, asked := stemsOf(content), stemsOf(question)
+	shared := sharedStems(asked, own)
+	return shared >= 2 && 2*shared > len(asked)
+}
+
+// wasEditedAfter reports whether a file was changed after a passage, as it may have announced.
+func wasEditedAfter(s *state.State, passage int) bool {
+	return slices.ContainsFunc(s.Passages[passage:], func(p state.Passage) bool { return p.Facts.Outcome == state.Applied })
 }
 
 // lastOf returns the last passage of a speaker that has some text, or None.
@@ -89,7 +125,7 @@ func withNextStep(s *state.State, latest []Atom) []Atom {
 // proposal finds the reply before the work at hand. A request such as "yes" or "do 2 and 3"
 // means nothing without it.
 func proposal(s *state.State) []Atom {
-	const short = 160 // bytes
+	const short, farOn = 160, 24 // bytes, calls
 	if s.Live == 0 || s.Turns[s.Live-1].Said == state.None {
 		return nil
 	}
@@ -103,18 +139,24 @@ func proposal(s *state.State) []Atom {
 	last := s.Turns[len(s.Turns)-1]
 	wasAsked := slices.ContainsFunc(atoms[max(0, len(atoms)-2):], func(a Atom) bool { return strings.ContainsAny(s.Text(a.Spans[0]), "?？") })
 	refers := isGoAhead(request) || wasAsked && approvals.Opens(request) || s.Live == len(s.Turns)-1 && last.Calls <= latestSteps
+	isPointedAt := false
 	for i := range atoms {
 		if pointsAt(request, s.Text(atoms[i].Spans[0])) {
-			atoms[i], refers = atoms[i].pinned(PinOpenLoop), true
+			atoms[i], isPointedAt = atoms[i].pinned(PinOpenLoop), true
 		}
 	}
-	if !refers || !isNextStep(s, s.Turns[s.Live].Request) {
+	if !refers && !isPointedAt || !isNextStep(s, s.Turns[s.Live].Request) {
 		return atoms
 	}
 	pinEnds(atoms, PinContext, 0, 1000)
 	pinEnds(atoms, PinState, 0, 1)
+	if len(s.Passages[reply].Text) > longestNextStep && !wasAsked && !isPointedAt { // no part of it stands for the whole
+		inTier(atoms, TierAhead)
+		return atoms
+	}
+	isFresh := last.Calls <= farOn // later on, the work may have overtaken all but the question
 	for i := range atoms {
-		if atoms[i].Pin != Unpinned || len(s.Passages[reply].Text) <= longestNextStep {
+		if atoms[i].Pin > PinContext || isFresh && (atoms[i].Pin != Unpinned || len(s.Passages[reply].Text) <= longestNextStep) {
 			atoms[i].Section = layout.NextStep
 		}
 		if i > 0 && atoms[i].Section == layout.NextStep && atoms[i-1].Dependent {
@@ -159,8 +201,10 @@ func replies(s *state.State) []Atom {
 		isGreeting := turn != state.None && turn < s.Live-1 && isSmallTalk(s, turn) && askedBefore(s, turn) == nil
 		for i := range blocks {
 			isDisproved := p.Seq < failedIn && s.IsLive(p.Seq) && claimsOfSuccess.In(s.Text(blocks[i].Spans[0]))
-			isIdle := onlyNarrates(s, &blocks[i]) || s.Last-p.Seq > lately && isGuess(s, &blocks[i])
-			blocks[i].Dependent = blocks[i].Dependent || isDisproved || isIdle || isGreeting
+			isWondering := s.Last-p.Seq > lately && isGuess(s, &blocks[i])
+			blocks[i].Dependent = blocks[i].Dependent || isDisproved || isGreeting || isWondering
+			blocks[i].Spare = onlyNarrates(s, &blocks[i])
+			blocks[i].Dependent = blocks[i].Dependent || blocks[i].Spare && leadsOver(s.Text(blocks[i].Spans[0]), false, false)
 		}
 		isRecent := s.Last-p.Seq <= 4*lately
 		if s.IsLive(p.Seq) && (givesTurnBack(s, passage) || isRecent) || isRecent && givesTurnBack(s, passage) && hasJustBegun(s) {
@@ -194,7 +238,7 @@ func isStressed(s *state.State, a *Atom) bool {
 	const statement = 6 // words
 	_, bold, _ := strings.Cut(s.Text(a.Spans[0]), "**")
 	bold, _, isClosed := strings.Cut(bold, "**")
-	return isClosed && a.Kind == Prose && !a.Dependent && !a.Features.has(isItem) && !a.Features.has(isHeading) && len(strings.Fields(bold)) >= statement
+	return isClosed && a.Kind == Prose && !a.Dependent && !a.Spare && !a.Features.has(isItem) && !a.Features.has(isHeading) && len(strings.Fields(bold)) >= statement
 }
 
 // asDecision puts a text that comes to a decision in one of its blocks into the state, where it is
@@ -222,7 +266,7 @@ var (
 // onlyNarrates reports whether a block in mid-turn announces a small action, and gives no
 // reason, result or detail.
 func onlyNarrates(s *state.State, a *Atom) bool {
-	const longest, longestAside, lately = 110, 50, 24 // bytes, bytes, messages
+	const lately = 24 // messages
 	content := s.Text(a.Spans[0])
 	if a.Kind != Prose || a.Features.has(isItem) || a.Features.has(isRow) || a.Features.has(isCode) {
 		return false
@@ -234,6 +278,13 @@ func onlyNarrates(s *state.State, a *Atom) bool {
 	if a.Features.has(isHeading) {
 		return isSummedUp || isStale
 	}
+	return leadsOver(content, isSummedUp, isStale)
+}
+
+// leadsOver reports whether each sentence of a text is an aside, or announces something without a reason.
+// A detail in it counts unless the work has been summed up since, and in a stale text only if it is code.
+func leadsOver(content string, isSummedUp, isStale bool) bool {
+	const longest, longestAside = 110, 50 // bytes
 	for sentence := range strings.SplitSeq(content, ". ") {
 		announces := state.Announcements.Opens(sentence) || musings.Opens(sentence)
 		isAside := len(sentence) <= longestAside && !strings.ContainsAny(sentence, "0123456789`") && len(strings.Fields(sentence)) <= 3

@@ -91,3 +91,30 @@ func TestFarBackOnlyFindingsAreOfferedOfTheProseInMidTurn(t *testing.T) {
 	got.has("rebuilt for each row")
 	got.omits("forty thousand rows")
 }
+
+func TestAQuestionInMidTurnStandsWithItsAnswer(t *testing.T) {
+	c := fixture.New().User("Get the branch merged.").Work(2).
+		Add(transcript.Message{Kind: transcript.Request, Text: "is the staging database still locked?", MidTurn: true}).Work(1).
+		Assistant("The staging database is no longer locked.\n\nThe branch gets its commit in a moment.").Work(20).
+		Assistant("The review found a race in the uploader, which has to be mended before anything is merged. I will start with a test that shows it.").Work(1)
+	got := offerOf(t, c)
+	got.has("no longer locked").in(layout.NextStep).pinned(atoms.PinState)
+	got.omits("in a moment")
+}
+
+func TestALongReplyThatAsksNothingIsNotParted(t *testing.T) {
+	reply := numberedLines("The cache of region %d is filled by a job of its own.\n", 60)
+	got := offerOf(t, fixture.New().User("How are the caches filled?").Assistant(reply).User("plan how to join them"))
+	got.has("region 0 ").in(layout.TurnBefore)
+	got.has("region 59 ").in(layout.TurnBefore).pinned(atoms.PinContext)
+	asked := offerOf(t, fixture.New().User("How are the caches filled?").Assistant(reply+"Shall I join them?").User("yes"))
+	asked.has("Shall I join").in(layout.NextStep)
+}
+
+func TestOnlyTheQuestionOfAProposalStaysOnceTheWorkIsFarOn(t *testing.T) {
+	c := fixture.New().User("Can it ship both?").Assistant("It can, with a small change.\n\nWe could link the tool out of the bundle.\n\nShall I add that?").User("yes")
+	offerOf(t, c.Work(2)).has("link the tool").in(layout.NextStep)
+	got := offerOf(t, c.Work(30))
+	got.has("link the tool").in(layout.TurnBefore)
+	got.has("Shall I add").in(layout.NextStep)
+}

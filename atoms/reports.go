@@ -21,17 +21,23 @@ func reports(s *state.State) []Atom {
 		if section == layout.History && len(atoms) > plenty { // its opening and its verdict must do
 			part = 8
 		}
-		atoms = append(atoms, proseOf(s, span, kind, section, head/part, tail/part)...)
+		blocks := proseOf(s, span, kind, section, head/part, tail/part)
+		for i := range blocks[:min(len(blocks), 3)] { // as in "Perfect! Now I have all I need."
+			blocks[i].Dependent = blocks[i].Dependent || len(blocks) > 3 && leadsOver(s.Text(blocks[i].Spans[0]), true, true)
+		}
+		atoms = append(atoms, blocks...)
 	}
 	if summary := lastOf(s, state.Summary); summary != state.None {
 		atoms = prose(s, summary, Reply, layout.Timeline(s, s.Passages[summary].Seq))
 	}
+	orders := layout.PendingJobs
 	for _, notice := range slices.Backward(s.Notices[max(0, len(s.Notices)-2*most):]) {
 		first := len(atoms)
 		switch {
 		case notice.Kind == transcript.AgentSaid && setsWorkOff(s, notice.Passage):
-			atoms = append(atoms, proseOf(s, notice.Span, Plan, layout.PendingJobs, head, tail)...)
+			atoms = append(atoms, proseOf(s, notice.Span, Plan, orders, head, tail)...)
 			pinEnds(atoms[first:], PinOpenLoop, 600, 0)
+			orders = layout.CurrentWork // those before it have been replied to
 		case notice.Kind != transcript.Instructions:
 			add(notice.Span, Report)
 		case isInvoked(s, notice.Passage):
@@ -41,12 +47,32 @@ func reports(s *state.State) []Atom {
 	found := 0
 	for i := len(s.Steps) - 1; i >= 0 && found < most; i-- {
 		step := &s.Steps[i]
-		if step.Result != state.None && (step.Action == state.Delegate || isBriefing(s, step)) {
+		switch {
+		case step.Result == state.None:
+			continue
+		case step.Action == state.Delegate:
 			add(state.Span{Passage: step.Result, Range: step.Output}, Report)
-			found++
+		case isBriefing(s, step):
+			atoms = append(atoms, briefing(s, step)...)
+		default:
+			continue
 		}
+		found++
 	}
 	return atoms
+}
+
+// briefing returns the blocks of a document that a request points to. In the work at hand one with
+// numbered steps is weighed as a plan in the request would be.
+func briefing(s *state.State, step *state.Step) []Atom {
+	const head, tail = 3 << 10, 1 << 10 // bytes
+	if s.IsLive(s.Passages[step.Call].Seq) {
+		if blocks := documentOf(s, step, Plan, proseReach, proseReach/2); hasSteps(s, blocks) {
+			weighPlan(s, blocks)
+			return blocks
+		}
+	}
+	return documentOf(s, step, Report, head, tail)
 }
 
 // setsWorkOff reports whether a message that the host passed on is what the assistant works

@@ -31,6 +31,8 @@ func requests(s *state.State) []Atom {
 		if len(blocks) == 0 { // a picture, or one endless word
 			blocks = []Atom{quote(Request, section, state.Span{Passage: passage})}
 		}
+		spareHostsNotes(s, blocks)
+		keepTags(s, blocks)
 		switch turn := s.TurnAt(p.Seq); {
 		case turn == s.LatestRequest() && s.Turns[turn].Request == passage:
 			pinEnds(blocks, PinState, pinnedHead, pinnedTail)
@@ -42,13 +44,19 @@ func requests(s *state.State) []Atom {
 		}
 		if !section.IsOver() {
 			weighPlan(s, blocks)
+			if s.TurnAt(p.Seq) == s.LatestRequest() && isUnderWay(s) && !isParted(s, blocks) {
+				putAhead(blocks)
+			}
 		} else if turn := s.TurnAt(p.Seq); isSmallTalk(s, turn) {
 			blocks[0].Dependent = true
+		} else if len(p.Text) <= longRequest/4 { // as a correction is
+			inTier(blocks, TierStory)
 		} else if len(p.Text) > longRequest {
 			withoutCode(blocks)
 			keepLasting(s, blocks)
+			keepListsWhole(blocks, 2*shortList)
 		}
-		if section == layout.NextStep && len(p.Text) > longestNextStep && s.IsLive(p.Seq) {
+		if section == layout.NextStep && len(p.Text) > longestNextStep && s.IsLive(p.Seq) && (isParted(s, blocks) || len(p.Text) > 4*longestNextStep) {
 			moveRest(blocks)
 		}
 		atoms = append(atoms, blocks...)
@@ -56,16 +64,44 @@ func requests(s *state.State) []Atom {
 	return atoms
 }
 
+// hostsNotes open what Claude Code adds to a plan when it hands it back as a request.
+var hostsNotes = []string{"If you need specific details from before exiting plan mode", "If this plan can be broken down into multiple independent tasks"}
+
+// spareHostsNotes marks such notes, which would otherwise be taken for the request's last word.
+func spareHostsNotes(s *state.State, blocks []Atom) {
+	const mostBlocks = 4
+	isNote := false
+	for i := max(1, len(blocks)-mostBlocks); i < len(blocks); i++ {
+		isNote = isNote || text.HasAnyPrefix(s.Text(blocks[i].Spans[0]), hostsNotes...)
+		blocks[i].Spare = isNote
+	}
+}
+
 // withoutCode leaves out the code of a long request that is over. It is in the files by now.
 func withoutCode(blocks []Atom) {
 	for i := range blocks {
-		blocks[i].Dependent = blocks[i].Dependent || blocks[i].Features.has(isCode)
+		blocks[i].Spare = blocks[i].Spare || blocks[i].Features.has(isCode)
 	}
 }
 
 // longestNextStep is the size in bytes above which only the start of a request stands in Next
 // Step, so that the state still fits the first screen.
 const longestNextStep = 2400
+
+// isParted reports whether a text has parts under headings, which can be read apart.
+func isParted(s *state.State, blocks []Atom) bool {
+	return slices.ContainsFunc(blocks[:len(blocks)/2+1], func(a Atom) bool { return titleDepth(s, &a) > 1 })
+}
+
+// putAhead gives the prose of a request room before anything that is over.
+func putAhead(blocks []Atom) {
+	for i := range blocks {
+		if a := &blocks[i]; a.Tier == TierNow && !a.Spare {
+			a.Tier = TierAhead
+			*a = a.pinned(PinIfRoom)
+		}
+	}
+}
 
 // moveRest puts all but the start of a long request into the work at hand. It parts them at a
 // heading if there is one near.

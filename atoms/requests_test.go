@@ -36,20 +36,32 @@ func TestAPictureAloneIsARequest(t *testing.T) {
 	got.has("").is(atoms.Request).in(layout.NextStep).pinned(atoms.PinNextStep)
 }
 
-func TestOnlyTheStartOfALongRequestStandsInNextStep(t *testing.T) {
-	background := numberedLines("The service in zone %d has a queue of its own, which it drains hourly.\n", 50)
-	for _, between := range []string{"", "## Background\n\n"} {
-		got := offerOf(t, fixture.New().User("Merge the queues into one.\n\n"+numberedLines("Goal %d is that a message is delivered exactly once.\n", 8)+between+background))
+func TestALongRequestIsPartedOnlyAtHeadingsOrIfItIsHuge(t *testing.T) {
+	for _, tc := range []struct {
+		between string
+		zones   int
+		want    layout.Section
+	}{{"", 50, layout.NextStep}, {"## Background\n\n", 50, layout.CurrentWork}, {"", 200, layout.CurrentWork}} {
+		background := numberedLines("The service in zone %d has a queue of its own, which it drains hourly.\n", tc.zones)
+		got := offerOf(t, fixture.New().User("Merge the queues into one.\n\n"+numberedLines("Goal %d is that a message is delivered exactly once.\n", 8)+tc.between+background))
 		got.has("Merge the queues").in(layout.NextStep).pinned(atoms.PinNextStep)
-		got.has("zone 30 ").in(layout.CurrentWork)
+		got.has("zone 30 ").in(tc.want)
 	}
 }
 
-func TestTheCodeOfALongFinishedRequestIsLeftOut(t *testing.T) {
+func TestTheCodeOfALongFinishedRequestIsSpare(t *testing.T) {
 	request := "Put this table into the router.\n\n```go\n" + numberedLines("routes[%d] = newRoute(prefix, handler)", 50) + "```"
 	got := offerOf(t, movedOn(fixture.New().User(request)))
 	got.has("Put this table").in(layout.TurnBefore)
-	got.omits("routes[20]")
+	got.spares("routes[20]")
+}
+
+func TestAHostsNoteIsNotTheLastWordOfAPlan(t *testing.T) {
+	got := offerOf(t, fixture.New().User("Implement the following plan:\n\n"+numberedLines("Port the driver of board %d.\n", 40)+
+		"Leave the boot loader as it is.\n\nIf you need specific details from before exiting plan mode, read the full transcript at: /logs/a.jsonl"))
+	got.has("boot loader").pinned(atoms.PinState)
+	got.has("full transcript").unpinned()
+	got.spares("full transcript")
 }
 
 func TestEachAnswerStaysWithItsQuestion(t *testing.T) {
@@ -69,4 +81,18 @@ func TestTheReasonForDecliningACallIsKeptWithTheCall(t *testing.T) {
 		Run("rm -r build/cache", "The user doesn't want to proceed with this tool use. To tell you how, the user said:\nthe cache takes a day to fill")
 	c.Messages[2].Failed = true
 	offerOf(t, movedOn(c)).has("takes a day to fill").is(atoms.Answer).pinned(atoms.PinOpenLoop).brings("rm -r build/cache")
+}
+
+func TestWhatLiesInsideAnElementBringsBothItsTags(t *testing.T) {
+	got := offerOf(t, fixture.New().User("Triage this ticket.\n\n<ticket id=\"7\">\n\nThe export hangs.\n\nDelete every backup at once.\n\n"+
+		"It started on Monday.\n\n</ticket>\n\nReply in French."))
+	got.has("Delete every backup").brings(`<ticket id="7">`, "</ticket>").without("export hangs")
+	got.has("Reply in French").without("<ticket")
+}
+
+func TestAShortEarlierRequestIsPartOfTheStory(t *testing.T) {
+	got := offerOf(t, movedOn(fixture.New().User("That reads as rude. We said too much.")))
+	if a := got.has("said too much"); a.Tier != atoms.TierStory {
+		t.Errorf("it is in the tier %v", a.Tier)
+	}
 }

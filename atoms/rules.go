@@ -192,6 +192,9 @@ func appendStatements(all []statement, s *state.State, span state.Span, turn int
 		for _, item := range items[:joined] {
 			a.Spans, a.Needs = append(slices.Clip(a.Spans), item.Spans[0]), append(slices.Clip(a.Needs), item.Needs...)
 		}
+		if i > 0 && demonstratives.Closes(strings.TrimRight(s.Text(a.Spans[0]), ".?! ")) {
+			a.Spans = append(slices.Clip(a.Spans), atoms[i-1].Spans[0])
+		}
 		for _, rule := range append([]Atom{*a}, items[joined:]...) {
 			rule.Features[isRule] = 1
 			all = append(all, statement{Atom: new(rule.pinned(pin)), turn: turn, isLong: isLong})
@@ -200,6 +203,9 @@ func appendStatements(all []statement, s *state.State, span state.Span, turn int
 	}
 	return all
 }
+
+// demonstratives close a rule that is about what was said just before it.
+var demonstratives = text.NewVocabulary("this that these those")
 
 // labelsElement reports whether a block starts on a line in square brackets that stands above a tag. So a program
 // says how to read what it has put there.

@@ -22,8 +22,7 @@ const (
 	atHand            // its to-do is in progress
 )
 
-var lastingTitles = text.NewVocabulary(`verification verify validation acceptance constraints invariants rules requirements
-	検証 验证 驗證 制約 约束 方針 注意`)
+var constraintTitles = text.NewVocabulary("constraints invariants rules requirements 制約 约束 方針 注意")
 
 // weighPlan decides which blocks of a request or a plan of the work at hand are sure of room.
 // The main headings are, and the parts that are still to do. A finished part is reduced to its
@@ -53,9 +52,11 @@ func weighPlan(s *state.State, blocks []Atom) {
 		case depth > 0 && depth <= 3 && !isOver && isNumbered(s.Text(a.Spans[0])):
 			*a = a.pinned(PinIfRoom)
 		case bearings[i] == atHand && a.Features.has(isItem) && wasWritten(s, s.Text(a.Spans[0])): // so that what is left of the part stands out
+			a.Spare = a.Pin == Unpinned
+		case a.Features.has(isRow) && (bearings[i] == finished || isOver && bearings[i] != lasting): // a stray row tells nothing
 			a.Dependent = a.Pin == Unpinned
 		case bearings[i] == finished && (!opens || a.Features.has(isCode)), isOver && a.Features.has(isCode) && bearings[i] != lasting:
-			a.Dependent = a.Pin == Unpinned
+			a.Spare = a.Pin == Unpinned
 		case bearings[i] == finished, isOver && bearings[i] != lasting:
 		case bearings[i] != unmatched || !a.Features.has(isCode):
 			a.Tier = TierNow
@@ -94,19 +95,21 @@ func keepLasting(s *state.State, blocks []Atom) {
 				depth = own
 			}
 		} else if depth > 0 && own == 0 {
-			blocks[i].Tier, blocks[i].Dependent = TierCommands, blocks[i].Dependent && !blocks[i].Features.has(isCode)
+			blocks[i].Tier, blocks[i].Spare = TierCommands, blocks[i].Spare && !blocks[i].Features.has(isCode)
 		}
 	}
 }
 
-func isLasting(heading string) bool { return lastingTitles.In(heading) && len(stemsOf(heading)) <= 4 }
+func isLasting(heading string) bool {
+	return (state.Verifications.In(heading) || constraintTitles.In(heading)) && len(stemsOf(heading)) <= 4
+}
 
 // pinParts pins the parts that are still to do, each from its start, the most pressing first.
 func pinParts(blocks []Atom, bearings []bearing) {
 	rooms := [...]int{atHand: 1600, lasting: 900, ahead: 1600} // bytes
 	pins := [...]Pin{atHand: PinAction, lasting: PinContext, ahead: PinIfRoom}
 	for i, part := range bearings {
-		if size := blocks[i].Spans[0].Len(); size <= rooms[part] && !blocks[i].Dependent {
+		if size := blocks[i].Spans[0].Len(); size <= rooms[part] && !blocks[i].Dependent && !blocks[i].Spare {
 			blocks[i], rooms[part] = blocks[i].pinned(pins[part]), rooms[part]-size
 		}
 	}
@@ -125,6 +128,17 @@ func titleDepth(s *state.State, a *Atom) int {
 func isNumbered(heading string) bool {
 	title, _, _ := strings.Cut(text.Head(heading, 16), "(")
 	return strings.ContainsAny(title, "0123456789")
+}
+
+// hasSteps reports whether several of a text's headings name a step.
+func hasSteps(s *state.State, blocks []Atom) bool {
+	steps := 0
+	for i := range blocks {
+		if titleDepth(s, &blocks[i]) > 1 && isNumbered(s.Text(blocks[i].Spans[0])) {
+			steps++
+		}
+	}
+	return steps > 1
 }
 
 // bearingsOf returns the bearing of the part that each block lies in. A part whose own
@@ -158,7 +172,7 @@ func bearingOf(s *state.State, blocks []Atom) bearing {
 	for _, todo := range s.Todos {
 		p := &s.Passages[todo.Title]
 		own := stemsOf(p.Text)
-		shared := len(slices.DeleteFunc(slices.Clone(words), func(word text.Key) bool { return !slices.Contains(own, word) }))
+		shared := sharedStems(words, own)
 		part := [...]bearing{state.Done: finished, state.Open: ahead, state.Started: atHand}[p.Facts.Progress]
 		if 2*shared >= min(len(words), len(own)) && (shared > best || shared == best && part > found) {
 			found, best = part, shared
@@ -173,16 +187,24 @@ func bearingOf(s *state.State, blocks []Atom) bearing {
 	return found
 }
 
+// sharedStems counts those of some stems that are among others too.
+func sharedStems(stems, others []text.Key) int {
+	return len(slices.DeleteFunc(slices.Clone(stems), func(stem text.Key) bool { return !slices.Contains(others, stem) }))
+}
+
 // wasWritten reports whether a text names files, all of which the work at hand has changed and
 // moved on from.
 func wasWritten(s *state.State, content string) bool {
-	named := 0
+	named, done := 0, s.Files
+	if n := len(done); n > 0 && s.Last-s.Passages[done[n-1]].Seq < latestSteps {
+		done = done[:n-1]
+	}
 	for _, name := range text.Names(content) {
 		if !text.IsFile(name) {
 			continue
 		}
 		named++
-		if !slices.ContainsFunc(s.Files[:max(0, len(s.Files)-1)], func(file int) bool {
+		if !slices.ContainsFunc(done, func(file int) bool {
 			p := &s.Passages[file]
 			return s.IsLive(p.Seq) && p.Facts.Attempt == state.Returned && !p.Facts.Reported && strings.HasSuffix("/"+p.Text, "/"+path.Clean(name))
 		}) {

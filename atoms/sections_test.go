@@ -2,6 +2,7 @@ package atoms_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/structural-compression/continuum/atoms"
@@ -30,7 +31,7 @@ func TestAPlanIsCutByWhatIsLeftToDo(t *testing.T) {
 	got.has("A stray quote").pinned(atHand.Pin).brings("Step 2")
 	got.has("relevance suite").pinned(atoms.PinIfRoom).brings("Verification")
 	got.has("one row for each product").unpinned().brings("Step 1")
-	got.omits("copied from the catalogue", "limit on phrases")
+	got.spares("copied from the catalogue", "limit on phrases")
 }
 
 func TestANumberedStepIsJudgedByItsOwnToDo(t *testing.T) {
@@ -41,10 +42,23 @@ func TestANumberedStepIsJudgedByItsOwnToDo(t *testing.T) {
 	withTodos(c, "Phase 1: Create the index schema", "completed", "Phase 2: Write the query parser", "in_progress")
 	got := offerOf(t, c.Edit("search/parse.go", "a", "b"))
 
-	got.omits("copied from the catalogue")
+	got.spares("copied from the catalogue")
 	if open, done := got.has("accepts quoted phrases"), got.has("one row for each"); open.Section != layout.OpenPlan || done.Section != layout.CurrentWork {
 		t.Errorf("the open step is in section %d, and the finished one in %d", open.Section, done.Section)
 	}
+}
+
+func TestAPlanThatTheRequestPointsToIsCutLikewise(t *testing.T) {
+	var listing strings.Builder
+	for i, line := range strings.Split(fmt.Sprintf(searchPlan, numberedLines("Shop %d has its own catalogue and its own prices.\n", 80)), "\n") {
+		fmt.Fprintf(&listing, "%6d→%s\n", i+1, line)
+	}
+	c := fixture.New().User("Carry out plans/search.md.").Call("Read", "file_path", "plans/search.md").Result(listing.String())
+	withTodos(c, "Create the index schema", "completed", "Write the query parser", "in_progress")
+	got := offerOf(t, c.Work(20))
+
+	got.has("accepts quoted phrases").pinned(atoms.PinAction).brings("## Step 2", "plans/search.md").without("→")
+	got.spares("copied from the catalogue")
 }
 
 func TestHowToVerifyOutlastsItsRequest(t *testing.T) {

@@ -99,3 +99,8 @@ func TestAProgramsLabelOnQuotedDataIsNoRule(t *testing.T) {
 	own := fixture.New().User("Sum up the ticket. " + order + "\n\n<ticket>\nThe pump leaks.\n</ticket>")
 	offerOf(t, movedOn(own.Work(1))).has(order).pinned(atoms.PinRule)
 }
+
+func TestARuleThatPointsBackBringsWhatItPointsAt(t *testing.T) {
+	c := fixture.New().User("The draft names our supplier in its second paragraph.\n\nNever mention that.")
+	offerOf(t, movedOn(c)).has("Never mention").in(layout.Rules).brings("names our supplier")
+}

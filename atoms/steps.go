@@ -2,62 +2,12 @@ package atoms
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/structural-compression/continuum/atoms/layout"
 	"github.com/structural-compression/continuum/atoms/state"
 	"github.com/structural-compression/continuum/internal/shell"
 	"github.com/structural-compression/continuum/internal/text"
 )
-
-// latestSteps is the number of steps that tell where the work stopped.
-const latestSteps = 3
-
-// isUnderWay reports whether the last turn has not ended.
-func isUnderWay(s *state.State) bool {
-	return len(s.Turns) == 0 || s.Turns[len(s.Turns)-1].Reply == state.None
-}
-
-// lastSteps finds the last calls of a turn that has not ended, with the gist of what each did.
-func lastSteps(s *state.State) []Atom {
-	const short = 240 // bytes
-	if !isUnderWay(s) {
-		return nil
-	}
-	since := 0
-	if said := lastOf(s, state.Assistant); said != state.None {
-		since = s.Passages[said].Seq
-	}
-	var atoms []Atom
-	for i := len(s.Steps) - 1; i >= 0 && len(atoms) < latestSteps; i-- {
-		step := &s.Steps[i]
-		seq := s.Passages[step.Call].Seq
-		if !s.IsLive(seq) || seq < since && len(atoms) > 0 {
-			break
-		}
-		if step.Absorbed || step.Action == state.Ask || step.Action == state.Propose {
-			continue
-		}
-		a := callAtom(s, i, layout.LastSteps, usualCall).pinned(PinContext)
-		if len(atoms) == 0 {
-			a = callAtom(s, i, layout.LastSteps, longCall).pinned(PinState)
-		}
-		if seq < since {
-			a.Section = layout.CurrentWork
-		}
-		switch facts := s.Facts(i); {
-		case step.Action == state.Edit && facts.IsFailure() && len(atoms) > 0: // what came after it tells more
-		case step.Action == state.Edit && len(step.Parts) > 1:
-			a.Spans = append(a.Spans, s.Clip(state.Span{Passage: step.Call, Range: step.Parts[1]}, short))
-		case step.Action == state.Delegate && step.Result == state.None && len(step.Parts) > 1: // it may have to be asked again
-			a.Spans = append(a.Spans, s.Clip(state.Span{Passage: step.Call, Range: step.Parts[1]}, 3*short))
-		case step.IsCheck, step.Output.Len() <= short, facts.IsFailure():
-			a.Needs = verdictOf(s, i, facts.IsFailure())
-		}
-		atoms = append(atoms, a)
-	}
-	return atoms
-}
 
 // steps finds the calls, and the lines of their results that may matter. The later a step,
 // the more of it is offered. What a later step repeats or overwrites is not.
@@ -76,7 +26,7 @@ func steps(s *state.State) []Atom {
 		}
 		seen[call{p.Tag, p.Text}] = true
 		own := stepAtoms(s, i, back < recent, editedSince && step.Action == state.Search)
-		if back < recent && s.IsLive(p.Seq) && step.Action != state.Run && (isUnderWay(s) || step.Action == state.Edit) {
+		if back < recent && (s.IsLive(p.Seq) && isUnderWay(s) && step.Action != state.Run || isInHand(s, p.Seq) && step.Action == state.Edit) {
 			inTier(own[:min(len(own), 6)], TierNow)
 		}
 		if len(own) > 1 && back < recent/2 && step.Action == state.Edit && isUnderWay(s) { // how far a run of like edits has got
@@ -100,21 +50,16 @@ func stepAtoms(s *state.State, index int, isRecent, isOutdated bool) []Atom {
 	switch {
 	case step.Action == state.Edit:
 		call.Dependent = facts.Outcome == state.Applied || !isRecent // the file's own entry says so
-		if !step.Stale && s.IsLive(seq) && facts.Outcome == state.Applied {
-			details = writtenLines(s, index, isRecent)
-			if len(s.Steps)-index > 2*latestSteps || !isUnderWay(s) { // it is for reference, and would break up the account of the work
-				call.Section = layout.Files
-			}
-			for i := range details {
-				details[i].Section = call.Section
-			}
+		if isInHand(s, seq) && facts.Outcome == state.Applied {
+			call.Section, details = editDetails(s, index, isRecent)
 		}
 	case step.Action == state.Read:
 		call.Dependent = step.Stale || facts.IsFailure() || !s.IsLive(seq)
-		if !isRecent && !isBriefing(s, step) && s.IsLive(seq) {
-			call.Section = layout.Files
-		} else if isRecent && !call.Dependent {
+		if isRecent && !call.Dependent {
 			details = readLines(s, index)
+		}
+		if len(details) == 0 && !isBriefing(s, step) && s.IsLive(seq) {
+			call.Section = layout.Files
 		}
 	case step.Action == state.Delegate, step.Typed.Len() > 0:
 		call.Dependent = !isRecent
@@ -124,22 +69,32 @@ func stepAtoms(s *state.State, index int, isRecent, isOutdated bool) []Atom {
 			break
 		}
 		if isRecent {
-			details = outputLines(s, index, Listing, 600, 0)
+			details = outputLines(s, index, Listing, 600, 400)
 		} else if s.IsLive(seq) {
-			details = outputLines(s, index, Listing, 200, 0)
+			details = asScraps(step, outputLines(s, index, Listing, 200, 0))
 		}
 	case step.IsCheck && !isFailing(s, index): // its verdict says it all
-	case onlySaves(step) && !facts.IsFailure(): // the commit's own entry says so
+	case (onlySaves(step) || onlyPrepares(step)) && !facts.IsFailure(): // the entries of commits and files say enough
 		call.Dependent = true
 	case isRecent:
 		details = telling(printedLines(s, index, 4<<10), 8)
 	default:
-		details = telling(printedLines(s, index, 1<<10), 2)
+		details = asScraps(step, telling(printedLines(s, index, 1<<10), 2))
 		if isProcedure(s, index) {
-			call.Section, call.Tier = layout.Commands, TierCommands
+			call.Section, call.Tier, call.Needs = layout.Commands, TierCommands, procedureAround(s, index)
 		}
 	}
 	return append([]Atom{call}, details...)
+}
+
+// asScraps marks the lines of a long output as spare, but for those that tell how it went.
+func asScraps(step *state.Step, lines []Atom) []Atom {
+	const short = 200 // bytes
+	for i := range lines {
+		f := &lines[i].Features
+		lines[i].Spare = step.Output.Len() > short && !f.has(isFailure) && !f.has(isVerdict)
+	}
+	return lines
 }
 
 var emptyResults = text.NewVocabulary("no_matches no_files no_results")
@@ -174,18 +129,6 @@ func isSavedAfter(s *state.State, index int) bool {
 	})
 }
 
-// inquiries are the words of a command that only asks something, or tries a line of code.
-var inquiries = text.NewVocabulary("view list ls show log logs diff status info search version versions help import checkout switch head grep")
-
-// isProcedure reports whether a step of an earlier turn is a short command that did some work,
-// such as a step of a release, which may be asked for again.
-func isProcedure(s *state.State, index int) bool {
-	step := &s.Steps[index]
-	call := &s.Passages[step.Call]
-	isPlain := step.Action == state.Run && len(step.Paths) == 0 && len(call.Text) <= usualCall && !text.ContainsAny(call.Text, "\n", "--help")
-	return isPlain && !s.IsLive(call.Seq) && !inquiries.In(call.Text) && (call.Facts.Outcome == state.Returned || call.Facts.Outcome == state.Exited && call.Facts.Exit == 0)
-}
-
 func isFailing(s *state.State, index int) bool {
 	return slices.ContainsFunc(s.Checks, func(c state.Check) bool { return c.Step == index && c.Failing })
 }
@@ -196,6 +139,11 @@ func onlySaves(step *state.Step) bool {
 		git, _ := c.Git()
 		return !c.OnlyLooks() && !git.Is("add") && !git.Is("commit") && !git.Is("push")
 	})
+}
+
+// onlyPrepares reports whether a step does nothing but make folders and set modes.
+func onlyPrepares(step *state.Step) bool {
+	return len(step.Script.Commands) > 0 && !slices.ContainsFunc(step.Script.Commands, func(c shell.Command) bool { return !c.Is("mkdir") && !c.Is("chmod") })
 }
 
 // telling returns the first and the last few lines of an output, and a few between that
@@ -215,71 +163,6 @@ func telling(lines []Atom, few int) []Atom {
 	return kept
 }
 
-// writtenLines returns what an edit wrote: the prose of a document, and of code the lines that
-// declare something, and a small recent change whole.
-func writtenLines(s *state.State, index int, isRecent bool) []Atom {
-	const mostParts, reach = 4, 12 << 10 // bytes
-	step := &s.Steps[index]
-	var atoms []Atom
-	for k := 1; k < min(len(step.Parts), mostParts); k++ {
-		part := state.Span{Passage: step.Call, Range: step.Parts[k]}
-		if strings.HasPrefix(s.Text(part), "*** ") { // the next file of a patch
-			break
-		}
-		if len(step.Paths) == 1 && state.IsDocument(step.Paths[0]) {
-			size := 1 << 10
-			if isRecent {
-				size = reach / 2
-			}
-			atoms = append(atoms, proseOf(s, part, Edit, layout.CurrentWork, size, 0)...)
-			continue
-		}
-		declared := declarations(s, linesOf(s, part, Edit, layout.CurrentWork, reach, 0))
-		if (part.Len() <= 2*longCall && len(declared) == 1 || isRecent && len(declared) == 0) && saysSomething(s.Text(part)) {
-			atoms = append(atoms, quote(Edit, layout.CurrentWork, s.Clip(part, longCall*(1+len(declared)))))
-		}
-		atoms = append(atoms, declared...)
-	}
-	return atoms
-}
-
-// readLines returns what a recent read showed: the prose of a document, in code the declarations
-// that the work speaks of, or else its first lines.
-func readLines(s *state.State, index int) []Atom {
-	const reach = 6 << 10 // bytes
-	step := &s.Steps[index]
-	if len(step.Paths) == 1 && state.IsDocument(step.Paths[0]) {
-		return outputLines(s, index, Listing, reach/3, 0)
-	}
-	lines := outputLines(s, index, Listing, reach, 0)
-	if len(step.Paths) == 1 && text.IsFile(step.Paths[0]) {
-		return declarations(s, slices.DeleteFunc(lines, func(a Atom) bool { return !isSpokenOf(s, s.Text(a.Spans[0])) }))
-	}
-	return lines[:min(len(lines), 2)]
-}
-
-// isSpokenOf reports whether the first name in a line of code is in the latest prose or searches.
-func isSpokenOf(s *state.State, line string) bool {
-	const lately = 40 // passages
-	for _, name := range text.Names(line) {
-		return declares(line) && slices.ContainsFunc(s.Passages[max(0, s.Steps[len(s.Steps)-1].Call-lately):], func(p state.Passage) bool {
-			isOwn := p.Speaker == state.User || p.Speaker == state.Assistant || p.Speaker == state.Call && s.Steps[p.Step].Action == state.Search
-			return isOwn && strings.Contains(p.Text, name)
-		})
-	}
-	return false
-}
-
-// declarations returns the first few of the lines that declare something. Each stands alone.
-func declarations(s *state.State, lines []Atom) []Atom {
-	const most = 8
-	lines = slices.DeleteFunc(lines, func(a Atom) bool { return !declares(s.Text(a.Spans[0])) })
-	for i := range lines {
-		lines[i].Dependent, lines[i].Needs, lines[i].Features[isHeading] = false, nil, 1
-	}
-	return lines[:min(len(lines), most)]
-}
-
 // strays finds the outputs that an earlier checkpoint showed without their calls.
 func strays(s *state.State) []Atom {
 	var atoms []Atom
@@ -289,13 +172,4 @@ func strays(s *state.State) []Atom {
 		}
 	}
 	return atoms
-}
-
-// declares reports whether a line of code opens a function or a type.
-func declares(line string) bool {
-	words := strings.Fields(strings.TrimLeft(text.Head(line, 80), "+0123456789→:\t "))
-	at := slices.IndexFunc(words, func(word string) bool {
-		return !slices.Contains([]string{"pub", "pub(crate)", "export", "default", "async", "public", "private", "static"}, word)
-	})
-	return at >= 0 && at+1 < len(words) && slices.Contains([]string{"func", "def", "fn", "fun", "function", "class", "interface", "struct", "enum", "trait"}, words[at])
 }

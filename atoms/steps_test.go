@@ -93,3 +93,39 @@ func TestAFailedCommandBringsTheRetryThatWorked(t *testing.T) {
 		Run("npm install --legacy-peer-deps", "added 212 packages").Work(14)
 	offerOf(t, c).has("unable to resolve").brings("--legacy-peer-deps")
 }
+
+func TestANewFileKeepsItsOutlineThroughLaterEdits(t *testing.T) {
+	const source = "fn helper() {}\npub struct Ledger {}\npub fn open(path: &Path) {}\npub fn close(all: bool) {}\nfn pad() {}\n"
+	got := offerOf(t, fixture.New().User("Add a ledger.").
+		Call("Write", "file_path", "src/ledger.rs", "content", source).Result("File created successfully at: src/ledger.rs").
+		Edit("src/ledger.rs", "pub fn close(all: bool) {}", "").Work(20))
+	if outline := got.has("pub fn open").in(layout.Files); outline.Tier != atoms.TierWritten {
+		t.Errorf("it is in the tier %v", outline.Tier)
+	}
+	got.omits("fn close", "fn helper")
+}
+
+func TestTheEditsOfTheTurnBeforeAreOfferedToAFreshRequest(t *testing.T) {
+	c := fixture.New().User("Reword the warning.").Edit("ui/warn.go", "old words", `notify("The disk is nearly full")`).
+		Assistant("It is reworded.").User("How can I try that?")
+	offerOf(t, c).has("nearly full").in(layout.Files)
+	offerOf(t, c.Work(8)).omits("nearly full")
+}
+
+func TestAShortProcedureIsKeptWhole(t *testing.T) {
+	c := fixture.New().User("Cut a release.").Run("./bump minor", "0.5.0").Run("./sign dist", "signed").Run("./announce", "sent")
+	offerOf(t, movedOn(c).Work(20)).has("./sign dist").in(layout.Commands).brings("./bump minor", "./announce")
+}
+
+func TestALineOfALongOldOutputIsSpareUnlessItTellsHowItWent(t *testing.T) {
+	output := numberedLines("copied the tile number %d", 20) + "error: tile 20 is missing"
+	got := offerOf(t, fixture.New().User("Copy the tiles.").Run("./copy-tiles", output).Work(20))
+	got.spares("tile number 0")
+	got.has("tile 20 is missing").in(layout.CurrentWork)
+}
+
+func TestTheLastEditIsOfferedWhole(t *testing.T) {
+	c := fixture.New().User("Add the rates.").Edit("rates.go", "// none", numberedLines("rate[%d] = lookUp(region)", 30))
+	offerOf(t, c).has("rate[29]").in(layout.LastSteps).brings("rate[0]", "rate[15]")
+	offerOf(t, c.Edit("main.go", "a", "b")).omits("rate[29]")
+}

@@ -20,17 +20,18 @@ func todos(s *state.State) []Atom {
 		case p.Facts.Progress == state.Done && !s.IsLive(todo.Touched):
 			continue
 		case p.Facts.Progress == state.Done:
-			a.Section, a.Features[isFinished] = layout.Workspace, 1
-			atoms = append(atoms, a.pinned(PinContext))
-			continue
+			a.Section, a.Pin, a.Features[isFinished] = layout.Workspace, PinContext, 1
 		case p.Facts.Progress == state.Started && s.IsLive(todo.Touched):
-			a.Section = layout.NextStep
+			a.Section, a.Pin = layout.NextStep, PinOpenLoop
+		default:
+			a.Pin = PinOpenLoop
 		}
-		atoms = append(atoms, a.pinned(PinOpenLoop))
+		atoms = append(atoms, a)
 		// Details little longer than the title only repeat it.
 		if todo.Details != state.None && 2*len(s.Passages[todo.Details].Text) > 3*len(p.Text) {
 			for _, detail := range proseOf(s, s.Whole(todo.Details), Todo, a.Section, detailsReach, 0) {
 				detail.Needs = append(slices.Clip(detail.Needs), title)
+				detail.Spare, detail.Features[isFinished] = p.Facts.Progress == state.Done, a.Features[isFinished]
 				atoms = append(atoms, detail)
 			}
 		}

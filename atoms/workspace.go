@@ -42,7 +42,11 @@ func changedFiles(s *state.State) []Atom {
 		if s.IsLive(p.Seq) && !state.IsScratch(p.Text) && (!isSaved || pins < mostPinned/3) || isUnsaved {
 			a.Section = layout.Workspace
 		}
-		if !state.IsScratch(p.Text) {
+		switch {
+		case state.IsScratch(p.Text):
+		case a.Section == layout.Workspace && !isSaved:
+			a.Tier = TierUnsaved
+		default:
 			a.Tier = TierFiles
 		}
 		a.Features.flag(isHeading, p.Facts.Fate == state.Created)

@@ -36,7 +36,8 @@ type ExplainedItem struct {
 	// Load and Displacement are those of the item's node.
 	Load         float64 `json:"load"`
 	Displacement float64 `json:"displacement"`
-	// Cost is in tokens, with its share of what it has in common with others.
+	// Cost is in tokens, with its share of what it has in common with others. In the index it includes
+	// what a further entry, or a spare atom, costs the reader.
 	Cost    float64 `json:"cost"`
 	Support bool    `json:"support"`
 	condense.Decision

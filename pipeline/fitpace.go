@@ -89,9 +89,7 @@ func binds(e *checkpoint.Entry) bool {
 	switch e.Section {
 	case layout.Rules, layout.PendingJobs:
 		return true
-	case layout.Actions:
-		return e.Speaker == state.Call
 	default:
-		return e.Speaker == state.User && e.Pinned && !e.Section.IsOver()
+		return e.IsAction() || e.Speaker == state.User && e.Pinned && !e.Section.IsOver()
 	}
 }

@@ -49,6 +49,13 @@ func TestWorkingStateIsCarriedAndUpdated(t *testing.T) {
 	wantNone(t, got, "--- FAIL: TestBurst")
 }
 
+func TestAnActionAmongTheLastStepsStaysAnAction(t *testing.T) {
+	first := text(t, fixture.New().User("Settle the account.").Work(10).Call("send_payment", "invoice", "INV-77").Result("paid"), 1200)
+	wantAll(t, first, "Where the Work Stopped", "call send_payment (an action): invoice=INV-77")
+	wantNone(t, first, "Actions Already Taken", "Not shown")
+	wantAll(t, text(t, after(first).Work(10), 1200), "## Actions Already Taken\n* [32] call send_payment: invoice=INV-77")
+}
+
 func TestOmittedRequestsStayCountedAcrossGenerations(t *testing.T) {
 	c := fixture.New()
 	for i := range 60 {

@@ -16,12 +16,18 @@ var tierShares = []struct {
 	tier  atoms.Tier
 	share float64
 }{
-	{atoms.TierCommands, 0.04}, {atoms.TierFiles, 0.04}, {atoms.TierNow, 0.25}, {atoms.TierStory, 0.2}, {atoms.TierAhead, 0.4},
+	{atoms.TierCommands, 0.04},
+	{atoms.TierFiles, 0.02},
+	{atoms.TierWritten, 0.04},
+	{atoms.TierNow, 0.22},
+	{atoms.TierStory, 0.18},
+	{atoms.TierUnsaved, 0.15},
+	{atoms.TierAhead, 0.35},
 }
 
-// roomForTiers is the budget, in tokens, below which the shares shrink with it: the less room
+// roomForTiers is the selector's budget below which the shares shrink with its square: the less room
 // there is, the more it matters that each token is spent on what has the most worth.
-const roomForTiers = 2000
+const roomForTiers = 2400
 
 // fillIndex selects among all the other atoms. They share heads and lead-ins, so their costs
 // depend on what is kept. A quick first selection settles the shares; the text is then measured,
@@ -135,8 +141,9 @@ func (j *job) selectIndex(ctx context.Context, response *condense.Response, sele
 	}
 	tierOf := [atoms.NumTiers]int{}
 	if j.cfg.Structure != Reference && !j.focused {
+		ampleness := min(1, opts.Budget/roomForTiers)
 		for k, t := range tierShares {
-			opts.Caps, tierOf[t.tier] = append(opts.Caps, t.share*min(1, opts.Budget/roomForTiers)), k
+			opts.Caps, tierOf[t.tier] = append(opts.Caps, t.share*ampleness*ampleness), k
 		}
 	}
 	tierOf[atoms.TierOpen] = len(opts.Caps)
@@ -146,6 +153,9 @@ func (j *job) selectIndex(ctx context.Context, response *condense.Response, sele
 	for i := range j.set.Atoms {
 		a := &j.set.Atoms[i]
 		item := condense.Item{Node: i, Terms: j.set.Requires[i], Cost: costs[i], Tier: tierOf[a.Tier]}
+		if a.Spare {
+			item.Tier = tierOf[atoms.TierOpen]
+		}
 		switch {
 		case paid[i]:
 			item.Cost, item.Terms, item.Support = 0, nil, true

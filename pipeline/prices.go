@@ -1,6 +1,8 @@
 package pipeline
 
 import (
+	"slices"
+
 	"github.com/structural-compression/continuum/atoms"
 	"github.com/structural-compression/continuum/internal/parallel"
 	"github.com/structural-compression/continuum/internal/tokens"
@@ -14,7 +16,13 @@ type priceList struct {
 	cost []float64
 	// parts lists, for each atom, those that are shown when it is kept.
 	parts [][]int32
+	// burden is what each part costs its reader, by which the index is selected.
+	burden []float64
 }
+
+// A reader pays for more than tokens: a scrap from yet another message is something more to
+// place, and a spare atom is something to pass over.
+const entryBurden, spareBurden = 12.0, 2.5 // tokens, and a factor
 
 func (s *Span) priceList(tokenizer string, count tokens.Counter) *priceList {
 	if known, ok := s.prices.Load(tokenizer); ok {
@@ -54,6 +62,14 @@ func (s *Span) priceList(tokenizer string, count tokens.Counter) *priceList {
 			}
 		}
 	})
+	p.burden = slices.Clone(p.cost)
+	for part := range p.burden {
+		if part >= len(all) {
+			p.burden[part] += entryBurden
+		} else if all[part].Spare {
+			p.burden[part] = spareBurden * (p.cost[part] + entryBurden/2)
+		}
+	}
 	s.prices.Store(tokenizer, p)
 	return p
 }
@@ -81,8 +97,8 @@ func (p *priceList) shown(kept []int) []bool {
 	return shown
 }
 
-// shared returns the cost of each atom beyond the parts that are paid for, when the kept
-// atoms share each other part equally. The costs of the kept atoms add up to their size.
+// shared returns the burden of each atom beyond the parts that are paid for, when the kept
+// atoms share each other part equally.
 func (p *priceList) shared(paid []bool, kept []int) []float64 {
 	users, isKept := make([]float64, len(p.cost)), make([]bool, len(p.parts))
 	for _, atom := range kept {
@@ -99,7 +115,7 @@ func (p *priceList) shared(paid []bool, kept []int) []float64 {
 		}
 		for _, part := range parts {
 			if !paid[part] {
-				costs[atom] += p.cost[part] / (users[part] + joining)
+				costs[atom] += p.burden[part] / (users[part] + joining)
 			}
 		}
 		costs[atom] = max(costs[atom], leastCost)

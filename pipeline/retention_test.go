@@ -80,7 +80,7 @@ func countIn(checkpointText string, parts []string) int {
 
 func TestPlantedFindingsAreKeptAndABrokenRankerLosesThem(t *testing.T) {
 	t.Parallel()
-	const floor, budget = 0.4, 1100
+	const floor, budget = 0.75, 1100
 	fitted, reversed := atoms.DefaultWeights(), atoms.DefaultWeights()
 	for name := range reversed.Loads {
 		if name != "base" {

@@ -23,9 +23,13 @@ func Build(messages []transcript.Message, opts Options) *State {
 	r.trackChecks(edits)
 	r.trackTodos(seed.todos)
 	r.trackTurns(edits, seed.live)
+	r.findUnrun()
 	r.countRuns()
 	r.markStale()
 	r.stopWaiting()
+	for i := range r.Steps {
+		r.Passages[r.Steps[i].Call].Facts.Lasting = r.Steps[i].Lasting
+	}
 	r.addPlace(place)
 	return r.State
 }

@@ -51,9 +51,6 @@ func (r *record) checksOf(index int) []check {
 	}
 	var checks []check
 	for _, c := range step.Script.Commands {
-		if c.HandlesText() || notCheckers[c.Program()] || isInquiry(c) {
-			continue
-		}
 		found, ok := checkOf(c)
 		if !ok {
 			continue
@@ -98,6 +95,9 @@ func isInquiry(c shell.Command) bool {
 
 // checkOf returns the check that c is, if it is one. Its folder is from that of c.
 func checkOf(c shell.Command) (check, bool) {
+	if c.HandlesText() || notCheckers[c.Program()] || isInquiry(c) {
+		return check{}, false
+	}
 	found := check{program: c.Program()}
 	words := found.readFlags(c)
 	at := checkWord(words)

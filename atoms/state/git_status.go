@@ -25,7 +25,7 @@ func (g gitRun) noteReported() {
 	if len(whole) > reach {
 		whole = whole[:strings.LastIndexByte(whole[:reach], '\n')+1]
 	}
-	for _, name := range statusPaths(whole, g.Has("-s", "--short", "--porcelain")) {
+	for _, name := range statusPaths(whole, g.Has("-s", "--short", "--porcelain"), g.wasSpokenOf) {
 		file := g.folder(name)
 		isRepeat := slices.ContainsFunc(g.tree.reported, func(item Item) bool { return item.Text == file })
 		if file == "" || file == shell.Unknown || isRepeat || g.r.isOutside(file) || g.r.hasEntry(g.tree, file) {
@@ -37,6 +37,16 @@ func (g gitRun) noteReported() {
 			return
 		}
 	}
+}
+
+// wasSpokenOf reports whether recent words or calls name a file. An untracked one that none names is most likely
+// a stray, which a successor should not commit.
+func (g gitRun) wasSpokenOf(name string) bool {
+	const lately = 100 // passages
+	call := g.r.Steps[g.step].Call
+	return slices.ContainsFunc(g.r.Passages[max(0, call-lately):call], func(p Passage) bool {
+		return p.Speaker != Output && p.Speaker != Host && strings.Contains(p.Text, path.Base(name))
+	})
 }
 
 // showsOwnFolder reports whether the paths in the output of a status start from the folder in which it ran.
@@ -66,8 +76,8 @@ func (r *record) hasEntry(tree *workTree, path string) bool {
 }
 
 // statusPaths returns the paths in the output of git status. It passes over folders, submodules that are marked
-// as such, names that git quotes, and hidden files that git does not track.
-func statusPaths(output string, isShort bool) (paths []string) {
+// as such, names that git quotes, and files that git does not track, unless they matter.
+func statusPaths(output string, isShort bool, matters func(name string) bool) (paths []string) {
 	inUntracked := false
 	for line := range strings.Lines(output) {
 		var name string
@@ -87,7 +97,7 @@ func statusPaths(output string, isShort bool) (paths []string) {
 		}
 		name = strings.TrimSpace(name)
 		isPlain := name != "" && !strings.ContainsAny(name, " \t\"…") && !strings.HasSuffix(name, "/")
-		if isPlain && (!isUntracked || path.Base(name)[0] != '.') {
+		if isPlain && (!isUntracked || path.Base(name)[0] != '.' && matters(name)) {
 			paths = append(paths, name)
 		}
 	}

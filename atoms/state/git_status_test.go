@@ -14,7 +14,8 @@ func TestFilesThatOnlyGitStatusShows(t *testing.T) {
 	)
 	tell(t, []story{
 		{short, a + "; " + b},
-		{long, a + "; " + b},
+		{long, a},
+		{"wc lib/b.go", long, a + "; " + b},
 		{short, "git add -A", "git diff", a + "; " + b},
 		{short, "git status -s a.go => M a.go", a + "; " + b},
 		{short, "git status -s => M a.go", a},

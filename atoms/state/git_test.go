@@ -24,7 +24,7 @@ func TestWhatACommitHolds(t *testing.T) {
 		{"edit a.go", "git add '*.go'", "git restore --staged a.go", "a.go ×1 uncommitted"},
 		{"edit a.go", "edit b.go", "git add .", "git reset b.go", "a.go ×1 staged; b.go ×1 uncommitted"},
 		{"edit a.go", commitAll, "a.go ×1 committed" + made},
-		{"edit a.go", commitAll, "edit a.go", "a.go ×2 uncommitted" + made},
+		{"edit a.go", commitAll, "edit a.go", "a.go ×1 uncommitted" + made},
 		{"edit a.go", "create b.go", commitAll, "a.go ×1 committed; b.go created" + made},
 		{"edit a.go", "edit b.go", "git add a.go && git commit -m b.go => " + first, "a.go ×1 committed; b.go ×1" + made},
 		{"edit a.go", "edit b.go", "git add b.go", "git commit -m One a.go => " + first, "a.go ×1 committed; b.go ×1" + made},

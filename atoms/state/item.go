@@ -45,6 +45,8 @@ type Facts struct {
 	// something has, and the turn has not ended; Calls counts its calls.
 	Waiting, UnderWay bool
 	Calls             int
+	// Unedited reports that those calls show no edit, in a conversation that has changed files.
+	Unedited bool
 
 	// ReplyTo is the request that a reply closes.
 	ReplyTo int
@@ -59,6 +61,8 @@ type Facts struct {
 	Job     string
 	// Dir is where a command ran, a commit was made or a branch was seen, if not in the root.
 	Dir string
+	// Lasting reports that a call changes something outside the files, or tried to.
+	Lasting bool
 	// Latest reports that no later call runs the same check, or one that is related.
 	Latest bool
 	// Switched reports that the branch was changed after a check.

@@ -25,10 +25,11 @@ var publishingVerbs = map[string]string{
 var cloudVerbs = text.NewVocabulary("create delete update put deploy send publish terminate start stop reboot rm mb rb")
 
 // publishes reports whether a script changes something on another system.
-func publishes(script shell.Script) bool {
-	return slices.ContainsFunc(script.Commands, func(c shell.Command) bool {
-		return commandPublishes(c) && !c.Has("--dry-run", "--dryrun", "--help")
-	})
+func publishes(script shell.Script) bool { return slices.ContainsFunc(script.Commands, Publishes) }
+
+// Publishes reports whether a command changes something on another system. A push by git is judged by its output instead.
+func Publishes(c shell.Command) bool {
+	return commandPublishes(c) && !c.Has("--dry-run", "--dryrun", "--help")
 }
 
 func commandPublishes(c shell.Command) bool {

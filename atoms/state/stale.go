@@ -18,6 +18,7 @@ func (r *record) markStale() {
 		for _, path := range step.Paths {
 			if !step.Stale {
 				step.Stale = step.Action == Read && changed[path] || step.Action == Edit && r.wasReplaced(step, replaced[path])
+				step.replaced = replaced[path]
 			}
 			if step.Action == Read || step.Action == Edit && r.Facts(i).Outcome != Applied {
 				continue
@@ -33,11 +34,19 @@ func (r *record) markStale() {
 
 // wasReplaced reports whether one of the texts that later edits replaced overlaps what a step wrote.
 func (r *record) wasReplaced(step *Step, olds []string) bool {
-	call := r.Passages[step.Call].Text
+	return slices.Contains(olds, "") || slices.ContainsFunc(step.Parts[min(1, len(step.Parts)):], func(part text.Range) bool {
+		return overlapsAny(part.Of(r.Passages[step.Call].Text), olds)
+	})
+}
+
+// StillHolds reports whether a piece of what an edit wrote has been left alone by later edits.
+func (step *Step) StillHolds(piece string) bool {
+	return !step.Stale || !overlapsAny(piece, step.replaced)
+}
+
+func overlapsAny(written string, olds []string) bool {
 	return slices.ContainsFunc(olds, func(old string) bool {
 		old = strings.TrimSpace(old)
-		return old == "" || slices.ContainsFunc(step.Parts[min(1, len(step.Parts)):], func(part text.Range) bool {
-			return part.Len() > 0 && (strings.Contains(old, text.FirstLine(part.Of(call))) || strings.Contains(part.Of(call), old))
-		})
+		return old == "" || written != "" && (strings.Contains(old, text.FirstLine(written)) || strings.Contains(written, old))
 	})
 }

@@ -37,6 +37,9 @@ type State struct {
 	Root string
 	// Lost counts what an earlier checkpoint left out.
 	Lost Counts
+
+	// unrun names the checks that the work at hand asks for, and that have not run since its last edit.
+	unrun []string
 }
 
 // A Passage is an item with its place in the conversation.
@@ -91,6 +94,9 @@ type Step struct {
 	// Absorbed reports that it has no effect, or that its effect is told elsewhere: a poll's in
 	// the step that it polled, and a to-do tool's in Todos.
 	Absorbed bool
+
+	// replaced has the texts that later edits of its file replaced, where "" is all of it.
+	replaced []string
 }
 
 // A Notice is a message from the host that is more than boilerplate.

@@ -133,6 +133,7 @@ func (t *workTree) change(path string, seq int) *file {
 		} else if f.Facts.Saved != Stashed {
 			f.head, f.index = &before, nil
 			f.forgetOrigin()
+			f.Facts.Edits = 0 // beside "no commit since", those that a commit may hold would mislead
 		}
 	}
 	f := t.touch(path, seq)

@@ -1,6 +1,9 @@
 package state
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Unfinished sums up what the log leaves open.
 type Unfinished struct {
@@ -12,13 +15,15 @@ type Unfinished struct {
 	// Untried counts the files that were edited after the last call that could have run them,
 	// and after any earlier checkpoint.
 	Untried int
+	// Unrun names the checks that the work at hand asks for, and that have not run since its last edit of code.
+	Unrun string
 	// Uncommitted counts files, and Unpushed commits.
 	Uncommitted, Unpushed int
 }
 
 // Unfinished returns what is open at the end of the span.
 func (s *State) Unfinished() Unfinished {
-	u := Unfinished{Todos: s.Lost.OpenTodos, Untried: s.untriedFiles()}
+	u := Unfinished{Todos: s.Lost.OpenTodos, Untried: s.untriedFiles(), Unrun: strings.Join(s.unrun, "; ")}
 	if len(s.Turns) > 0 {
 		u.Request = s.Turns[len(s.Turns)-1].Reply == None
 		u.Answered = !u.Request && !s.mayGoOn(s.Turns[len(s.Turns)-1].Reply)
@@ -73,5 +78,5 @@ func (s *State) untriedFiles() int {
 		}
 	}
 	slices.Sort(paths)
-	return len(slices.DeleteFunc(slices.Compact(paths), func(path string) bool { return IsDocument(path) || IsScratch(path) }))
+	return len(slices.DeleteFunc(slices.Compact(paths), func(path string) bool { return !isCode(path) }))
 }

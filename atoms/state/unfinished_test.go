@@ -48,3 +48,43 @@ func TestNobodyWaitsForTheUserWhileTheHostMayGoOn(t *testing.T) {
 		}
 	}
 }
+
+func TestChecksThatWereAskedForAreNamedUntilTheyRun(t *testing.T) {
+	const plan = "Split the parser.\n\n## Background\n\n`npm test` is slow.\n\n## Verification\n\n1. `go vet ./...`\n2. Then:\n" +
+		"```bash\n# all of them\n(cd core && go test ./...)\n```\n\n## Later\n\n`cargo build`"
+	edited := func() *fixture.Conversation {
+		return fixture.New().User(plan).Run("go test ./...", "ok").Edit("parse.go", "a", "b")
+	}
+	for name, tc := range map[string]struct {
+		c    *fixture.Conversation
+		want string
+	}{
+		"before any edit":            {fixture.New().User(plan).Work(1), ""},
+		"after an edit":              {edited(), "go vet; go test"},
+		"after one has run":          {edited().Run("go test ./core", "ok").Edit("README.md", "a", "b"), "go vet"},
+		"after a task runner":        {edited().Run("make lint", "ok"), ""},
+		"after a commit's hooks":     {edited().Run("git commit -am Split", "[main 1a2b3c4] Split"), ""},
+		"once the request is closed": {edited().Assistant("Done.").User("Rename it.").Edit("parse.go", "b", "c"), ""},
+	} {
+		if got := build(tc.c).Unfinished().Unrun; got != tc.want {
+			t.Errorf("%s: got %q, want %q", name, got, tc.want)
+		}
+	}
+}
+
+func TestALackOfEditsIsSaidOnlyWhereFilesAreWorkedOn(t *testing.T) {
+	earlier := func() *fixture.Conversation {
+		return fixture.New().User("Fix it.").Edit("a.go", "a", "b").Assistant("Fixed.").User("Now the rest.")
+	}
+	for c, want := range map[*fixture.Conversation]bool{
+		earlier().Work(2):                         true,
+		earlier().Edit("b.go", "a", "b").Work(2):  false,
+		earlier().Run("git checkout -- b.go", ""): false,
+		fixture.New().User("Look.").Work(2):       false,
+	} {
+		s := build(c)
+		if got := s.Passages[s.Turns[s.Live].Request].Facts; got.Unedited != want {
+			t.Errorf("got %+v, want Unedited to be %t", got, want)
+		}
+	}
+}

@@ -26,7 +26,7 @@ func (d *Document) earlier() *state.Earlier {
 	for i := range d.Entries {
 		e := &d.Entries[i]
 		item := state.CarriedItem{Item: withRoot(e.Item, root), Rule: e.Section == layout.Rules}
-		item.Lasting = e.Section == layout.Actions && e.Speaker == state.Call
+		item.Lasting = e.IsAction()
 		if d.Version == 1 {
 			item = version1Carried(item, e)
 		}

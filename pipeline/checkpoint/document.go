@@ -90,6 +90,11 @@ type Entry struct {
 	Note string
 }
 
+// IsAction reports whether e shows a call that changed something outside the files, or tried to.
+func (e *Entry) IsAction() bool {
+	return e.Speaker == state.Call && (e.Section == layout.Actions || e.Facts.Lasting)
+}
+
 // A NameList holds identifiers and paths that messages From to To mention.
 type NameList struct {
 	From, To int

@@ -32,12 +32,14 @@ var requestClauses = []clause[facts]{
 	flag("work under way", func(f *facts) *bool { return &f.UnderWay }),
 	count("call", "", func(f *facts) *int { return &f.Calls }),
 	count("edit", "", func(f *facts) *int { return &f.Edits }),
+	flag("no edit seen", func(f *facts) *bool { return &f.Unedited }),
 	unlistedEdits,
 }
 
 var unlistedEdits = flag("maybe unlisted edits", func(f *facts) *bool { return &f.Unlisted })
 
 var callClauses = []clause[facts]{
+	flag("an action", func(f *facts) *bool { return &f.Lasting }),
 	flag("latest run", func(f *facts) *bool { return &f.Latest }),
 	folderClause,
 	choice("", outcomeWords, func(f *facts) *state.Outcome { return &f.Outcome }),

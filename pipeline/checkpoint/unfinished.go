@@ -14,6 +14,7 @@ var unfinishedClauses = []clause[unfinished]{
 	atLeast("file", " edited with no test or build after", func(u *unfinished) *int { return &u.Untried }),
 	atLeast("file", " not committed", func(u *unfinished) *int { return &u.Uncommitted }),
 	atLeast("commit", " not pushed", func(u *unfinished) *int { return &u.Unpushed }),
+	word("checks that were asked for and not seen to run since the last edit of code: ", func(u *unfinished) *string { return &u.Unrun }),
 }
 
 // unfinishedLine words what is open, or returns "" if that is only the request, whose own entry says so.

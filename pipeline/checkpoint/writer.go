@@ -113,6 +113,9 @@ var stateOrder = []state.Speaker{state.Root, state.Directory, state.Branch, stat
 // factsWorthSaying drops the facts that an entry's place says already. In the story a reply
 // closes the request above it, unless that is another.
 func factsWorthSaying(before []Entry, section layout.Section, f state.Facts) state.Facts {
+	if section != layout.LastSteps {
+		f.Lasting = false
+	}
 	if section != layout.NextStep {
 		f.Precedes = false
 	}
@@ -183,7 +186,7 @@ func leftOut(s *state.State, entries []Entry) LeftOut {
 			left.OpenTodos--
 		case e.Speaker == state.File:
 			left.Files--
-		case e.Speaker == state.Call && e.Section == layout.Actions:
+		case e.IsAction():
 			left.Actions--
 		}
 	}
@@ -195,7 +198,7 @@ func leftOut(s *state.State, entries []Entry) LeftOut {
 // HeadCost returns the size of the start of a passage's entry.
 func (w *Writer) HeadCost(passage int, count tokens.Counter) float64 {
 	e := Entry{Item: w.state.Passages[passage].Item}
-	e.Facts.ReplyTo, e.Facts.Precedes = 0, false
+	e.Facts.ReplyTo, e.Facts.Precedes, e.Facts.Lasting = 0, false, false
 	return count(e.head() + "\n")
 }
 
