@@ -24,7 +24,7 @@ func actions(s *state.State) []Atom {
 			continue
 		}
 		a := callAtom(s, i, layout.Actions, usualCall/2).pinned(PinAction)
-		a.Needs = receiptOf(s, step)
+		a.Needs = receiptOf(s, i)
 		if isHousekeeping(s, step) {
 			if !s.IsLive(s.Passages[step.Call].Seq) {
 				a.Pin = PinIfRoom
@@ -72,9 +72,10 @@ func choreOf(step *state.Step) string {
 }
 
 // receiptOf returns what a result says of an action: its start, and a link or an id that
-// lies further in.
-func receiptOf(s *state.State, step *state.Step) []state.Span {
+// lies further in. Of a long output that opens with progress it is the verdict.
+func receiptOf(s *state.State, index int) []state.Span {
 	const head, reach, longestField = 160, 16 << 10, 120 // bytes
+	step := &s.Steps[index]
 	if step.Result == state.None || step.Output.Len() == 0 {
 		return nil
 	}
@@ -100,6 +101,9 @@ func receiptOf(s *state.State, step *state.Step) []state.Span {
 		if !spans[0].Contains(field.Range) && step.Action != state.Run {
 			return append(spans, field)
 		}
+	}
+	if step.Action == state.Run && output.Len() > head && progress.Opens(s.Text(output)) {
+		return verdictOf(s, index, s.Facts(index).IsFailure() || state.ShowsFailure(s.Text(output)))
 	}
 	return spans
 }

@@ -90,3 +90,11 @@ func TestOnlyTheLatestRewriteOfAPullRequestIsASupport(t *testing.T) {
 	got.has("Other").pinned(atoms.PinAction)
 	got.has("Second").pinned(atoms.PinAction)
 }
+
+func TestTheReceiptOfALongCommandIsHowItEnded(t *testing.T) {
+	progress := "Updating the index\n" + numberedLines("Packaging part %d of the crate", 12)
+	for _, end := range []string{"Published ledger v0.2.0 at the registry", "error: failed to publish: ledger v0.2.0 already exists"} {
+		got := offerOf(t, movedOn(fixture.New().User("Release it.").Run("cargo publish 2>&1 | cat", progress+end)))
+		got.has("cargo publish").brings(end).without("Updating")
+	}
+}

@@ -50,7 +50,7 @@ func lastSteps(s *state.State) []Atom {
 		}
 		switch facts := s.Facts(i); {
 		case step.Lasting:
-			a.Needs = receiptOf(s, step)
+			a.Needs = receiptOf(s, i)
 		case step.Action == state.Edit && facts.IsFailure() && len(atoms) > 0: // what it tried is in the retry, if there is one
 			a.Needs = verdictOf(s, i, true)
 		case step.Action == state.Edit && len(step.Parts) > 1:

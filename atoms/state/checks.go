@@ -105,7 +105,7 @@ func (r *record) isFailing(index int, checks []check) bool {
 	facts := r.Facts(index)
 	passed := facts.Outcome == Exited && facts.Exit == 0
 	isScript := len(checks) == 1 && text.IsFile(checks[0].kind) // its output may say anything
-	return facts.IsFailure() || !passed && !isScript && showsFailure(r.calls[index].printed)
+	return facts.IsFailure() || !passed && !isScript && ShowsFailure(r.calls[index].printed)
 }
 
 // countWithin counts the paths that lie in the folder of one of the checks. Without a root, any may.

@@ -29,7 +29,7 @@ func (r *record) succeeded(index int, c shell.Command) bool {
 		return false
 	case facts.IsFailure():
 		return c.Reach == shell.Always && (!c.Decisive || failedLater(r.Steps[index].Script, c))
-	case c.Reach == shell.IfTrue, c.Reach == shell.IfSuccess && (call.driver != "" || showsFailure(call.printed)):
+	case c.Reach == shell.IfTrue, c.Reach == shell.IfSuccess && (call.driver != "" || ShowsFailure(call.printed)):
 		return false
 	}
 	// With no status, the words of a host that did not run it are all that could show.

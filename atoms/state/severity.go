@@ -133,8 +133,8 @@ func countAfter(line string, labels ...string) string {
 	return ""
 }
 
-// showsFailure reports whether the ends of an output hold a fatal line.
-func showsFailure(output string) bool {
+// ShowsFailure reports whether the ends of an output hold a fatal line.
+func ShowsFailure(output string) bool {
 	const reach = 16 << 10 // bytes at each end
 	for _, end := range text.Ends(output, text.Whole(output), reach, reach) {
 		for line := range strings.Lines(end.Of(output)) {

@@ -88,7 +88,7 @@ func (r *record) noteProgress(repliedIn []int, edited []turnFacts) {
 		}
 	}
 	facts := &r.Passages[r.Turns[first].Request].Facts
-	progress.Unedited = progress.Calls > 0 && progress.Edits == 0 && !progress.Unlisted && len(r.Files) > 0 && !r.ranMoreThanChecks(first)
+	progress.Unedited = progress.Calls > 0 && progress.Edits == 0 && !progress.Unlisted && len(r.Files) > 0 && !r.didMoreThanCheck(first)
 	switch {
 	case progress.RepliedIn == 0 && progress.Calls == 0 && r.Turns[last].Said == None && r.Turns[first].Said == None:
 		progress = Facts{Waiting: true}
@@ -99,13 +99,14 @@ func (r *record) noteProgress(repliedIn []int, edited []turnFacts) {
 	*facts = progress
 }
 
-// ranMoreThanChecks reports whether a call since the start of a turn has run anything but checks and commands that only look.
-func (r *record) ranMoreThanChecks(turn int) bool {
+// didMoreThanCheck reports whether a call since the start of a turn has edited any file, even a temporary one, or
+// has run anything but checks and commands that only look.
+func (r *record) didMoreThanCheck(turn int) bool {
 	for _, step := range slices.Backward(r.Steps) {
 		if step.Call < r.Turns[turn].Request {
 			break
 		}
-		if step.Action == Run && !step.IsCheck && !step.Script.OnlyLooks() {
+		if step.Action == Edit || step.Action == Run && !step.IsCheck && !step.Script.OnlyLooks() {
 			return true
 		}
 	}

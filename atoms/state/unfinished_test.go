@@ -80,6 +80,7 @@ func TestALackOfEditsIsSaidOnlyWhereFilesAreWorkedOn(t *testing.T) {
 		earlier().Work(2):                         true,
 		earlier().Edit("b.go", "a", "b").Work(2):  false,
 		earlier().Run("git checkout -- b.go", ""): false,
+		earlier().Edit("/tmp/notes.md", "a", "b"): false,
 		fixture.New().User("Look.").Work(2):       false,
 	} {
 		s := build(c)
