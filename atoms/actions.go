@@ -55,7 +55,9 @@ func isHousekeeping(s *state.State, step *state.Step) bool {
 	if step.Action != state.Run {
 		return slices.Contains([]string{"SendMessage", "TeamCreate", "TeamDelete"}, s.Passages[step.Call].Tag)
 	}
-	return !slices.ContainsFunc(step.Script.Commands, func(c shell.Command) bool {
+	// An earlier checkpoint may have cut a command before what makes it an action.
+	isOfRepository := slices.ContainsFunc([]string{"git", "jj", "gh", "glab"}, func(tool string) bool { return step.Script.Runs(tool) })
+	return isOfRepository && !slices.ContainsFunc(step.Script.Commands, func(c shell.Command) bool {
 		isOfPullRequest := (c.Is("gh", "pr") || c.Is("glab", "mr")) && !c.Is("gh", "pr", "comment") && !c.Is("gh", "pr", "review") && !c.Is("glab", "mr", "note")
 		return state.Publishes(c) && c.Program() != "jj" && !isOfPullRequest
 	})

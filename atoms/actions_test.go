@@ -7,7 +7,9 @@ import (
 
 	"github.com/structural-compression/continuum/atoms"
 	"github.com/structural-compression/continuum/atoms/layout"
+	"github.com/structural-compression/continuum/atoms/state"
 	"github.com/structural-compression/continuum/internal/fixture"
+	"github.com/structural-compression/continuum/transcript"
 )
 
 func TestAnActionIsASupportWithItsArgumentsAndReceipt(t *testing.T) {
@@ -97,4 +99,13 @@ func TestTheReceiptOfALongCommandIsHowItEnded(t *testing.T) {
 		got := offerOf(t, movedOn(fixture.New().User("Release it.").Run("cargo publish 2>&1 | cat", progress+end)))
 		got.has("cargo publish").brings(end).without("Updating")
 	}
+}
+
+func TestACarriedActionWhoseCommandWasCutIsNoHousekeeping(t *testing.T) {
+	earlier := &state.Earlier{Last: 3, Live: 4, Items: []state.CarriedItem{
+		{Item: state.Item{Seq: 1, Speaker: state.User, Text: "Refund the order."}},
+		{Item: state.Item{Seq: 2, Speaker: state.Call, Tag: "Bash", Text: "curl https://pay.example/refunds …"}, Lasting: true},
+	}}
+	next := []transcript.Message{{Seq: 4, Kind: transcript.Request, Text: "Now write to the customer."}}
+	offerWith(t, state.Build(next, state.Options{Earlier: earlier}), atoms.Options{}).has("pay.example").pinned(atoms.PinAction)
 }

@@ -32,7 +32,7 @@ func lastSteps(s *state.State) []Atom {
 	for i := len(s.Steps) - 1; i >= 0 && len(atoms) < latestSteps; i-- {
 		step := &s.Steps[i]
 		seq := s.Passages[step.Call].Seq
-		if !s.IsLive(seq) || seq < since && len(atoms) > 0 {
+		if !s.IsLive(seq) || seq < since && (len(atoms) > 0 || step.Lasting) {
 			break
 		}
 		if step.Absorbed || step.Action == state.Ask || step.Action == state.Propose {
@@ -44,9 +44,6 @@ func lastSteps(s *state.State) []Atom {
 		}
 		if seq < since {
 			a.Section = layout.CurrentWork
-		}
-		if seq < since && step.Lasting {
-			break
 		}
 		switch facts := s.Facts(i); {
 		case step.Lasting:

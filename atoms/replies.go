@@ -178,7 +178,7 @@ func pointsAt(response, block string) bool {
 }
 
 // replies finds the assistant's prose. A claim of success in the work at hand is left out
-// once a check has failed after it, and so is narration of what has long been done.
+// once a check has failed after it, and so is bare narration. Narration with a detail in it is spare.
 func replies(s *state.State) []Atom {
 	const lately, mostStressed, plenty = 10, 2, 600 // messages, blocks, blocks
 	failedIn, stressed := 0, 0
@@ -201,10 +201,9 @@ func replies(s *state.State) []Atom {
 		isGreeting := turn != state.None && turn < s.Live-1 && isSmallTalk(s, turn) && askedBefore(s, turn) == nil
 		for i := range blocks {
 			isDisproved := p.Seq < failedIn && s.IsLive(p.Seq) && claimsOfSuccess.In(s.Text(blocks[i].Spans[0]))
-			isWondering := s.Last-p.Seq > lately && isGuess(s, &blocks[i])
-			blocks[i].Dependent = blocks[i].Dependent || isDisproved || isGreeting || isWondering
 			blocks[i].Spare = onlyNarrates(s, &blocks[i])
-			blocks[i].Dependent = blocks[i].Dependent || blocks[i].Spare && leadsOver(s.Text(blocks[i].Spans[0]), false, false)
+			isIdle := blocks[i].Spare && leadsOver(s.Text(blocks[i].Spans[0]), false, false) || s.Last-p.Seq > lately && isGuess(s, &blocks[i])
+			blocks[i].Dependent = blocks[i].Dependent || isDisproved || isIdle || isGreeting
 		}
 		isRecent := s.Last-p.Seq <= 4*lately
 		if s.IsLive(p.Seq) && (givesTurnBack(s, passage) || isRecent) || isRecent && givesTurnBack(s, passage) && hasJustBegun(s) {

@@ -69,15 +69,15 @@ var hostsNotes = []string{"If you need specific details from before exiting plan
 
 // spareHostsNotes marks such notes, which would otherwise be taken for the request's last word.
 func spareHostsNotes(s *state.State, blocks []Atom) {
-	const mostBlocks = 4
+	const closing = 4 // blocks
 	isNote := false
-	for i := max(1, len(blocks)-mostBlocks); i < len(blocks); i++ {
+	for i := max(1, len(blocks)-closing); i < len(blocks); i++ {
 		isNote = isNote || text.HasAnyPrefix(s.Text(blocks[i].Spans[0]), hostsNotes...)
 		blocks[i].Spare = isNote
 	}
 }
 
-// withoutCode leaves out the code of a long request that is over. It is in the files by now.
+// withoutCode makes the code of a long request that is over spare. It is in the files by now.
 func withoutCode(blocks []Atom) {
 	for i := range blocks {
 		blocks[i].Spare = blocks[i].Spare || blocks[i].Features.has(isCode)

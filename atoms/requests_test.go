@@ -2,10 +2,12 @@ package atoms_test
 
 import (
 	"testing"
+	"unicode/utf8"
 
 	"github.com/structural-compression/continuum/atoms"
 	"github.com/structural-compression/continuum/atoms/layout"
 	"github.com/structural-compression/continuum/internal/fixture"
+	"github.com/structural-compression/continuum/internal/text"
 	"github.com/structural-compression/continuum/transcript"
 )
 
@@ -95,4 +97,21 @@ func TestAShortEarlierRequestIsPartOfTheStory(t *testing.T) {
 	if a := got.has("said too much"); a.Tier != atoms.TierStory {
 		t.Errorf("it is in the tier %v", a.Tier)
 	}
+}
+
+func FuzzRequest(f *testing.F) {
+	f.Add("Do it.\n<a b>\nNever that.\n</a>\n## Verification\n`go test ./...`\n```sh\nnpm test\n```")
+	f.Fuzz(func(t *testing.T, request string) {
+		if !utf8.ValidString(request) { // the readers give none
+			return
+		}
+		got := offerOf(t, fixture.New().User(request).Edit("a.go", "a", "b"))
+		for _, a := range got.Atoms {
+			for _, span := range a.Spans {
+				if source := got.Passages[span.Passage].Text; text.InsideWord(source, span.Start) || text.InsideWord(source, span.End) {
+					t.Fatalf("%+v cuts a word of %q", span, source)
+				}
+			}
+		}
+	})
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/structural-compression/continuum/internal/text"
 )
@@ -27,4 +28,20 @@ func TestANumberedListingHasTheBlocksOfItsDocument(t *testing.T) {
 			}
 		}
 	}
+}
+
+func FuzzBlocksOfListing(f *testing.F) {
+	f.Add("     1→# Plan\n     2→\n     3→- a\n4\t  b\n5: | c |\n6|", uint8(20), uint8(30))
+	f.Fuzz(func(t *testing.T, s string, head, tail uint8) {
+		if !utf8.ValidString(s) {
+			return
+		}
+		r, end := text.Whole(s), 0
+		for i, b := range text.BlocksOfListing(s, r, int(head), int(tail)) {
+			if b.Start < end || b.Len() <= 0 || !r.Contains(b.Range) || text.InsideWord(s, b.Start) || text.InsideWord(s, b.End) {
+				t.Fatalf("block %d of %q is %+v", i, s, b)
+			}
+			end = b.End
+		}
+	})
 }
