@@ -185,8 +185,8 @@ func runsOut(rule, lift string) bool {
 	if !hasBan {
 		return false
 	}
-	banned, ordered := stemsOf(ban), stemsOf(lift)
-	isOrdered := len(banned) > 0 && !slices.ContainsFunc(banned, func(stem text.Key) bool { return !slices.Contains(ordered, stem) })
+	banned := stemsOf(ban)
+	isOrdered := len(banned) > 0 && sharedStems(banned, stemsOf(lift)) == len(banned)
 	return isOrdered && opensAsTask(rule) && !everyCase.In(rule) && opensAsTask(lift) && !text.Negations.In(lift) && !onlyAsks(lift)
 }
 

@@ -61,12 +61,13 @@ func asideAnswered(s *state.State) []Atom {
 	if !s.Passages[turn.Request].Facts.MidTurn || !text.Asks(question) {
 		return nil
 	}
+	asked := stemsOf(question)
 	for passage := turn.Said - 1; passage > turn.Request; passage-- {
 		if s.Passages[passage].Speaker != state.Assistant {
 			continue
 		}
 		blocks := prose(s, passage, Prose, layout.NextStep)
-		if at := slices.IndexFunc(blocks, func(a Atom) bool { return sharesWords(s.Text(a.Spans[0]), question) }); at >= 0 {
+		if at := slices.IndexFunc(blocks, func(a Atom) bool { return sharesWords(s.Text(a.Spans[0]), asked) }); at >= 0 {
 			for i := range blocks {
 				blocks[i].Dependent = true
 			}
@@ -77,10 +78,9 @@ func asideAnswered(s *state.State) []Atom {
 	return nil
 }
 
-// sharesWords reports whether a text has most of the words of a question, and at least two.
-func sharesWords(content, question string) bool {
-	own, asked := stemsOf(content), stemsOf(question)
-	shared := sharedStems(asked, own)
+// sharesWords reports whether a text has most of the stems of a question, and at least two.
+func sharesWords(content string, asked []text.Key) bool {
+	shared := sharedStems(asked, stemsOf(content))
 	return shared >= 2 && 2*shared > len(asked)
 }
 

@@ -33,7 +33,8 @@ func requests(s *state.State) []Atom {
 		}
 		spareHostsNotes(s, blocks)
 		keepTags(s, blocks)
-		switch turn := s.TurnAt(p.Seq); {
+		turn := s.TurnAt(p.Seq)
+		switch {
 		case turn == s.LatestRequest() && s.Turns[turn].Request == passage:
 			pinEnds(blocks, PinState, pinnedHead, pinnedTail)
 			blocks[0].Pin = PinNextStep
@@ -42,17 +43,18 @@ func requests(s *state.State) []Atom {
 		case section == layout.CurrentWork:
 			pinEnds(blocks, PinOpenLoop, pinnedHead/3, 0)
 		}
-		if !section.IsOver() {
+		switch {
+		case !section.IsOver():
 			weighPlan(s, blocks)
-			if s.TurnAt(p.Seq) == s.LatestRequest() && isUnderWay(s) && !isParted(s, blocks) {
+			if turn == s.LatestRequest() && isUnderWay(s) && !isParted(s, blocks) {
 				putAhead(blocks)
 			}
-		} else if turn := s.TurnAt(p.Seq); isSmallTalk(s, turn) {
+		case isSmallTalk(s, turn):
 			blocks[0].Dependent = true
-		} else if len(p.Text) <= longRequest/4 { // as a correction is
+		case len(p.Text) <= longRequest/4: // as a correction is
 			inTier(blocks, TierStory)
-		} else if len(p.Text) > longRequest {
-			withoutCode(blocks)
+		case len(p.Text) > longRequest:
+			spareCode(blocks)
 			keepLasting(s, blocks)
 			keepListsWhole(blocks, 2*shortList)
 		}
@@ -77,8 +79,8 @@ func spareHostsNotes(s *state.State, blocks []Atom) {
 	}
 }
 
-// withoutCode makes the code of a long request that is over spare. It is in the files by now.
-func withoutCode(blocks []Atom) {
+// spareCode makes the code of a long request that is over spare. It is in the files by now.
+func spareCode(blocks []Atom) {
 	for i := range blocks {
 		blocks[i].Spare = blocks[i].Spare || blocks[i].Features.has(isCode)
 	}

@@ -120,8 +120,7 @@ func titleDepth(s *state.State, a *Atom) int {
 	if !a.Features.has(isHeading) {
 		return 0
 	}
-	content := s.Text(a.Spans[0])
-	return len(content) - len(strings.TrimLeft(content, "#"))
+	return text.HashDepth(s.Text(a.Spans[0]))
 }
 
 // isNumbered reports whether a heading names a step, as "Phase 2: Port the tools" does.
@@ -189,7 +188,13 @@ func bearingOf(s *state.State, blocks []Atom) bearing {
 
 // sharedStems counts those of some stems that are among others too.
 func sharedStems(stems, others []text.Key) int {
-	return len(slices.DeleteFunc(slices.Clone(stems), func(stem text.Key) bool { return !slices.Contains(others, stem) }))
+	shared := 0
+	for _, stem := range stems {
+		if slices.Contains(others, stem) {
+			shared++
+		}
+	}
+	return shared
 }
 
 // wasWritten reports whether a text names files, all of which the work at hand has changed and

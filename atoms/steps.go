@@ -135,15 +135,15 @@ func isFailing(s *state.State, index int) bool {
 
 // onlySaves reports whether a step does nothing but stage, commit and push.
 func onlySaves(step *state.Step) bool {
-	return len(step.Script.Commands) > 0 && !slices.ContainsFunc(step.Script.Commands, func(c shell.Command) bool {
+	return step.Script.All(func(c shell.Command) bool {
 		git, _ := c.Git()
-		return !c.OnlyLooks() && !git.Is("add") && !git.Is("commit") && !git.Is("push")
+		return c.OnlyLooks() || git.Is("add") || git.Is("commit") || git.Is("push")
 	})
 }
 
 // onlyPrepares reports whether a step does nothing but make folders and set modes.
 func onlyPrepares(step *state.Step) bool {
-	return len(step.Script.Commands) > 0 && !slices.ContainsFunc(step.Script.Commands, func(c shell.Command) bool { return !c.Is("mkdir") && !c.Is("chmod") })
+	return step.Script.All(func(c shell.Command) bool { return c.Is("mkdir") || c.Is("chmod") })
 }
 
 // telling returns the first and the last few lines of an output, and a few between that

@@ -80,7 +80,7 @@ func verificationIn(content string) string {
 	inCode := false
 	for line := range strings.Lines(content) {
 		inCode = inCode != strings.HasPrefix(strings.TrimSpace(line), "```")
-		if own := len(line) - len(strings.TrimLeft(line, "#")); own > 0 && !inCode && (depth == 0 || own <= depth) {
+		if own := text.HashDepth(line); own > 0 && !inCode && (depth == 0 || own <= depth) {
 			if depth = 0; Verifications.In(line) {
 				depth, part.Start = own, at
 			}

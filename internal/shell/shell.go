@@ -38,15 +38,16 @@ func Parse(source string) Script {
 	return Script{w.commands, dir}
 }
 
-// OnlyLooks reports whether s was understood, and only shows things.
-func (s Script) OnlyLooks() bool {
-	return len(s.Commands) > 0 && !slices.ContainsFunc(s.Commands, func(c Command) bool { return !c.OnlyLooks() })
+// All reports whether s was understood, and each of its commands passes a test.
+func (s Script) All(passes func(Command) bool) bool {
+	return len(s.Commands) > 0 && !slices.ContainsFunc(s.Commands, func(c Command) bool { return !passes(c) })
 }
 
+// OnlyLooks reports whether s was understood, and only shows things.
+func (s Script) OnlyLooks() bool { return s.All(Command.OnlyLooks) }
+
 // IsSilent reports whether s was understood, and prints nothing when all goes well.
-func (s Script) IsSilent() bool {
-	return len(s.Commands) > 0 && !slices.ContainsFunc(s.Commands, func(c Command) bool { return !c.IsSilent() })
-}
+func (s Script) IsSilent() bool { return s.All(Command.IsSilent) }
 
 // Runs reports whether some command of s [Command.Is] program with the operands.
 func (s Script) Runs(program string, operands ...string) bool {

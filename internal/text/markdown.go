@@ -47,9 +47,12 @@ func isHeading(line string) bool {
 // boldDepth is the level of a heading in bold, below all others.
 const boldDepth = 7
 
-// headingDepth returns the level of a heading.
+// HashDepth counts the "#" that a line starts with, which give a heading its level.
+func HashDepth(line string) int { return len(line) - len(strings.TrimLeft(line, "#")) }
+
+// headingDepth returns the level of a heading, which may be a line in bold.
 func headingDepth(title string) int {
-	if depth := len(title) - len(strings.TrimLeft(title, "#")); depth > 0 {
+	if depth := HashDepth(title); depth > 0 {
 		return depth
 	}
 	return boldDepth
