@@ -136,10 +136,15 @@ func (f *Factor) SolveBlockTo(x, b [][]float64) {
 	for k := len(f.panels) - 1; k >= 0; k-- {
 		f.panels[k].backwardBlock(y, t, w)
 	}
-	for i, k := range position {
-		s := f.unit(int32(i))
-		for r, v := range y[int(k)*w:][:len(x)] {
-			x[r][i] = s * v
+	// A stretch of each solution at a time: large arrays are aligned alike, so writes to all of them
+	// at one index would evict each other from the cache.
+	const stretch = 64
+	for from := 0; from < len(position); from += stretch {
+		rows := position[from:min(from+stretch, len(position))]
+		for r, solution := range x {
+			for i, k := range rows {
+				solution[from+i] = f.unit(int32(from+i)) * y[int(k)*w+r]
+			}
 		}
 	}
 }
